@@ -1,0 +1,3 @@
+//! The `osculate` command line.
+
+fn main() {}

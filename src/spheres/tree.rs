@@ -1,0 +1,92 @@
+use serde::{Deserialize, Serialize};
+
+use crate::error::ensure;
+use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::{Error, Result, Sphere};
+
+/// One level of a [`SphereTree`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    /// The spheres.
+    pub spheres: Vec<Sphere>,
+    /// Each sphere's parent in the level above. Empty on the first level, and on levels from a
+    /// file that does not link them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parents: Vec<u32>,
+}
+
+/// Levels of spheres from coarse to fine. A flat set is a tree of one level.
+///
+/// In a covering tree, every surface point has a chain of spheres around it from the first level
+/// to the last. A parent covers its children's part of the object, not the children themselves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Level>", into = "Vec<Level>")]
+pub struct SphereTree {
+    levels: Vec<Level>,
+}
+
+impl SphereTree {
+    /// Checks that no level is empty, that the numbers are finite and that the parents exist.
+    pub fn new(levels: Vec<Level>) -> Result<Self> {
+        ensure!(!levels.is_empty(), "there are no spheres");
+        let mut above = 0;
+        for (depth, Level { spheres, parents }) in levels.iter().enumerate() {
+            ensure!(!spheres.is_empty(), "level {depth} has no spheres");
+            for (index, sphere) in spheres.iter().enumerate() {
+                ensure!(
+                    <[f64; 4]>::from(*sphere).iter().all(|c| c.abs() <= MAX_COORDINATE),
+                    "sphere {index} of level {depth} has a value that is not a number within ±{MAX_COORDINATE:e}"
+                );
+                ensure!(sphere.radius >= 0.0, "sphere {index} of level {depth} has a negative radius");
+            }
+            ensure!(
+                parents.is_empty() || parents.len() == spheres.len(),
+                "level {depth} has {} spheres but {} parents",
+                spheres.len(),
+                parents.len()
+            );
+            for (index, &parent) in parents.iter().enumerate() {
+                ensure!(
+                    (parent as usize) < above,
+                    "sphere {index} of level {depth} has parent {parent}, but the level above has {above} spheres"
+                );
+            }
+            above = spheres.len();
+        }
+        Ok(Self { levels })
+    }
+
+    /// A tree of one level.
+    pub fn flat(spheres: Vec<Sphere>) -> Result<Self> {
+        Self::new(vec![Level { spheres, parents: Vec::new() }])
+    }
+
+    /// The levels, from coarse to fine. There is at least one.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// The spheres of the last level.
+    pub fn leaves(&self) -> &[Sphere] {
+        &self.levels[self.levels.len() - 1].spheres
+    }
+
+    /// Whether every level after the first names its parents.
+    pub fn is_linked(&self) -> bool {
+        self.levels[1..].iter().all(|level| !level.parents.is_empty())
+    }
+}
+
+impl TryFrom<Vec<Level>> for SphereTree {
+    type Error = Error;
+
+    fn try_from(levels: Vec<Level>) -> Result<Self> {
+        Self::new(levels)
+    }
+}
+
+impl From<SphereTree> for Vec<Level> {
+    fn from(tree: SphereTree) -> Self {
+        tree.levels
+    }
+}

@@ -1,0 +1,1 @@
+//! Windows and pictures of Osculate's queries.
