@@ -5,6 +5,7 @@ mod progress;
 
 pub mod geometry;
 pub mod mesh;
+pub mod shapes;
 pub mod spheres;
 
 pub use error::{Error, Place, Result};
