@@ -3,6 +3,7 @@
 mod error;
 mod progress;
 
+pub mod formats;
 pub mod geometry;
 pub mod mesh;
 pub mod shapes;

@@ -1,0 +1,128 @@
+//! Choosing the reader or the writer of a mesh.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::builder::Shape;
+use super::fault::{Fault, Parsed, refuse, require};
+use super::{collada, gltf, obj, off, ply, stl, write_atomic};
+use crate::error::ensure;
+use crate::{Mesh, Point, Progress, Result};
+
+type Reader = fn(&Path, &Progress) -> Parsed<Shape>;
+
+const READERS: [(&str, Reader); 7] = [
+    ("obj", obj::read),
+    ("stl", stl::read),
+    ("ply", ply::read),
+    ("off", off::read),
+    ("gltf", gltf::read),
+    ("glb", gltf::read),
+    ("dae", collada::read),
+];
+
+/// How to read a mesh.
+#[derive(Clone, Debug)]
+pub struct ReadOptions {
+    /// Multiplies every coordinate. A negative one mirrors the mesh, and flips its faces to match.
+    pub scale: f64,
+    /// Watches the reading of a large file.
+    pub progress: Progress,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self { scale: 1.0, progress: Progress::default() }
+    }
+}
+
+/// A path's extension in lower case, or nothing.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn reader(path: &Path) -> Option<Reader> {
+    let extension = extension(path);
+    READERS.iter().find(|(known, _)| *known == extension).map(|&(_, reader)| reader)
+}
+
+/// Whether `path` has the extension of a mesh format that is read. The file is not opened.
+pub fn is_mesh_file(path: impl AsRef<Path>) -> bool {
+    reader(path.as_ref()).is_some()
+}
+
+/// Reads an OBJ, STL, PLY, OFF, glTF, GLB or COLLADA file, or generates `builtin:NAME`.
+///
+/// Vertices and faces keep the file's order. Polygons become triangles in place, a scene's
+/// instances follow one another, and STL's equal positions are welded.
+pub fn read_mesh(source: impl AsRef<Path>) -> Result<Mesh> {
+    read_mesh_with(source, &ReadOptions::default())
+}
+
+/// [`read_mesh`] with options.
+pub fn read_mesh_with(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Mesh> {
+    let (source, scale) = (source.as_ref(), options.scale);
+    ensure!(scale.is_finite() && scale != 0.0, "the scale must be a finite number other than 0, not {scale}");
+    let shape = match source.to_str().and_then(|source| source.strip_prefix("builtin:")) {
+        Some(name) => {
+            let mesh = crate::shapes::builtin(name)?;
+            Ok(Shape { vertices: mesh.vertices().to_vec(), faces: mesh.faces().to_vec() })
+        }
+        None => read_file(source, &options.progress),
+    };
+    shape.and_then(|shape| scaled(shape, scale)).map_err(|fault| fault.in_file(source))
+}
+
+fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
+    let Some(read) = reader(path) else {
+        let known = READERS.map(|(extension, _)| extension).join(", .");
+        refuse!("not a known kind of mesh: use a file that ends in .{known}, or builtin:NAME")
+    };
+    read(path, progress)
+}
+
+fn scaled(Shape { mut vertices, mut faces }: Shape, scale: f64) -> Parsed<Mesh> {
+    require!(!faces.is_empty() || !vertices.is_empty(), "the file has no triangles");
+    require!(!faces.is_empty(), "the file has no triangles, only {} vertices", vertices.len());
+    if scale != 1.0 {
+        vertices.iter_mut().for_each(|vertex| *vertex *= scale);
+    }
+    if scale < 0.0 {
+        faces.iter_mut().for_each(|face| face.swap(1, 2));
+    }
+    vertices.shrink_to_fit();
+    faces.shrink_to_fit();
+    Ok(Mesh::new(vertices, faces)?)
+}
+
+/// The mesh formats that are written.
+#[derive(Clone, Copy)]
+pub(super) enum Writer {
+    Obj,
+    Ply,
+}
+
+impl Writer {
+    pub fn write(
+        self,
+        out: &mut dyn Write,
+        vertices: impl ExactSizeIterator<Item = Point>,
+        faces: impl ExactSizeIterator<Item = [u32; 3]>,
+    ) -> io::Result<()> {
+        match self {
+            Self::Obj => obj::write(out, vertices, faces),
+            Self::Ply => ply::write(out, vertices, faces),
+        }
+    }
+}
+
+/// Writes OBJ or binary PLY, by extension, whole or not at all. It reads back to the same `f64`s.
+pub fn write_mesh(path: impl AsRef<Path>, mesh: &Mesh) -> Result<()> {
+    let path = path.as_ref();
+    let writer = match extension(path).as_str() {
+        "obj" => Writer::Obj,
+        "ply" => Writer::Ply,
+        _ => return Err(Fault::new("a mesh is written as .obj or .ply").in_file(path)),
+    };
+    write_atomic(path, |out| writer.write(out, mesh.vertices().iter().copied(), mesh.faces().iter().copied()))
+}

@@ -1,0 +1,23 @@
+//! Mesh and sphere files, in and out. `docs/formats.md` lists what each reader accepts.
+
+mod builder;
+mod collada;
+mod fault;
+mod fields;
+mod gltf;
+mod input;
+mod meshes;
+mod obj;
+mod off;
+mod output;
+mod ply;
+mod polygon;
+mod scene;
+mod spheres;
+mod stl;
+
+pub mod limits;
+
+pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
+pub use output::{check_output, ensure_not_input, write_atomic};
+pub use spheres::{SphereFileOptions, SphereFormat, check_sphere_output, read_spheres, write_spheres};

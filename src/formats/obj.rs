@@ -1,0 +1,119 @@
+//! Wavefront OBJ. Only `v` and `f` lines matter.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::builder::{Builder, Shape};
+use super::fault::{Fault, Parsed, quoted, refuse, require};
+use super::fields::Fields;
+use super::input::Input;
+use crate::{Place, Point, Progress};
+
+#[derive(Default)]
+struct Reader {
+    builder: Builder,
+    corners: Vec<u32>,
+    /// The highest index that came before its vertex, and its line.
+    furthest_ahead: Option<(i64, Place)>,
+}
+
+pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
+    let mut input = Input::text(path, progress)?;
+    let mut reader = Reader::default();
+    reader.read_lines(&mut input).map_err(|fault| fault.at(input.place()))?;
+    let count = reader.builder.vertices().len();
+    match reader.furthest_ahead {
+        Some((index, place)) if index > count as i64 => {
+            Err(Fault::new(format!("a face uses vertex {index}, but the file has {count} vertices"))
+                .at(place))
+        }
+        _ => reader.builder.finish(),
+    }
+}
+
+impl Reader {
+    fn read_lines(&mut self, input: &mut Input) -> Parsed<()> {
+        let mut joined = Vec::new();
+        while let Some(line) = input.line()? {
+            let mut fields = Fields::new(line);
+            let Some(keyword) = fields.word() else { continue };
+            // Files that were joined with `cat` have byte-order marks in the middle.
+            let is_face = match keyword.strip_prefix("\u{feff}".as_bytes()).unwrap_or(keyword) {
+                b"v" | b"V" => false,
+                b"f" | b"F" => true,
+                // To skip a garbled vertex would shift every later index.
+                [b'v' | b'f', next, ..] if !next.is_ascii_alphabetic() && *next != b'_' => {
+                    refuse!("expected a space after the first letter of {}", quoted(keyword))
+                }
+                _ => continue,
+            };
+            if let Some(start) = continued(fields.rest()) {
+                joined.clear();
+                joined.extend_from_slice(start);
+                join_lines(input, &mut joined)?;
+                fields = Fields::new(&joined);
+            }
+            if !is_face {
+                self.builder.vertex(fields.point()?)?;
+                continue;
+            }
+            let highest = self.face(fields)?;
+            require!(self.corners.len() >= 3 || !input.ended_mid_line(), "the file ends inside a face");
+            if highest > self.builder.vertices().len() as i64
+                && self.furthest_ahead.as_ref().is_none_or(|(index, _)| highest > *index)
+            {
+                self.furthest_ahead = Some((highest, input.place()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a face, and gives its highest index.
+    #[inline]
+    fn face(&mut self, mut fields: Fields<'_>) -> Parsed<i64> {
+        let known = self.builder.vertices().len() as i64;
+        let mut highest = 0;
+        self.corners.clear();
+        while !fields.is_done() {
+            let index = fields.integer_before_slash()?;
+            require!(index != 0, "a face uses vertex 0, but OBJ counts from 1");
+            require!(index >= -known, "a face uses vertex {index}, but only {known} vertices come before it");
+            highest = highest.max(index);
+            self.corners.push(if index > 0 { index - 1 } else { known + index } as u32);
+        }
+        self.builder.polygon(&self.corners)?;
+        Ok(highest)
+    }
+}
+
+/// The text before the backslash, if one carries the line on. In a comment it does not.
+#[inline]
+fn continued(line: &[u8]) -> Option<&[u8]> {
+    line.trim_ascii_end().strip_suffix(b"\\").filter(|start| !start.contains(&b'#'))
+}
+
+fn join_lines(input: &mut Input, joined: &mut Vec<u8>) -> Parsed<()> {
+    loop {
+        let Some(line) = input.line()? else { refuse!("the file ends after a backslash") };
+        let start = continued(line);
+        joined.push(b' ');
+        joined.extend_from_slice(start.unwrap_or(line));
+        if start.is_none() {
+            return Ok(());
+        }
+    }
+}
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    vertices: impl Iterator<Item = Point>,
+    faces: impl Iterator<Item = [u32; 3]>,
+) -> io::Result<()> {
+    for p in vertices {
+        writeln!(out, "v {:?} {:?} {:?}", p.x, p.y, p.z)?;
+    }
+    for [a, b, c] in faces {
+        writeln!(out, "f {} {} {}", a + 1, b + 1, c + 1)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::formats::meshes::extension;
+
+/// A kind of sphere file. Those that hold one level are written from a tree's last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SphereFormat {
+    /// Our own JSON, with every level and its parents.
+    Osculate,
+    /// `{"spheres": [[x, y, z, r], ...]}`.
+    Plain,
+    /// Rows of `x,y,z,r`.
+    Csv,
+    /// The full tree of Bradshaw's spheretree, centred on the mesh's bounding box.
+    Sph,
+    /// foam's JSON: every level, without parents.
+    Foam,
+    /// MorphIt's `{"centers": [...], "radii": [...]}`.
+    MorphIt,
+    /// An OBJ mesh of the spheres, to look at. It is not read back as spheres.
+    Obj,
+    /// A PLY mesh of the spheres, to look at. It is not read back as spheres.
+    Ply,
+}
+
+impl SphereFormat {
+    /// Every format.
+    pub const ALL: [Self; 8] =
+        [Self::Osculate, Self::Plain, Self::Csv, Self::Sph, Self::Foam, Self::MorphIt, Self::Obj, Self::Ply];
+
+    /// The name of each of [`Self::ALL`], as it is printed and parsed.
+    pub const NAMES: [&'static str; 8] = ["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply"];
+
+    /// The format that an extension, in any letter case, stands for. `.json` is our own.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        Some(match extension(path.as_ref()).as_str() {
+            "json" => Self::Osculate,
+            "csv" => Self::Csv,
+            "sph" => Self::Sph,
+            "obj" => Self::Obj,
+            "ply" => Self::Ply,
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for SphereFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for SphereFormat {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => Ok(Self::ALL[index]),
+            None => Err(Error::Invalid(format!(
+                "{name:?} is not a sphere format: use {}",
+                Self::NAMES.join(", ")
+            ))),
+        }
+    }
+}
