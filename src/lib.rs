@@ -1,11 +1,16 @@
 //! Collisions of rigid meshes and cloth, with guarantees.
 
+mod bvh;
 mod error;
 mod progress;
+mod random;
+mod statistics;
 
 pub mod formats;
 pub mod geometry;
+pub mod measure;
 pub mod mesh;
+pub mod pack;
 pub mod shapes;
 pub mod spheres;
 
@@ -15,3 +20,4 @@ pub use mesh::Mesh;
 pub use nalgebra;
 pub use progress::Progress;
 pub use spheres::{Level, SphereTree};
+pub use statistics::Estimate;

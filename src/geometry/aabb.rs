@@ -58,6 +58,11 @@ impl Aabb {
         self.extents().norm()
     }
 
+    /// The largest absolute coordinate, which sets the size of rounding errors.
+    pub(crate) fn magnitude(&self) -> f64 {
+        self.min.coords.amax().max(self.max.coords.amax())
+    }
+
     /// The volume.
     pub fn volume(&self) -> f64 {
         self.extents().product()

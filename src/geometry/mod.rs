@@ -1,8 +1,16 @@
 //! Primitives, exact predicates and tolerances.
 
 mod aabb;
+pub(crate) mod crossing;
+mod enclosing;
+pub(crate) mod exact;
+pub(crate) mod morton;
+pub(crate) mod polygon;
+pub(crate) mod power;
+pub(crate) mod predicates;
 mod sphere;
 pub mod tolerance;
+pub(crate) mod triangle;
 
 pub use aabb::Aabb;
 pub use sphere::Sphere;

@@ -1,5 +1,38 @@
 //! Every tolerance and numeric limit, with its unit and reason.
 
-/// The largest magnitude of a coordinate or radius, in the input's units. Products of six
+/// The largest magnitude of a coordinate or radius, in the input's units. Products of eight
 /// lengths, which the geometry forms, must not overflow.
-pub const MAX_COORDINATE: f64 = 1e40;
+pub const MAX_COORDINATE: f64 = 1e30;
+
+/// The least size of a mesh that is more than a point, in the input's units. The same products must
+/// not underflow.
+pub const MIN_SIZE: f64 = 1e-30;
+
+/// How far clipping may move a polygon's corner, as a share of the largest coordinate in the
+/// clipping frame. One clip moves it by under 8 units of rounding (2⁻⁵³); this allows for
+/// [`MAX_CLIPS`] of them four times over.
+pub(crate) const CLIP_DRIFT: f64 = 1024.0 * f64::EPSILON;
+
+/// How often one polygon is clipped in floating point before exact arithmetic takes over.
+pub(crate) const MAX_CLIPS: usize = 64;
+
+/// What packers add to a radius, as a share of the mesh's diagonal. It is well above
+/// [`CLIP_DRIFT`], so that the proof of cover seldom needs exact arithmetic.
+pub(crate) const RADIUS_PADDING: f64 = 2e-11;
+
+/// A closed part whose volume is below this share of its area to the power 3/2 is flat.
+pub(crate) const FLAT_VOLUME: f64 = 1e-12;
+
+/// An open part is a sheet if its caps would add more than this share to its area. A hemisphere
+/// is on the line.
+pub(crate) const SHEET_CAP_AREA: f64 = 0.5;
+
+/// The worst gap is at most this share too large.
+pub(crate) const GAP_PRECISION: f64 = 1e-4;
+
+/// The worst protrusion is too large by at most this share of itself, or by
+/// [`PROTRUSION_FLOOR`].
+pub(crate) const PROTRUSION_PRECISION: f64 = 1e-2;
+
+/// The finest resolution of the worst protrusion, as a share of the mesh's diagonal.
+pub(crate) const PROTRUSION_FLOOR: f64 = 1e-4;

@@ -1,21 +1,51 @@
 //! Triangle meshes as they come: open, flipped, unwelded or self-crossing.
 
+mod info;
+mod inside_grid;
+mod parry;
+mod queries;
+mod solid;
+mod topology;
+
+use std::sync::OnceLock;
+
+pub use info::{Defects, MeshInfo};
+pub(crate) use inside_grid::InsideGrid;
+pub use queries::SurfacePoint;
+pub(crate) use solid::Solid;
+pub use solid::{Interior, SolidKind};
+
+use crate::bvh::Bvh;
 use crate::error::ensure;
-use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::{Aabb, Point, Result};
+use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE};
+use crate::geometry::triangle;
+use crate::{Aabb, Estimate, Point, Result};
+
+/// Indices of half-edges must fit 32 bits.
+const MAX_FACES: usize = 1 << 30;
 
 /// A triangle mesh, with its vertices and faces in the order given.
+///
+/// The hierarchy and the solid are worked out when a query first needs them, and kept.
 #[derive(Clone, Debug)]
 pub struct Mesh {
     vertices: Vec<Point>,
     faces: Vec<[u32; 3]>,
     bounds: Aabb,
+    interior: Interior,
+    bvh: OnceLock<Bvh>,
+    solid: OnceLock<Solid>,
+    volume: OnceLock<Option<Estimate>>,
 }
 
 impl Mesh {
     /// Checks that there is a face, that indices are in range and that coordinates are finite.
     pub fn new(vertices: Vec<Point>, faces: Vec<[u32; 3]>) -> Result<Self> {
         ensure!(!faces.is_empty(), "the mesh has no triangles");
+        ensure!(
+            faces.len().max(vertices.len()) <= MAX_FACES,
+            "the mesh has over {MAX_FACES} triangles or vertices"
+        );
         for (index, vertex) in vertices.iter().enumerate() {
             ensure!(
                 vertex.iter().all(|c| c.abs() <= MAX_COORDINATE),
@@ -28,7 +58,18 @@ impl Mesh {
             ensure!(highest < count, "face {index} uses vertex {highest}, but there are {count} vertices");
         }
         let bounds = Aabb::around(faces.iter().flatten().map(|&v| vertices[v as usize]));
-        Ok(Self { vertices, faces, bounds })
+        let size = bounds.extents().max();
+        ensure!(
+            size == 0.0 || size >= MIN_SIZE,
+            "the mesh is {size:e} across, below the limit of {MIN_SIZE:e}"
+        );
+        let (bvh, solid, volume) = Default::default();
+        Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, solid, volume })
+    }
+
+    /// Overrides the rule that tells a sheet from an open solid.
+    pub fn with_interior(self, interior: Interior) -> Self {
+        Self { interior, solid: OnceLock::new(), volume: OnceLock::new(), ..self }
     }
 
     /// The vertices.
@@ -57,9 +98,40 @@ impl Mesh {
 
     /// The summed area of the faces.
     pub fn area(&self) -> f64 {
-        (0..self.faces.len())
-            .map(|f| self.triangle(f))
-            .map(|[a, b, c]| (b - a).cross(&(c - a)).norm() / 2.0)
-            .sum()
+        self.triangles().map(|corners| triangle::area(&corners)).sum()
     }
+
+    /// What "inside" means for this mesh.
+    pub fn solid_kind(&self) -> SolidKind {
+        self.solid().kind
+    }
+
+    /// The solid's volume, or `None` for a sheet. It is exact up to rounding, unless parts overlap or
+    /// the mesh is a soup: then the difference is sampled, with a fixed seed.
+    pub fn volume(&self) -> Option<Estimate> {
+        *cached(&self.volume, || self.solid().volume(self))
+    }
+
+    pub(crate) fn triangles(&self) -> impl ExactSizeIterator<Item = [Point; 3]> + '_ {
+        (0..self.faces.len()).map(|face| self.triangle(face))
+    }
+
+    /// The hierarchy over the faces.
+    pub(crate) fn bvh(&self) -> &Bvh {
+        cached(&self.bvh, || Bvh::new(self.faces.len(), |face| Aabb::around(self.triangle(face))))
+    }
+
+    pub(crate) fn solid(&self) -> &Solid {
+        cached(&self.solid, || Solid::new(self))
+    }
+}
+
+/// Builds outside the cell's lock. A thread that waits inside a parallel build takes on other jobs,
+/// and would deadlock if one of those asked for the same cell.
+#[inline]
+pub(crate) fn cached<T>(cell: &OnceLock<T>, build: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = build();
+        cell.get_or_init(|| value)
+    })
 }

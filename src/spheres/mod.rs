@@ -1,5 +1,14 @@
 //! Sphere sets and trees, and the proof that they cover a mesh.
 
+mod cover;
+mod gap;
 mod tree;
+mod uncovered;
+mod union;
 
+pub(crate) use cover::prove_union;
+pub use cover::{Cover, covers_by_descent, prove_cover};
+pub(crate) use gap::worst_gap;
 pub use tree::{Level, SphereTree};
+pub use uncovered::uncovered_surface;
+pub(crate) use union::Union;

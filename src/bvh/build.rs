@@ -1,0 +1,85 @@
+//! Builds the hierarchy by splitting items in Morton order (Lauterbach et al. 2009).
+
+use rayon::prelude::*;
+
+use super::{Bvh, FAR, ITEM, Node, PADDING, WIDTH};
+use crate::Aabb;
+use crate::geometry::morton;
+
+/// Fewer items than this are not worth a second thread.
+const GRAIN: usize = 4096;
+
+const UNUSED: Node =
+    Node { min: [[4.0 * FAR; WIDTH]; 3], max: [[-4.0 * FAR; WIDTH]; 3], children: [u32::MAX; WIDTH] };
+
+impl Bvh {
+    /// A hierarchy over `count` items, fewer than 2³¹ - 1, with finite boxes.
+    pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) -> Self {
+        Self::build(count, &bounds_of)
+    }
+
+    fn build(count: usize, bounds_of: &(dyn Fn(usize) -> Aabb + Sync)) -> Self {
+        let items = || (0..count).into_par_iter().with_min_len(GRAIN);
+        let bounds = items().map(bounds_of).reduce(|| Aabb::EMPTY, |a, b| a.merged(&b));
+        let bounds = if count == 0 { Aabb::around([crate::Point::origin()]) } else { bounds };
+        let encode = morton::encoder(&bounds);
+        let mut keys: Vec<(u64, u32)> = items().map(|i| (encode(&bounds_of(i).center()), i as u32)).collect();
+        keys.par_sort_unstable();
+        let mut bvh = Self {
+            nodes: Vec::with_capacity(count / 4 + 1),
+            order: keys.iter().map(|key| key.1).collect(),
+            origin: bounds.center(),
+            scale: 1.0 / bounds.extents().max().max(1e-150),
+            level: fearless_simd::Level::new(),
+        };
+        bvh.add_node(&keys, &|item, bvh: &Self| bvh.local_box(&bounds_of(item)));
+        bvh
+    }
+
+    /// Adds the subtree over `keys` and returns its box.
+    fn add_node(
+        &mut self,
+        keys: &[(u64, u32)],
+        item_box: &impl Fn(usize, &Self) -> [[f32; 3]; 2],
+    ) -> [[f32; 3]; 2] {
+        let slot = self.nodes.len();
+        self.nodes.push(UNUSED);
+        let mut whole = [[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]];
+        for (lane, part) in partition(keys).into_iter().take_while(|part| !part.is_empty()).enumerate() {
+            let (child, [min, max]) = match part {
+                [(_, item)] => (item | ITEM, item_box(*item as usize, self)),
+                _ => (self.nodes.len() as u32, self.add_node(part, item_box)),
+            };
+            let node = &mut self.nodes[slot];
+            node.children[lane] = child;
+            for k in 0..3 {
+                (node.min[k][lane], node.max[k][lane]) = (min[k] - PADDING, max[k] + PADDING);
+                (whole[0][k], whole[1][k]) = (whole[0][k].min(min[k]), whole[1][k].max(max[k]));
+            }
+        }
+        whole
+    }
+}
+
+/// Splits the longest run until there are eight, or until each fits one node. Empty runs come last.
+fn partition(keys: &[(u64, u32)]) -> [&[(u64, u32)]; WIDTH] {
+    if keys.len() <= WIDTH {
+        return std::array::from_fn(|lane| keys.get(lane..=lane).unwrap_or_default());
+    }
+    let mut parts = [&keys[..0]; WIDTH];
+    parts[0] = keys;
+    for used in 1..WIDTH {
+        let longest = (0..used).max_by_key(|&k| parts[k].len()).unwrap_or(0);
+        let run = parts[longest];
+        if run.len() <= WIDTH {
+            break;
+        }
+        let (first, last) = (run[0].0, run[run.len() - 1].0);
+        let middle = match (first ^ last).checked_ilog2() {
+            Some(bit) if run.len() > 2 * WIDTH => run.partition_point(|key| key.0 >> bit & 1 == 0),
+            _ => run.len() / 2,
+        };
+        (parts[longest], parts[used]) = run.split_at(middle);
+    }
+    parts
+}

@@ -1,0 +1,201 @@
+//! How well spheres fit a mesh: Monte Carlo estimates with intervals, beside proven bounds.
+//!
+//! A hollow shell of spheres games the classic volume ratio, so the measures are reported together.
+
+mod baselines;
+mod domain;
+mod protrusion;
+mod surface_share;
+mod volumes;
+
+pub use baselines::Baselines;
+use serde::{Deserialize, Serialize};
+
+use crate::error::ensure;
+use crate::mesh::{InsideGrid, SolidKind};
+use crate::spheres::{Union, prove_union, worst_gap};
+use crate::{Estimate, Mesh, Progress, Result, Sphere, SphereTree};
+
+/// The most samples that one level may take.
+pub const MAX_SAMPLES: u64 = 1 << 36;
+
+/// How sample points are placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Sampling {
+    /// Independent uniform points.
+    Plain,
+    /// Equal shares for equal cells, and in each a randomly shifted low-discrepancy sequence.
+    #[default]
+    QuasiRandom,
+}
+
+/// How [`measure`] samples.
+#[derive(Clone, Debug)]
+pub struct MeasureOptions {
+    /// Take this many samples for each level, rounded up to a multiple of 32, in place of `precision`.
+    pub samples: Option<u64>,
+    /// Sample until the volume ratio is known to this share of its value (of 1, if it is less), or to 268
+    /// million samples.
+    pub precision: f64,
+    /// How points are placed.
+    pub sampling: Sampling,
+    /// The seed of the random points.
+    pub seed: u64,
+    /// Watches the work.
+    pub progress: Progress,
+}
+
+impl Default for MeasureOptions {
+    fn default() -> Self {
+        Self {
+            samples: None,
+            precision: 1e-3,
+            sampling: Sampling::default(),
+            seed: 1,
+            progress: Progress::default(),
+        }
+    }
+}
+
+impl MeasureOptions {
+    /// Refuses what [`measure`] would, so that a caller can fail before other long work.
+    pub fn check(&self) -> Result<()> {
+        let Self { samples, precision, .. } = self;
+        ensure!(
+            *precision > 0.0 && *precision < 1.0,
+            "the precision must be above 0 and below 1, not {precision}"
+        );
+        ensure!(
+            samples.is_none_or(|n| (1..=MAX_SAMPLES).contains(&n)),
+            "the sample count must be from 1 to {MAX_SAMPLES}"
+        );
+        Ok(())
+    }
+}
+
+/// The measures of a sphere tree against a mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measures {
+    /// What "inside" means for the mesh.
+    pub solid: SolidKind,
+    /// The solid's volume; `None` for a sheet.
+    pub volume: Option<f64>,
+    /// The diagonal of the mesh's bounding box, to judge lengths by.
+    pub diagonal: f64,
+    /// The volume ratios of simple bounding shapes; `None` for a sheet.
+    pub baselines: Option<Baselines>,
+    /// The measures of each level, from coarse to fine.
+    pub levels: Vec<LevelMeasures>,
+}
+
+/// The measures of one set of spheres. Ratios are to the solid's volume, and `None` for a sheet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LevelMeasures {
+    /// The number of spheres.
+    pub spheres: usize,
+    /// The union's volume, overlaps counted once, as a ratio. It is `1 + excess - missed`.
+    pub volume_ratio: Option<Estimate>,
+    /// The union's volume outside the solid, as a ratio.
+    pub excess: Option<Estimate>,
+    /// The solid's volume outside the union, as a ratio.
+    pub missed: Option<Estimate>,
+    /// The plain sum of the spheres' volumes, as a ratio.
+    pub sum_ratio: Option<f64>,
+    /// The union's volume, in the mesh's units.
+    pub union_volume: Estimate,
+    /// The share of the surface's area outside the union.
+    pub surface_uncovered: Estimate,
+    /// Whether every point of the surface is covered. Exact.
+    pub covers_surface: bool,
+    /// Whether every point of the solid is too. `None` for a sheet or a soup.
+    pub covers_solid: Option<bool>,
+    /// The greatest distance from the surface to the union; 0 exactly when it is covered. Never too
+    /// small, and at most 0.01% too large: growing every radius by it covers the surface.
+    pub worst_gap: f64,
+    /// The greatest distance from the union to the mesh and its solid. Never too small, and at most
+    /// 1%, or 0.01% of the diagonal, too large.
+    pub worst_protrusion: f64,
+    /// The number of points sampled for the volumes.
+    pub samples: u64,
+}
+
+/// Measures each level of `tree`, and simple bounding shapes beside them.
+pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Result<Measures> {
+    let subject = Subject::new(mesh, options)?;
+    let mut levels: Vec<LevelMeasures> = Vec::new();
+    for (depth, level) in tree.levels().iter().enumerate() {
+        let repeats = depth > 0 && level.spheres == tree.levels()[depth - 1].spheres;
+        levels.push(if repeats { levels[depth - 1].clone() } else { subject.measure(&level.spheres)? });
+    }
+    let volume = mesh.volume().map(|volume| volume.value);
+    Ok(Measures {
+        solid: mesh.solid_kind(),
+        volume,
+        diagonal: mesh.bounds().diagonal(),
+        baselines: volume.map(|volume| Baselines::new(mesh, volume)),
+        levels,
+    })
+}
+
+/// Measures one set of spheres, as [`measure`] does each level.
+pub fn measure_level(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<LevelMeasures> {
+    SphereTree::flat(spheres.to_vec())?;
+    Subject::new(mesh, options)?.measure(spheres)
+}
+
+/// Only the volume ratio of [`measure_level`], without the cost of the proofs. `None` for a sheet.
+pub fn volume_ratio(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<Option<Estimate>> {
+    SphereTree::flat(spheres.to_vec())?;
+    Ok(Subject::new(mesh, options)?
+        .sample_volumes(&Union::new(spheres), false)?
+        .ratios
+        .map(|ratios| ratios[0]))
+}
+
+/// A mesh, prepared for measuring.
+struct Subject<'a> {
+    mesh: &'a Mesh,
+    inside: InsideGrid<'a>,
+    volume: Option<Estimate>,
+    options: &'a MeasureOptions,
+}
+
+impl<'a> Subject<'a> {
+    fn new(mesh: &'a Mesh, options: &'a MeasureOptions) -> Result<Self> {
+        options.check()?;
+        options.progress.report("preparing the mesh", 0, 2)?;
+        let inside = InsideGrid::new(mesh, options.samples.unwrap_or(1 << 21).min(1 << 30) as usize);
+        options.progress.report("preparing the mesh", 1, 2)?;
+        Ok(Self { mesh, inside, volume: mesh.volume(), options })
+    }
+
+    fn measure(&self, spheres: &[Sphere]) -> Result<LevelMeasures> {
+        let (union, progress) = (Union::new(spheres), &self.options.progress);
+        let cover = prove_union(self.mesh, &union, progress)?;
+        let volumes = self.sample_volumes(&union, cover.solid == Some(true))?;
+        let (surface_uncovered, worst_gap) = match cover.surface {
+            true => (Estimate::exact(0.0), 0.0),
+            false => (self.uncovered_share(&union, volumes.samples), worst_gap(self.mesh, &union, progress)?),
+        };
+        Ok(LevelMeasures {
+            spheres: spheres.len(),
+            volume_ratio: volumes.ratios.map(|ratios| ratios[0]),
+            excess: volumes.ratios.map(|ratios| ratios[1]),
+            missed: volumes.ratios.map(|ratios| ratios[2]),
+            sum_ratio: self
+                .volume
+                .map(|volume| spheres.iter().map(Sphere::volume).sum::<f64>() / volume.value),
+            union_volume: volumes.union,
+            surface_uncovered,
+            covers_surface: cover.surface,
+            covers_solid: cover.solid,
+            worst_gap,
+            worst_protrusion: self.worst_protrusion(&union)?,
+            samples: volumes.samples,
+        })
+    }
+}

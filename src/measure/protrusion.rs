@@ -1,0 +1,131 @@
+//! The worst protrusion, by branch and bound over cubes.
+
+use rayon::prelude::*;
+
+use super::Subject;
+use crate::geometry::tolerance::{PROTRUSION_FLOOR, PROTRUSION_PRECISION};
+use crate::spheres::Union;
+use crate::{Aabb, Point, Result, Sphere, Vector};
+
+/// Cubes split at once, between two updates of the best protrusion found.
+const BATCH: usize = 256;
+
+/// A cube that may hold the worst point.
+#[derive(Clone, Copy)]
+struct Cube {
+    center: Point,
+    /// A point of the mesh near it.
+    anchor: Point,
+    /// No point of the union in the cube protrudes farther.
+    bound: f64,
+}
+
+impl Subject<'_> {
+    pub(super) fn worst_protrusion(&self, union: &Union<'_>) -> Result<f64> {
+        let bounds = union.bounds();
+        let size = self.mesh.bounds().diagonal();
+        let floor = (PROTRUSION_FLOOR * size).max(1e-13 * bounds.magnitude());
+        let enough = |found: f64| found + (PROTRUSION_PRECISION * found).max(floor);
+        let anchor = self.mesh.triangle(0)[0];
+        let mut cubes = vec![Cube { center: bounds.center(), anchor, bound: f64::INFINITY }];
+        let (mut half, mut found, mut settled) = (bounds.extents().max() / 2.0, 0.0f64, 0.0f64);
+        // The bounds are second-order, but at the latest they close when the cubes reach the floor.
+        while !cubes.is_empty() {
+            half /= 2.0;
+            cubes.sort_by(|a, b| b.bound.total_cmp(&a.bound));
+            let mut next = Vec::new();
+            for (done, batch) in cubes.chunks(BATCH).enumerate() {
+                self.options.progress.report("finding the worst protrusion", done * BATCH, cubes.len())?;
+                let limit = enough(found);
+                let (open, closed) = batch.split_at(batch.partition_point(|cube| cube.bound > limit));
+                settled = closed.iter().fold(settled, |settled, cube| settled.max(cube.bound));
+                let split = |cube: &Cube| self.split(union, cube, half, found, limit);
+                for (child, reached) in open.par_iter().map(split).collect::<Vec<_>>().into_iter().flatten() {
+                    found = found.max(reached);
+                    if child.bound > limit {
+                        next.push(child);
+                    } else {
+                        settled = settled.max(child.bound);
+                    }
+                }
+            }
+            cubes = next;
+        }
+        Ok(settled.max(found))
+    }
+
+    /// The eight cubes of half side `half` in `parent`, each with a protrusion that the union reaches.
+    fn split(&self, union: &Union<'_>, parent: &Cube, half: f64, found: f64, limit: f64) -> [(Cube, f64); 8] {
+        let (solid, radius) = (self.mesh.solid(), half * 3f64.sqrt() * (1.0 + 1e-9));
+        let mut near = Vec::new();
+        let reach = Aabb::around([parent.center]).grown(2.0 * half);
+        // Among many small spheres, knowing which one is which gains nothing over the cube's own bound.
+        let crowded = union.find_overlapping(&reach, |index| {
+            near.push(union.spheres[index]);
+            near.len() > 256
+        });
+        let mut anchor = parent.anchor;
+        std::array::from_fn(|corner| {
+            let offset = Vector::from_fn(|axis, _| if corner >> axis & 1 == 1 { half } else { -half });
+            let center = parent.center + offset;
+            let bound_from = |anchor: &Point| match crowded {
+                Some(_) => ((center - anchor).norm() + radius, None),
+                None => farthest(&near, &center, radius, anchor),
+            };
+            let mut cube = Cube { center, anchor, bound: bound_from(&anchor).0.min(parent.bound) };
+            if cube.bound <= limit {
+                return (cube, 0.0);
+            }
+            anchor = solid.closest_point(self.mesh, &center);
+            let (bound, sphere) = bound_from(&anchor);
+            (cube.anchor, cube.bound) = (anchor, cube.bound.min(bound));
+            if cube.bound > limit && self.inside.contains(&center) {
+                cube.bound = cube.bound.min(radius - (center - anchor).norm()).max(0.0);
+                return (cube, 0.0);
+            }
+            let Some(sphere) = sphere.filter(|_| cube.bound > found) else { return (cube, 0.0) };
+            // The point of that sphere nearest to the cube's side that is farthest from the mesh.
+            let target = center + (center - anchor).try_normalize(0.0).unwrap_or_default() * half;
+            let point = sphere.center + (target - sphere.center).cap_magnitude(sphere.radius);
+            if (point - anchor).norm() <= found || self.inside.contains(&point) {
+                return (cube, 0.0);
+            }
+            (cube, (solid.closest_point(self.mesh, &point) - point).norm())
+        })
+    }
+}
+
+/// How far from `anchor` a point of the spheres can be within `radius` of `center`, and whose it is.
+///
+/// In a sphere the power is at most 0, so for any λ ≥ 0 the squared distance is at most itself less λ
+/// times the power. The λ that best cancels the gradient makes this bound second-order in the radius.
+fn farthest<'a>(
+    spheres: &'a [Sphere],
+    center: &Point,
+    radius: f64,
+    anchor: &Point,
+) -> (f64, Option<&'a Sphere>) {
+    let away = center - anchor;
+    let plain = (away.norm() + radius).powi(2);
+    let mut worst = (0.0, None);
+    for sphere in spheres {
+        let arm = center - sphere.center;
+        let arm_squared = arm.norm_squared();
+        if arm_squared > (sphere.radius + radius).powi(2) {
+            continue;
+        }
+        let lambda = (away.dot(&arm) / arm_squared).max(0.0);
+        let blended = away.norm_squared() - lambda * (arm_squared - sphere.radius.powi(2))
+            + 2.0 * radius * (away - arm * lambda).norm()
+            + (1.0 - lambda).max(0.0) * radius * radius;
+        let whole = ((sphere.center - anchor).norm() + sphere.radius).powi(2);
+        let bound = plain.min(blended).min(whole);
+        if bound > worst.0 {
+            worst = (bound, Some(sphere));
+        }
+        if bound == plain {
+            break;
+        }
+    }
+    (worst.0.sqrt(), worst.1)
+}

@@ -1,0 +1,139 @@
+//! The one definition of a mesh's solid, which serves proofs and measures alike.
+
+mod build;
+mod caps;
+mod shells;
+mod soup;
+mod volume;
+mod winding;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bvh::Bvh;
+use crate::{Aabb, Mesh, Point};
+
+/// How to treat an open mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Interior {
+    /// An open part is a solid unless capping it would add more than half to its area.
+    #[default]
+    Auto,
+    /// Cap every open part, however wide its holes.
+    Solid,
+    /// Nothing is inside, even if the mesh is closed.
+    Sheet,
+}
+
+/// What "inside" means for a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SolidKind {
+    /// Inside is where the winding number is positive, once each part is oriented.
+    Closed,
+    /// The same, once each hole is capped.
+    Capped,
+    /// Loose patches that together enclose something. Inside is where the generalised winding
+    /// number is above one half, and only the surface's cover can be proven.
+    Soup,
+    /// Nothing is inside.
+    Sheet,
+}
+
+impl fmt::Display for SolidKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Closed => "closed: inside is where the winding number is positive",
+            Self::Capped => "open: holes are capped, and inside is where the winding number is then positive",
+            Self::Soup => {
+                "a soup of loose patches: inside is where the generalised winding number is above 1/2"
+            }
+            Self::Sheet => "a sheet: nothing is inside, and there is no volume",
+        })
+    }
+}
+
+/// A mesh's oriented boundary. Its triangles are numbered with the faces first, then the caps.
+#[derive(Clone, Debug)]
+pub(crate) struct Solid {
+    pub kind: SolidKind,
+    pub caps: Vec<[Point; 3]>,
+    /// For each triangle: 1 if it faces out as given, -1 if in, 0 if it bounds nothing.
+    signs: Vec<i8>,
+    cap_bvh: Bvh,
+    dipoles: Option<soup::Dipoles>,
+    /// The integral of the winding number.
+    signed_volume: f64,
+    pub(super) repairs: Repairs,
+}
+
+/// What it took to make a solid of the mesh.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Repairs {
+    pub parts: usize,
+    pub holes: usize,
+    pub flipped_faces: usize,
+}
+
+impl Solid {
+    /// Whether a closed surface bounds it, so that its cover can be proven.
+    pub fn is_bounded(&self) -> bool {
+        matches!(self.kind, SolidKind::Closed | SolidKind::Capped)
+    }
+
+    /// A face or a cap.
+    #[inline]
+    pub fn triangle(&self, mesh: &Mesh, index: usize) -> [Point; 3] {
+        match index.checked_sub(mesh.faces().len()) {
+            Some(cap) => self.caps[cap],
+            None => mesh.triangle(index),
+        }
+    }
+
+    /// Offers `accept` the faces and caps whose boxes may touch `bounds`, until it accepts one.
+    #[inline]
+    pub fn find_overlapping(
+        &self,
+        mesh: &Mesh,
+        bounds: &Aabb,
+        mut accept: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let (found, faces) = (mesh.bvh().find_overlapping(bounds, &mut accept), mesh.faces().len());
+        if found.is_some() || self.caps.is_empty() {
+            return found;
+        }
+        self.cap_bvh.find_overlapping(bounds, |cap| accept(faces + cap)).map(|cap| faces + cap)
+    }
+
+    /// Visits the faces and caps whose boxes may touch `bounds`.
+    #[inline]
+    pub fn for_each_overlapping(&self, mesh: &Mesh, bounds: &Aabb, mut visit: impl FnMut(usize)) {
+        self.find_overlapping(mesh, bounds, |index| {
+            visit(index);
+            false
+        });
+    }
+
+    /// The nearest point of the faces and caps.
+    pub fn closest_point(&self, mesh: &Mesh, point: &Point) -> Point {
+        let on_face = mesh.closest_point(point).point;
+        let on_cap = |cap: usize| crate::geometry::triangle::closest_point(&self.caps[cap], point);
+        let limit = (on_face - point).norm_squared();
+        let nearer = self.cap_bvh.nearest(point, limit, |cap| (on_cap(cap) - point).norm_squared());
+        nearer.map_or(on_face, |(cap, _)| on_cap(cap))
+    }
+
+    /// Whether `point` is in the solid or on its boundary.
+    pub fn contains(&self, mesh: &Mesh, point: &Point) -> bool {
+        mesh.bounds().contains(point)
+            && match &self.dipoles {
+                Some(dipoles) => dipoles.winding_number(mesh, &self.signs, point) > 0.5,
+                None => {
+                    self.is_bounded() && self.winding_number(mesh, point).is_none_or(|winding| winding > 0)
+                }
+            }
+    }
+}

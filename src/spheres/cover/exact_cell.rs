@@ -1,0 +1,79 @@
+//! A triangle's piece in one power cell, in exact arithmetic.
+//!
+//! Points are homogeneous barycentric weights. The difference of two powers is affine, so its values
+//! at the triangle's corners are a line's coefficients, and a piece's corner is two lines' cross product.
+
+use std::array::from_fn;
+
+use crate::geometry::exact::{Exact, Number, cross, difference, dot};
+use crate::spheres::Union;
+use crate::{Aabb, Point, Sphere};
+
+type Triple = [Exact; 3];
+
+/// A corner, and the line of the edge that leaves it.
+#[derive(Clone)]
+struct Corner {
+    weights: Triple,
+    line: Triple,
+}
+
+/// Whether the part of `triangle` in the power cell of `own` is covered.
+pub(super) fn piece_is_covered(triangle: &[Point; 3], own: &Sphere, union: &Union<'_>) -> bool {
+    let squared_distance = |a: &Point, b: &Point| {
+        let arm: Triple = difference(a, b);
+        dot(&arm, &arm)
+    };
+    let powers = |sphere: &Sphere| -> Triple {
+        from_fn(|k| squared_distance(&triangle[k], &sphere.center) - Exact::from(sphere.radius).squared())
+    };
+    let sides: Triple = from_fn(|k| squared_distance(&triangle[(k + 1) % 3], &triangle[(k + 2) % 3]));
+    let holds = |powers: &Triple, weights: &Triple| {
+        let products = from_fn(|k| weights[(k + 1) % 3].clone() * weights[(k + 2) % 3].clone());
+        (total(weights) * dot(weights, powers) - dot(&products, &sides)).sign() <= 0
+    };
+    let unit = |axis: usize| -> Triple { from_fn(|k| Exact::from(f64::from(k == axis))) };
+    let mut piece: Vec<Corner> =
+        (0..3).map(|k| Corner { weights: unit(k), line: unit((k + 2) % 3) }).collect();
+    let (own_powers, rounding) = (powers(own), 32.0 * f64::EPSILON * Aabb::around(*triangle).magnitude());
+    // A sphere that has clipped the piece holds no corner that `own` does not, so each clips once.
+    while let Some(Corner { weights, .. }) = piece.iter().find(|corner| !holds(&own_powers, &corner.weights))
+    {
+        let sum = total(weights);
+        let near: Point =
+            (0..3).map(|k| triangle[k].coords * weights[k].over(&sum)).sum::<crate::Vector>().into();
+        let mut rivals = Vec::new();
+        union.for_each_overlapping(&Aabb::around([near]).grown(rounding), |index| {
+            rivals.push(union.spheres[index])
+        });
+        rivals.sort_by(|a, b| a.power(&near).total_cmp(&b.power(&near)));
+        let Some(rival) = rivals.iter().map(powers).find(|powers| holds(powers, weights)) else {
+            return false;
+        };
+        piece = clip(&piece, &from_fn(|k| own_powers[k].clone() - rival[k].clone()));
+    }
+    true
+}
+
+fn total([a, b, c]: &Triple) -> Exact {
+    a.clone() + b.clone() + c.clone()
+}
+
+/// The part of `piece` where `line` is at most 0.
+fn clip(piece: &[Corner], line: &Triple) -> Vec<Corner> {
+    let kept: Vec<bool> = piece.iter().map(|corner| dot(&corner.weights, line).sign() <= 0).collect();
+    let mut result = Vec::new();
+    for (k, corner) in piece.iter().enumerate() {
+        if kept[k] {
+            result.push(corner.clone());
+        }
+        if kept[k] != kept[(k + 1) % piece.len()] {
+            let mut weights = cross(&corner.line, line);
+            if total(&weights).sign() < 0 {
+                weights = cross(line, &corner.line);
+            }
+            result.push(Corner { weights, line: if kept[k] { line } else { &corner.line }.clone() });
+        }
+    }
+    result
+}

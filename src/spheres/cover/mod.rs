@@ -1,0 +1,48 @@
+//! The proof of cover. `docs/proof.md` gives the argument.
+
+mod descent;
+mod exact_cell;
+mod interior;
+mod piece;
+mod surface;
+
+pub use descent::covers_by_descent;
+pub(super) use piece::Clipper;
+use serde::{Deserialize, Serialize};
+pub(super) use surface::CHUNK;
+
+use super::{SphereTree, Union};
+use crate::{Mesh, Progress, Result, Sphere};
+
+/// What a set of spheres covers. Touching counts as covering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cover {
+    /// Whether every point of every face lies in a sphere.
+    pub surface: bool,
+    /// Whether the surface and every point of the solid do. `None` for a sheet or a soup.
+    pub solid: Option<bool>,
+}
+
+/// Decides, for the `f64` numbers as given, whether `spheres` cover the mesh.
+///
+/// No sample is taken and no tolerance is allowed: floating point decides only with an error bound,
+/// and exact arithmetic does the rest. It fails only for spheres that [`SphereTree::flat`] refuses.
+pub fn prove_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Cover> {
+    SphereTree::flat(spheres.to_vec())?;
+    prove_union(mesh, &Union::new(spheres), &Progress::default())
+}
+
+pub(crate) fn prove_union(mesh: &Mesh, union: &Union<'_>, progress: &Progress) -> Result<Cover> {
+    let (solid, order) = (mesh.solid(), mesh.bvh().order());
+    let surface =
+        surface::covers_triangles(union, order.len(), &|k| mesh.triangle(order[k] as usize), progress)?;
+    if !solid.is_bounded() {
+        return Ok(Cover { surface, solid: None });
+    }
+    let covers_solid = surface
+        && !interior::has_plain_hole(mesh, union)
+        && surface::covers_triangles(union, solid.caps.len(), &|k| solid.caps[k], progress)?
+        && !interior::has_hole(mesh, union);
+    Ok(Cover { surface, solid: Some(covers_solid) })
+}
