@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::f64::consts::{PI, TAU};
 
-use osculate::{Aabb, Mesh, Point, Vector, shapes};
+use osculate::{Aabb, Mesh, Point, Vector, formats, shapes};
 
 fn signed_volume(mesh: &Mesh) -> f64 {
     let triangles = (0..mesh.faces().len()).map(|face| mesh.triangle(face));
@@ -76,5 +76,17 @@ fn bad_arguments_are_named() {
     ] {
         let message = result.unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn the_data_folder_holds_the_builtin_shapes() {
+    for name in shapes::BUILTIN_NAMES {
+        let file = formats::read_mesh(format!("{}/data/{name}.obj", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let shape = shapes::builtin(name).unwrap();
+        assert!(
+            file.vertices() == shape.vertices() && file.faces() == shape.faces(),
+            "data/{name}.obj is stale: cargo run --no-default-features --example write_shapes"
+        );
     }
 }
