@@ -1,0 +1,8 @@
+//! The solid, the proof of cover, the measures and the packers, through the public interface.
+
+mod cluster;
+mod cover;
+mod measures;
+mod queries;
+mod solid;
+mod support;

@@ -1,0 +1,102 @@
+use osculate::pack::{Budget, Method, PackOptions, pack};
+use osculate::{Aabb, Mesh, Point, Sphere, SphereTree, Vector, shapes};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+pub fn builtin(name: &str) -> Mesh {
+    shapes::builtin(name).unwrap()
+}
+
+/// A cube about `center`.
+pub fn cube(side: f64, center: [f64; 3]) -> Mesh {
+    mapped(&shapes::cuboid(Vector::repeat(side)).unwrap(), |p| p + Vector::from(center))
+}
+
+pub fn mapped(mesh: &Mesh, map: impl Fn(Point) -> Point) -> Mesh {
+    Mesh::new(mesh.vertices().iter().copied().map(map).collect(), mesh.faces().to_vec()).unwrap()
+}
+
+/// The mesh with each face replaced by those that `edit` gives for its index and corners.
+pub fn edited(mesh: &Mesh, edit: impl Fn(usize, [u32; 3]) -> Vec<[u32; 3]>) -> Mesh {
+    let faces = mesh.faces().iter().enumerate().flat_map(|(index, &face)| edit(index, face));
+    Mesh::new(mesh.vertices().to_vec(), faces.collect()).unwrap()
+}
+
+pub fn flipped(mesh: &Mesh) -> Mesh {
+    edited(mesh, |_, [a, b, c]| vec![[c, b, a]])
+}
+
+pub fn joined(parts: &[Mesh]) -> Mesh {
+    let (mut vertices, mut faces) = (Vec::new(), Vec::new());
+    for part in parts {
+        faces.extend(part.faces().iter().map(|face| face.map(|v| v + vertices.len() as u32)));
+        vertices.extend(part.vertices());
+    }
+    Mesh::new(vertices, faces).unwrap()
+}
+
+/// Every face with vertices of its own, each moved towards the face's middle by the share `crack`.
+pub fn loose(mesh: &Mesh, crack: f64) -> Mesh {
+    let corners = (0..mesh.faces().len()).map(|face| mesh.triangle(face)).flat_map(|[a, b, c]| {
+        [a, b, c].map(|corner| corner + ((a.coords + b.coords + c.coords) / 3.0 - corner.coords) * crack)
+    });
+    let faces = (0..mesh.faces().len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]);
+    Mesh::new(corners.collect(), faces.collect()).unwrap()
+}
+
+pub fn points_in(bounds: &Aabb, count: usize) -> Vec<Point> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    (0..count)
+        .map(|_| bounds.min + Vector::from(rng.random::<[f64; 3]>()).component_mul(&bounds.extents()))
+        .collect()
+}
+
+/// A barycentric grid of `steps` on every face.
+pub fn points_on(mesh: &Mesh, steps: u32) -> Vec<Point> {
+    let weights = (0..=steps)
+        .flat_map(|i| (0..=steps - i).map(move |j| [i, j].map(|k| f64::from(k) / f64::from(steps))));
+    let on_face = |[a, b, c]: [Point; 3]| weights.clone().map(move |[u, v]| a + ((b - a) * u + (c - a) * v));
+    (0..mesh.faces().len()).map(|face| mesh.triangle(face)).flat_map(on_face).collect()
+}
+
+/// The signed distance to the union, by a scan.
+pub fn gap_at(spheres: &[Sphere], point: &Point) -> f64 {
+    spheres.iter().map(|sphere| sphere.signed_distance(point)).fold(f64::INFINITY, f64::min)
+}
+
+pub fn packed(mesh: &Mesh, method: Method, budget: Budget) -> SphereTree {
+    pack(mesh, &PackOptions { method, budget, ..PackOptions::default() }).unwrap()
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Meshes that are hard on tolerances and on the definition of the solid.
+pub fn awkward_meshes() -> Vec<(&'static str, Mesh)> {
+    let torus = shapes::torus(1.0, 0.4, 16, 8).unwrap();
+    let triangle =
+        |corners: [[f64; 3]; 3]| Mesh::new(corners.map(Point::from).to_vec(), vec![[0, 1, 2]]).unwrap();
+    vec![
+        ("far away", mapped(&torus, |p| p + Vector::repeat(3e5))),
+        ("tiny", mapped(&torus, |p| p * 1e-20)),
+        ("huge", mapped(&torus, |p| p * 1e20)),
+        ("open", edited(&torus, |index, face| if index < 8 { vec![] } else { vec![face] })),
+        ("soup", loose(&torus, 0.01)),
+        ("needle", shapes::cuboid(Vector::new(100.0, 0.1, 0.1)).unwrap()),
+        ("overlapping", joined(&[cube(1.0, [0.0; 3]), cube(1.0, [0.5; 3])])),
+        ("copies", joined(&vec![cube(1.0, [0.0; 3]); 5])),
+        ("triangle", triangle([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]])),
+        ("line", triangle([[0.0; 3], [1.0; 3], [2.0; 3]])),
+        ("point", triangle([[1.0; 3]; 3])),
+        ("origin", triangle([[0.0; 3]; 3])),
+    ]
+}
+
+#[track_caller]
+pub fn assert_close(value: f64, expected: f64, share: f64) {
+    assert!(
+        (value - expected).abs() <= share * expected.abs(),
+        "{value} is not within {share} of {expected}"
+    );
+}
