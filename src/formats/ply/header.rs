@@ -124,6 +124,10 @@ pub(super) fn read(input: &mut Input) -> Parsed<(Encoding, Vec<Element>)> {
         let Some(line) = input.line()? else { refuse!("the file ends before `end_header`") };
         let line = line.to_ascii_lowercase();
         let mut line = Fields::new(&line);
+        require!(
+            !input.ended_mid_line() || line.rest().starts_with(b"end_header"),
+            "the file ends before `end_header`"
+        );
         match line.word().unwrap_or_default() {
             b"format" => {
                 encoding = Some(match line.word().unwrap_or_default() {

@@ -25,7 +25,32 @@ struct Keys {
 
 #[derive(Deserialize)]
 struct Ours {
-    levels: Vec<Level>,
+    levels: Vec<OurLevel>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a level")]
+struct OurLevel {
+    spheres: Vec<Sphere>,
+    parents: Option<Vec<Parent>>,
+}
+
+/// An index, which a script that works in floats writes as `3.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Parent(u32);
+
+impl TryFrom<f64> for Parent {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let index = value as u32;
+        if f64::from(index) == value {
+            Ok(Self(index))
+        } else {
+            Err(format!("the parent {value:?} is not an index"))
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -63,12 +88,16 @@ pub(super) fn read(text: &str) -> Parsed<SphereTree> {
             refuse!("the format is {}, not \"{FORMAT}\"", quoted(format.to_string()));
         }
         if let Some(version) = keys.version.filter(|version| version.as_f64() != Some(VERSION.into())) {
-            let version = quoted(version.to_string());
+            require!(version.is_number(), "the version {} is not a number", quoted(version.to_string()));
             refuse!(
                 "the file has version {version}, but this Osculate reads version {VERSION}: use a newer one"
             );
         }
-        Ok(SphereTree::new(from_str::<Ours>(text)?.levels)?)
+        let level = |OurLevel { spheres, parents }| Level {
+            spheres,
+            parents: parents.into_iter().flatten().map(|Parent(index)| index).collect(),
+        };
+        Ok(SphereTree::new(from_str::<Ours>(text)?.levels.into_iter().map(level).collect())?)
     } else if keys.centers.is_some() {
         let MorphIt { centers, radii } = from_str(text)?;
         require!(

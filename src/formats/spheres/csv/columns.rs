@@ -7,6 +7,7 @@ const NAMES: [&str; 4] = ["x", "y", "z", "r"];
 const CENTER_WORDS: [&str; 8] = ["", "c", "p", "center", "centre", "pos", "position", "origin"];
 /// By preference: beside `radius`, an `r` is a colour.
 const SIZE_WORDS: [&str; 5] = ["radius", "radii", "rad", "diameter", "r"];
+const UNITS: [&str; 12] = ["", "-", "m", "cm", "mm", "µm", "um", "in", "inch", "ft", "meters", "metres"];
 
 pub(super) struct Columns {
     indices: [usize; 4],
@@ -23,6 +24,16 @@ fn name_and_unit(heading: &str) -> (String, &str) {
     let (name, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
     let name = name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
     (name, unit.trim_end_matches([')', ']']).trim())
+}
+
+fn check_units(units: [&str; 4]) -> Parsed<()> {
+    let stated: Vec<&str> = units.into_iter().filter(|unit| !matches!(*unit, "" | "-")).collect();
+    match stated.iter().find(|unit| !unit.eq_ignore_ascii_case(stated[0])) {
+        Some(other) => {
+            refuse!("the columns have different units, {} and {}", quoted(stated[0]), quoted(other))
+        }
+        None => Ok(()),
+    }
 }
 
 impl Columns {
@@ -49,12 +60,19 @@ impl Columns {
             refuse!("more than one column could be {}", NAMES[k]);
         }
         let indices = found.map(|columns| columns[0]);
-        let stated: Vec<&str> = indices.iter().map(|&c| units[c]).filter(|unit| !unit.is_empty()).collect();
-        if let Some(other) = stated.iter().find(|unit| !unit.eq_ignore_ascii_case(stated[0])) {
-            refuse!("the columns have different units, {} and {}", quoted(stated[0]), quoted(other));
-        }
+        check_units(indices.map(|column| units[column]))?;
         let radius_factor = if size_word == Some("diameter") { 0.5 } else { 1.0 };
         Ok(Some(Self { indices, width: cells.len(), header: cells.to_vec(), radius_factor }))
+    }
+
+    /// Whether `cells` gives the columns' units, which must then agree.
+    pub fn is_row_of_units(&self, cells: &[String]) -> Parsed<bool> {
+        let units =
+            self.indices.map(|c| cells.get(c).map_or("", |cell| cell.trim_matches(['(', ')', '[', ']'])));
+        if !units.iter().all(|unit| UNITS.contains(&unit.to_lowercase().as_str())) {
+            return Ok(false);
+        }
+        check_units(units).map(|()| true)
     }
 
     /// Whether `cells` repeats the header, as where two files were joined.

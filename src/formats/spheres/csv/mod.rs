@@ -34,9 +34,12 @@ impl Row {
     /// Whether this is a title, a note or a comment. A damaged row of numbers must not pass for one.
     fn is_remark(&self) -> bool {
         let Some((_, first)) = self.filled().next() else { return true };
-        let is_word = first.chars().find(|c| c.is_alphanumeric()).is_none_or(char::is_alphabetic);
-        let is_comment = first.starts_with("# ") || (first.starts_with('#') && self.numbers() < 3);
-        is_comment || (is_word && !is_number(first) && self.filled().count() < 3)
+        let has_word = first.as_bytes().windows(3).any(|letters| letters.iter().all(u8::is_ascii_alphabetic));
+        let is_prose = has_word || !first.contains(|c: char| c.is_ascii_digit());
+        // A spreadsheet's `#N/A` or `#REF!` is no comment.
+        let after_mark = first.strip_prefix('#').map(|rest| rest.chars().next().unwrap_or(' '));
+        after_mark.is_some_and(|c| c == ' ' || c.is_lowercase())
+            || (is_prose && !is_number(first) && self.filled().count() < 3)
     }
 
     fn blame(&self) -> impl Fn(Fault) -> Fault {
@@ -104,7 +107,10 @@ fn find_columns(rows: &[Row]) -> Parsed<(Columns, &[Row])> {
         if let Some(columns) =
             Columns::from_header(&row.cells[usize::from(is_marked)..]).map_err(row.blame())?
         {
-            return Ok((columns, &rows[index + 1..]));
+            let units =
+                rows.get(index + 1).map(|row| columns.is_row_of_units(&row.cells).map_err(row.blame()));
+            let body = index + 1 + usize::from(units.transpose()? == Some(true));
+            return Ok((columns, &rows[body..]));
         }
     }
     let Some(first) = rows.iter().find(|row| !row.is_remark()) else {
