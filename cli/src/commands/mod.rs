@@ -1,0 +1,28 @@
+//! One module for each command, with its `Args` and its `run`.
+
+mod convert;
+mod info;
+mod measure;
+mod pack;
+
+use crate::context::Context;
+use crate::failure::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Info(info::Args),
+    Pack(pack::Args),
+    Measure(measure::Args),
+    Convert(convert::Args),
+}
+
+impl Command {
+    pub fn run(&self, context: &Context) -> Result {
+        match self {
+            Self::Info(args) => info::run(args, context),
+            Self::Pack(args) => pack::run(args, context),
+            Self::Measure(args) => measure::run(args, context),
+            Self::Convert(args) => convert::run(args, context),
+        }
+    }
+}

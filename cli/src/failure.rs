@@ -1,0 +1,41 @@
+//! Why a command ends early, and with which exit status.
+
+use std::fmt;
+use std::process::ExitCode;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A file is wrong, or the work could not be done.
+    Input(String),
+    /// The arguments are wrong.
+    Call(String),
+}
+
+impl Failure {
+    /// For `map_err` on a check of options, which is no fault of the input.
+    pub fn call(cause: impl fmt::Display) -> Self {
+        Self::Call(cause.to_string())
+    }
+
+    pub fn status(&self) -> ExitCode {
+        ExitCode::from(match self {
+            Self::Input(_) => 1,
+            Self::Call(_) => 2,
+        })
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Input(cause) | Self::Call(cause)) = self;
+        f.write_str(cause)
+    }
+}

@@ -1,0 +1,62 @@
+//! The readable form of the measures, for `pack` and `measure` alike.
+
+use std::fmt;
+
+use osculate::Estimate;
+use osculate::measure::{Baselines, LevelMeasures, Measures};
+
+use crate::text::{interval, number, table};
+
+/// Writes the volumes, then the cover. The levels are numbered from `first_level`.
+pub fn write(f: &mut fmt::Formatter<'_>, measures: &Measures, first_level: usize) -> fmt::Result {
+    let rows = |cells: fn(&LevelMeasures) -> Vec<String>| -> Vec<Vec<String>> {
+        let levels = measures.levels.iter().zip(first_level..);
+        levels
+            .map(|(level, index)| [vec![index.to_string(), level.spheres.to_string()], cells(level)].concat())
+            .collect()
+    };
+    writeln!(f, "The mesh is {}.\n", measures.solid)?;
+    if let Some(volume) = measures.volume {
+        writeln!(f, "Volumes, as ratios to the mesh's {}, with 95% intervals", number(volume, 5))?;
+        table(f, &["level", "spheres", "volume ratio", "excess", "missed", "plain sum"], &rows(ratios))?;
+    } else {
+        writeln!(f, "Volumes, with 95% intervals. There are no ratios, since a sheet has no volume")?;
+        table(f, &["level", "spheres", "union volume"], &rows(|level| vec![interval(&level.union_volume)]))?;
+    }
+    if let Some(baselines) = &measures.baselines {
+        writeln!(f, "\nVolume ratios of single shapes around the mesh")?;
+        let headings = ["sphere", "axis-aligned box", "oriented box", "convex hull"];
+        table(f, &headings, &[baseline_ratios(baselines)])?;
+    }
+    writeln!(f, "\nCover, decided exactly. The mesh's diagonal is {}", number(measures.diagonal, 4))?;
+    let headings = ["level", "spheres", "surface", "solid", "uncovered %", "worst gap", "worst protrusion"];
+    table(f, &headings, &rows(cover))
+}
+
+fn or_dash(cell: Option<String>) -> String {
+    cell.unwrap_or_else(|| "-".into())
+}
+
+fn ratios(level: &LevelMeasures) -> Vec<String> {
+    let estimates =
+        [level.volume_ratio, level.excess, level.missed].map(|ratio| ratio.as_ref().map(interval));
+    estimates.into_iter().chain([level.sum_ratio.map(|sum| number(sum, 4))]).map(or_dash).collect()
+}
+
+fn baseline_ratios(shapes: &Baselines) -> Vec<String> {
+    let ratios = [shapes.bounding_sphere, shapes.axis_aligned_box, shapes.oriented_box].map(Some);
+    let ratios = ratios.into_iter().chain([shapes.convex_hull]);
+    ratios.map(|ratio| or_dash(ratio.map(|ratio| number(ratio, 4)))).collect()
+}
+
+fn cover(level: &LevelMeasures) -> Vec<String> {
+    let verdict = |covered: bool| if covered { "covered" } else { "exposed" }.to_string();
+    let Estimate { value, low, high } = level.surface_uncovered;
+    vec![
+        verdict(level.covers_surface),
+        or_dash(level.covers_solid.map(verdict)),
+        interval(&Estimate { value: 100.0 * value, low: 100.0 * low, high: 100.0 * high }),
+        number(level.worst_gap, 3),
+        number(level.worst_protrusion, 3),
+    ]
+}

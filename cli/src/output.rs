@@ -1,0 +1,34 @@
+//! Standard output and standard error. Unlike `println!`, nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use crate::failure::{Failure, Result};
+
+/// Writes to standard output. A reader that has left, such as `head`, is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn warn(message: impl Display) {
+    print_line("warning", &message);
+}
+
+pub fn error(message: impl Display) {
+    print_line("error", &message);
+}
+
+/// A message may quote a file or its name, whose control characters must not reach the terminal.
+fn print_line(label: &str, message: &dyn Display) {
+    let mut line = String::new();
+    for letter in message.to_string().chars() {
+        if letter.is_control() { line.extend(letter.escape_default()) } else { line.push(letter) }
+    }
+    writeln!(io::stderr(), "{label}: {line}").ok();
+}
