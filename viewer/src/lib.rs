@@ -1,1 +1,52 @@
 //! Windows and pictures of Osculate's queries.
+//!
+//! A [`View`] says what to draw, as a [`Scene`] in the input's own coordinates. [`show`] gives it a
+//! camera, a panel, a cutting plane and a clock, in a window or in PNG files, as its
+//! [`ViewOptions`] ask.
+//!
+//! ```no_run
+//! use osculate_viewer::{Color, Item, Scene, Shape, View, ViewOptions};
+//!
+//! struct Lone(Shape);
+//!
+//! impl View for Lone {
+//!     fn title(&self) -> String {
+//!         "A knot".into()
+//!     }
+//!     fn scene(&mut self) -> Scene {
+//!         vec![Item::new(&self.0)]
+//!     }
+//! }
+//!
+//! let knot = Shape::mesh(&osculate::shapes::builtin("knot")?, Color::CLAY);
+//! osculate_viewer::show(&mut Lone(knot), &ViewOptions::default(), &[])?;
+//! # Ok::<(), osculate_viewer::Error>(())
+//! ```
+
+mod background;
+mod camera;
+mod controls;
+mod cut;
+mod display;
+mod error;
+mod files;
+mod normals;
+mod options;
+mod painter;
+mod panel;
+mod pointer;
+mod run;
+mod scene;
+mod sphere_tree;
+mod view;
+
+pub use camera::{Axis, Ray};
+pub use cut::Cut;
+pub use error::{Error, Result};
+pub use image::RgbImage;
+pub use kiss3d::egui;
+pub use options::{Background, Size, ViewOptions};
+pub use run::{picture, show};
+pub use scene::{Color, Item, Scene, Shape};
+pub use sphere_tree::{SphereTreeStyle, SphereTreeView};
+pub use view::{Key, View};

@@ -1,0 +1,90 @@
+//! The cutting plane.
+
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use osculate::{Aabb, Point, Vector};
+
+use crate::{Axis, Ray};
+
+/// A plane across an axis, written `z` or `z=0.3`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// The axis.
+    pub axis: Axis,
+    /// The place, from 0 at the scene's least coordinate to 1 at its greatest.
+    pub share: f64,
+}
+
+impl Cut {
+    /// The plane in a scene of these bounds, which cuts away the side that `toward` points to.
+    pub(crate) fn plane(&self, bounds: &Aabb, toward: &Vector) -> Plane {
+        let normal = self.axis.unit() * toward[self.axis as usize].signum();
+        Plane { point: bounds.min + bounds.extents() * self.share, normal }
+    }
+}
+
+impl FromStr for Cut {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (axis, share) = text.split_once('=').unwrap_or((text, "0.5"));
+        match (Axis::from_str(axis, true), share.parse()) {
+            (Ok(axis), Ok(share @ 0.0..=1.0)) => Ok(Self { axis, share }),
+            _ => Err("expected x, y or z, and perhaps a share from 0 to 1, such as z=0.3"),
+        }
+    }
+}
+
+/// Hides everything on the side that its normal points to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plane {
+    pub point: Point,
+    pub normal: Vector,
+}
+
+impl Plane {
+    /// The part of `ray` that is not hidden, which may have no length.
+    pub fn clip(&self, ray: Ray) -> Ray {
+        let (height, climb) = (self.normal.dot(&(ray.origin - self.point)), self.normal.dot(&ray.direction));
+        let crossing = -height / climb;
+        match (height > 0.0, climb < 0.0) {
+            (true, true) => Ray { origin: ray.origin + ray.direction * crossing, ..ray },
+            (true, false) => Ray { length: 0.0, ..ray },
+            (false, true) => ray,
+            (false, false) => Ray { length: ray.length.min(crossing.abs()), ..ray },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_an_axis_and_a_share() {
+        assert_eq!("Z".parse(), Ok(Cut { axis: Axis::Z, share: 0.5 }));
+        assert_eq!("x=0.25".parse(), Ok(Cut { axis: Axis::X, share: 0.25 }));
+        for text in ["w", "x=", "x=2", "x=NaN"] {
+            assert!(text.parse::<Cut>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn rays_keep_their_visible_part() {
+        let plane = Plane { point: Point::origin(), normal: Vector::z() };
+        let clip = |z: f64, climb: f64| {
+            let ray = Ray {
+                origin: Point::new(0.0, 0.0, z),
+                direction: Vector::z() * climb,
+                length: f64::INFINITY,
+            };
+            let ray = plane.clip(ray);
+            (ray.origin.z, ray.length)
+        };
+        assert_eq!(clip(2.0, -1.0), (0.0, f64::INFINITY));
+        assert_eq!(clip(2.0, 1.0), (2.0, 0.0));
+        assert_eq!(clip(-2.0, -1.0), (-2.0, f64::INFINITY));
+        assert_eq!(clip(-2.0, 1.0), (-2.0, 2.0));
+    }
+}

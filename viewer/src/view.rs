@@ -1,0 +1,62 @@
+use kiss3d::egui::Ui;
+
+use crate::{Error, Ray, Result, Scene};
+
+/// A key that was pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Key {
+    /// A character as the keyboard's layout types it, in lower case.
+    Char(char),
+    /// The up arrow.
+    Up,
+    /// The down arrow.
+    Down,
+    /// The left arrow.
+    Left,
+    /// The right arrow.
+    Right,
+    /// Backspace.
+    Backspace,
+}
+
+/// Something to look at. Only [`title`](Self::title) and [`scene`](Self::scene) are required.
+pub trait View: Send {
+    /// The name of the window and the panel's heading.
+    fn title(&self) -> String;
+
+    /// What to draw now. It is asked for every frame, so keep each [`Shape`](crate::Shape) for as
+    /// long as it holds: an equal scene is not drawn again.
+    fn scene(&mut self) -> Scene;
+
+    /// Adds the view's own controls and figures to the panel.
+    fn panel(&mut self, _ui: &mut Ui) {}
+
+    /// The view's own keys and what each does, for the panel.
+    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Takes a key that the controls shared by all views do not use.
+    fn press(&mut self, _key: Key) {}
+
+    /// Takes a click, as the part of the line of sight that is not cut away.
+    fn click(&mut self, _ray: &Ray) {}
+
+    /// Goes to the level that `--level` names.
+    fn set_level(&mut self, _level: usize) -> Result<()> {
+        Err(Error::Option("this view has no levels".into()))
+    }
+
+    /// The number of moments in time. With more than one, the user can play, step and scrub them.
+    fn moments(&self) -> usize {
+        1
+    }
+
+    /// Goes to one of the [`moments`](Self::moments).
+    fn seek(&mut self, _moment: usize) {}
+
+    /// Says whether `scene` and `panel` must wait for slow work, as for a picture, or should leave
+    /// out what is not ready, as in a window.
+    fn set_waiting(&mut self, _waiting: bool) {}
+}
