@@ -6,6 +6,7 @@ mod progress;
 mod random;
 mod statistics;
 
+pub mod compare;
 pub mod formats;
 pub mod geometry;
 pub mod measure;

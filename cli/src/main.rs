@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod sphere_files;
 mod text;
+mod viewing;
 
 use std::any::TypeId;
 use std::path::PathBuf;

@@ -1,1 +1,28 @@
-//! What every experiment shares.
+//! What every experiment shares: its flags, its table, and the files that it writes.
+
+mod run;
+mod table;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+pub use run::{CommonArgs, Run};
+
+/// The result of a step of an experiment. Any error ends it with one line and exit status 1.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Parses the command line and runs `experiment`.
+pub fn main<Args: clap::Parser>(experiment: impl FnOnce(Args) -> Result) -> ExitCode {
+    match experiment(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            writeln!(std::io::stderr(), "error: {error}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a line. Unlike `println!`, it does not panic if the reader has left.
+pub fn say(line: impl std::fmt::Display) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}

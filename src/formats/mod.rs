@@ -14,6 +14,7 @@ mod ply;
 mod polygon;
 mod scene;
 mod spheres;
+mod spreadsheet;
 mod stl;
 
 pub mod limits;
@@ -21,3 +22,4 @@ pub mod limits;
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
 pub use output::{check_output, ensure_not_input, write_atomic};
 pub use spheres::{SphereFileOptions, SphereFormat, check_sphere_output, read_spheres, write_spheres};
+pub use spreadsheet::spreadsheet_text;

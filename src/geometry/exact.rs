@@ -153,7 +153,6 @@ impl Sub for Exact {
 
 impl Mul for Exact {
     type Output = Self;
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "exponents add")]
     fn mul(self, other: Self) -> Self {
         Self { mantissa: self.mantissa * other.mantissa, exponent: self.exponent + other.exponent }
     }

@@ -38,6 +38,7 @@ mod pointer;
 mod run;
 mod scene;
 mod sphere_tree;
+mod still;
 mod view;
 
 pub use camera::{Axis, Ray};
@@ -49,4 +50,5 @@ pub use options::{Background, Size, ViewOptions};
 pub use run::{picture, show};
 pub use scene::{Color, Item, Scene, Shape};
 pub use sphere_tree::{SphereTreeStyle, SphereTreeView};
+pub use still::Still;
 pub use view::{Key, View};

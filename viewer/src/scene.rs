@@ -21,6 +21,12 @@ impl Color {
     pub const CLAY: Self = Self(238, 231, 218);
     /// For faults, and nothing else.
     pub const RED: Self = Self(235, 20, 25);
+    /// For a first body, or what is ours.
+    pub const BLUE: Self = Self(70, 140, 235);
+    /// For a second body, or what stands out.
+    pub const ORANGE: Self = Self(240, 150, 40);
+    /// For what is settled.
+    pub const GREEN: Self = Self(60, 175, 110);
     /// For guides. It shows on either background.
     pub const GRAY: Self = Self(125, 130, 140);
 

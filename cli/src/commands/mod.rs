@@ -4,6 +4,7 @@ mod convert;
 mod info;
 mod measure;
 mod pack;
+mod view;
 
 use crate::context::Context;
 use crate::failure::Result;
@@ -13,6 +14,7 @@ pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
     Measure(measure::Args),
+    View(view::Args),
     Convert(convert::Args),
 }
 
@@ -22,6 +24,7 @@ impl Command {
             Self::Info(args) => info::run(args, context),
             Self::Pack(args) => pack::run(args, context),
             Self::Measure(args) => measure::run(args, context),
+            Self::View(args) => view::run(args, context),
             Self::Convert(args) => convert::run(args, context),
         }
     }

@@ -1,0 +1,77 @@
+//! `osculate view`
+
+use std::fmt;
+use std::path::PathBuf;
+
+use osculate::formats::SphereFormat;
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::failure::Result;
+use crate::mesh_args::{MeshArgs, mesh_help};
+use crate::sphere_files;
+use crate::viewing::PictureArgs;
+
+const EXAMPLES: &str = "\
+The panel lists the keys. Surface that the spheres leave uncovered is red.
+
+Examples:
+  osculate view builtin:figure tree.json
+  osculate view bunny.obj tree.json --level 2 --no-panel --screenshot bunny.png
+  osculate view link.stl link.csv --up z --cut x --record frames";
+
+/// Show a mesh under its spheres, in a window or as pictures
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[arg(help = mesh_help())]
+    mesh: PathBuf,
+    /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph
+    spheres: Vec<PathBuf>,
+    /// The sphere files' format, if their extension does not tell
+    #[arg(long, ignore_case = true, value_parser = sphere_files::format_parser())]
+    format: Option<SphereFormat>,
+    #[cfg(feature = "viewer")]
+    #[command(flatten)]
+    style: osculate_viewer::SphereTreeStyle,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    reading: MeshArgs,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    outputs: Vec<String>,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result {
+    args.picture.is_wanted(true)?;
+    #[cfg(feature = "viewer")]
+    let outputs = show(args, context)?;
+    #[cfg(not(feature = "viewer"))]
+    let outputs = Vec::new();
+    context.print(&Answer { outputs })
+}
+
+#[cfg(feature = "viewer")]
+fn show(args: &Args, context: &Context) -> Result<Vec<String>> {
+    use std::path::Path;
+
+    use osculate::measure::MeasureOptions;
+
+    let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    let mesh = args.reading.read(&args.mesh, context)?;
+    let read = |path: &PathBuf| Ok((name(path), sphere_files::read(path, args.format, &mesh, context)?));
+    let trees = args.spheres.iter().map(read).collect::<Result<_>>()?;
+    let mut view = osculate_viewer::SphereTreeView::new(name(&args.mesh), mesh, trees, args.style)
+        .with_measure_options(MeasureOptions { seed: context.seed, ..MeasureOptions::default() });
+    let inputs: Vec<&Path> = args.spheres.iter().chain([&args.mesh]).map(PathBuf::as_path).collect();
+    args.picture.show(&mut view, &inputs, context)
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.outputs.iter().try_for_each(|path| writeln!(f, "Wrote {path}."))
+    }
+}
