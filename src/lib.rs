@@ -12,11 +12,12 @@ pub mod geometry;
 pub mod measure;
 pub mod mesh;
 pub mod pack;
+pub mod proximity;
 pub mod shapes;
 pub mod spheres;
 
 pub use error::{Error, Place, Result};
-pub use geometry::{Aabb, Point, Sphere, Vector};
+pub use geometry::{Aabb, Point, Pose, Sphere, Vector};
 pub use mesh::Mesh;
 pub use nalgebra;
 pub use progress::Progress;

@@ -28,7 +28,7 @@ pub struct SharedArgs {
 
 pub struct Context {
     pub seed: u64,
-    json: bool,
+    pub json: bool,
     started: Instant,
 }
 

@@ -1,5 +1,6 @@
 //! The `osculate` command line.
 
+mod cases;
 mod commands;
 mod context;
 mod failure;

@@ -16,6 +16,11 @@ pub fn number(value: f64, digits: usize) -> String {
     }
 }
 
+/// `(x, y, z)`, to six digits.
+pub fn triple(vector: &osculate::Vector) -> String {
+    format!("({}, {}, {})", number(vector.x, 6), number(vector.y, 6), number(vector.z, 6))
+}
+
 /// `value ± half width`, to the digits that the interval supports.
 pub fn interval(estimate: &Estimate) -> String {
     let (value, half_width) = (estimate.value, estimate.half_width());

@@ -4,6 +4,7 @@
 //! padded for every rounding, so a query may offer an item too many but never one too few.
 
 mod build;
+pub(crate) mod oriented;
 mod query;
 
 use crate::{Aabb, Point};

@@ -5,7 +5,10 @@ pub(crate) mod crossing;
 mod enclosing;
 pub(crate) mod exact;
 pub(crate) mod morton;
+pub(crate) mod nearest;
+pub(crate) mod nudged;
 pub(crate) mod polygon;
+mod pose;
 pub(crate) mod power;
 pub(crate) mod predicates;
 mod sphere;
@@ -13,6 +16,7 @@ pub mod tolerance;
 pub(crate) mod triangle;
 
 pub use aabb::Aabb;
+pub use pose::Pose;
 pub use sphere::Sphere;
 
 /// A position.

@@ -36,3 +36,17 @@ pub(crate) const PROTRUSION_PRECISION: f64 = 1e-2;
 
 /// The finest resolution of the worst protrusion, as a share of the mesh's diagonal.
 pub(crate) const PROTRUSION_FLOOR: f64 = 1e-4;
+
+/// How far the length of a pose's quaternion may be from 1. One typed with two digits passes; angles
+/// put in its place seldom do.
+pub(crate) const QUATERNION_SLACK: f64 = 0.05;
+
+/// How far rounding may move a vertex that is placed, and then taken into another body's frame, as a
+/// share of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),
+/// those of the matrix included.
+pub(crate) const PLACING_DRIFT: f64 = 64.0 * f64::EPSILON;
+
+/// The error of the gap between two oriented boxes in `f32`, as a share of the sum of the two meshes'
+/// radii and the distance between their middles. The worst axis, a cross product, gathers about 100
+/// units of rounding (2⁻²⁴).
+pub(crate) const BOX_GAP_ERROR: f64 = 80.0 * f32::EPSILON as f64;

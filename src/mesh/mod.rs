@@ -3,6 +3,8 @@
 mod info;
 mod inside_grid;
 mod parry;
+mod parts;
+mod posed;
 mod queries;
 mod solid;
 mod topology;
@@ -11,11 +13,14 @@ use std::sync::OnceLock;
 
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
+pub(crate) use parts::Parts;
+pub use posed::Posed;
 pub use queries::SurfacePoint;
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};
 
 use crate::bvh::Bvh;
+use crate::bvh::oriented::BoxTree;
 use crate::error::ensure;
 use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE};
 use crate::geometry::triangle;
@@ -34,6 +39,8 @@ pub struct Mesh {
     bounds: Aabb,
     interior: Interior,
     bvh: OnceLock<Bvh>,
+    box_tree: OnceLock<BoxTree>,
+    parts: OnceLock<Parts>,
     solid: OnceLock<Solid>,
     volume: OnceLock<Option<Estimate>>,
 }
@@ -63,8 +70,8 @@ impl Mesh {
             size == 0.0 || size >= MIN_SIZE,
             "the mesh is {size:e} across, below the limit of {MIN_SIZE:e}"
         );
-        let (bvh, solid, volume) = Default::default();
-        Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, solid, volume })
+        let (bvh, box_tree, parts, solid, volume) = Default::default();
+        Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, box_tree, parts, solid, volume })
     }
 
     /// Overrides the rule that tells a sheet from an open solid.
@@ -119,6 +126,16 @@ impl Mesh {
     /// The hierarchy over the faces.
     pub(crate) fn bvh(&self) -> &Bvh {
         cached(&self.bvh, || Bvh::new(self.faces.len(), |face| Aabb::around(self.triangle(face))))
+    }
+
+    /// The hierarchy for queries against another mesh.
+    #[inline]
+    pub(crate) fn box_tree(&self) -> &BoxTree {
+        cached(&self.box_tree, || BoxTree::new(self.triangles(), &self.bounds))
+    }
+
+    pub(crate) fn parts(&self) -> &Parts {
+        cached(&self.parts, || Parts::new(self))
     }
 
     pub(crate) fn solid(&self) -> &Solid {

@@ -1,5 +1,6 @@
 //! One module for each command, with its `Args` and its `run`.
 
+mod collide;
 mod convert;
 mod info;
 mod measure;
@@ -10,11 +11,13 @@ use crate::context::Context;
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one in a run")]
 pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
     Measure(measure::Args),
     View(view::Args),
+    Collide(collide::Args),
     Convert(convert::Args),
 }
 
@@ -25,6 +28,7 @@ impl Command {
             Self::Pack(args) => pack::run(args, context),
             Self::Measure(args) => measure::run(args, context),
             Self::View(args) => view::run(args, context),
+            Self::Collide(args) => collide::run(args, context),
             Self::Convert(args) => convert::run(args, context),
         }
     }

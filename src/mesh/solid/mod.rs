@@ -62,7 +62,7 @@ pub(crate) struct Solid {
     pub kind: SolidKind,
     pub caps: Vec<[Point; 3]>,
     /// For each triangle: 1 if it faces out as given, -1 if in, 0 if it bounds nothing.
-    signs: Vec<i8>,
+    pub signs: Vec<i8>,
     cap_bvh: Bvh,
     dipoles: Option<soup::Dipoles>,
     /// The integral of the winding number.

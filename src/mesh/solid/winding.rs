@@ -7,7 +7,7 @@ use crate::{Aabb, Mesh, Point};
 
 impl Solid {
     /// The winding number, or `None` on the boundary.
-    pub(super) fn winding_number(&self, mesh: &Mesh, point: &Point) -> Option<i32> {
+    pub fn winding_number(&self, mesh: &Mesh, point: &Point) -> Option<i32> {
         let mut winding = 0;
         let on_boundary = self.for_each_crossing(mesh, point, |_, step| winding += i32::from(step));
         (!on_boundary).then_some(winding)

@@ -1,0 +1,64 @@
+//! Reads JSON lines.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+
+use crate::failure::{Failure, Result};
+
+/// The file, as a message names it.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// Each line that is not blank, with its number. One wrong line refuses the whole file.
+pub fn read<C: DeserializeOwned + Send>(path: &Path) -> Result<Vec<(usize, C)>> {
+    let refuse = |cause: String| Failure::Input(format!("{}{cause}", name(path)));
+    let text = text(path).map_err(|error| refuse(format!(": {error}")))?;
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let lines: Vec<(usize, &str)> =
+        (1..).zip(text.split(ending).map(str::trim)).filter(|(_, line)| !line.is_empty()).collect();
+    if lines.is_empty() {
+        return Err(refuse(": there are no cases".into()));
+    }
+    let parsed: Vec<_> = lines.par_iter().map(|&(number, line)| (number, parse(line))).collect();
+    let checked = |(number, case): (usize, std::result::Result<C, String>)| {
+        case.map(|case| (number, case)).map_err(|cause| refuse(format!(", line {number}: {cause}")))
+    };
+    parsed.into_iter().map(checked).collect()
+}
+
+/// The text after any byte-order mark, from UTF-8 or UTF-16.
+fn text(path: &Path) -> io::Result<String> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut bytes = Vec::new();
+    // Looking at the start first keeps an endless device from filling the memory.
+    reader.by_ref().take(4096).read_to_end(&mut bytes)?;
+    if bytes.contains(&0) {
+        return Err(io::Error::other("this is not text"));
+    }
+    reader.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+}
+
+fn parse<C: DeserializeOwned>(line: &str) -> std::result::Result<C, String> {
+    if !line.starts_with('{') {
+        return Err(r#"expected one JSON object on each line, such as {"a": [0, 0, 2]}"#.into());
+    }
+    serde_json::from_str(line).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        // Tracking the field is slow, so only a wrong line is read that way.
+        let tracked = serde_path_to_error::deserialize::<_, C>(&mut serde_json::Deserializer::from_str(line));
+        match tracked.err().map(|error| error.path().to_string()) {
+            _ if error.is_eof() => "the line ends before its object does".into(),
+            Some(field) if !matches!(&*field, "." | "?") => format!("`{field}`: {cause}"),
+            _ => format!("{cause}, at column {}", error.column()),
+        }
+    })
+}

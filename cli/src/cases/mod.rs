@@ -1,0 +1,129 @@
+//! What the commands on two bodies share: their meshes, their poses, and files of many cases.
+
+mod file;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use osculate::{Mesh, Pose};
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::failure::{Failure, Result};
+use crate::mesh_args::{MeshArgs, mesh_help};
+use crate::output;
+
+/// Answers are written after this many cases, so that they need not all fit in memory.
+const BATCH: usize = 4096;
+
+/// A flag that describes one case should have `conflicts_with = "cases"`.
+#[derive(clap::Args)]
+pub struct BodyArgs {
+    #[arg(value_name = "A", help = mesh_help())]
+    pub mesh_a: PathBuf,
+    /// The second mesh
+    #[arg(value_name = "B")]
+    pub mesh_b: PathBuf,
+    /// A's pose: x,y,z or x,y,z,qx,qy,qz,qw, with the quaternion's w last [default: 0,0,0]
+    #[arg(long, value_name = "POSE", conflicts_with = "cases")]
+    a: Option<Pose>,
+    /// B's pose
+    #[arg(long, value_name = "POSE", conflicts_with = "cases")]
+    b: Option<Pose>,
+    /// Answer many cases: a JSON object on each line, such as {"a": [0, 0, 2]}; - for standard input
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    reading: MeshArgs,
+}
+
+/// A case of two bodies at rest.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Poses {
+    pub a: Pose,
+    pub b: Pose,
+}
+
+/// The case that the flags give, or those of a file.
+pub struct Cases<C> {
+    /// Each case with its line.
+    cases: Vec<(usize, C)>,
+    file: Option<PathBuf>,
+}
+
+impl BodyArgs {
+    /// The poses that the flags give.
+    pub fn poses(&self) -> Poses {
+        Poses { a: self.a.unwrap_or_default(), b: self.b.unwrap_or_default() }
+    }
+
+    /// Reads both meshes, and prepares them for queries.
+    pub fn meshes(&self, context: &Context) -> Result<[Mesh; 2]> {
+        let [a, b] = [self.reading.read(&self.mesh_a, context)?, self.reading.read(&self.mesh_b, context)?];
+        context.watch("preparing the meshes", |_| rayon::join(|| a.prepare(), || b.prepare()));
+        Ok([a, b])
+    }
+
+    /// Every case of `--cases`, or else `from_flags` alone. `C` should deny unknown fields.
+    pub fn cases<C: DeserializeOwned + Send>(&self, from_flags: C) -> Result<Cases<C>> {
+        let cases = match &self.cases {
+            Some(path) => file::read(path)?,
+            None => vec![(0, from_flags)],
+        };
+        Ok(Cases { cases, file: self.cases.clone() })
+    }
+}
+
+impl<C: Sync> Cases<C> {
+    /// Answers on all threads, and prints in the cases' order. A failure names its line, and ends the
+    /// run once the answers before it are printed.
+    pub fn answer<A: Serialize + Display>(
+        &self,
+        context: &Context,
+        answer: impl Fn(&C) -> Result<A> + Sync,
+    ) -> Result {
+        let Some(path) = &self.file else { return context.print(&answer(&self.cases[0].1)?) };
+        let render = |(line, case): &(usize, C), text: &mut Vec<u8>| {
+            let written = answer(case).and_then(|answer| Ok(write(text, *line, &answer, context)?));
+            written.map_err(|cause| Failure::Input(format!("{}, line {line}: {cause}", file::name(path))))
+        };
+        let mut outcome = Ok(());
+        output::print(|out| {
+            for batch in self.cases.chunks(BATCH) {
+                let pieces = batch.par_iter().fold(
+                    || (Vec::new(), Ok(())),
+                    |(mut text, so_far): (_, Result), case| {
+                        let so_far = so_far.and_then(|()| render(case, &mut text));
+                        (text, so_far)
+                    },
+                );
+                for (text, result) in pieces.collect::<Vec<_>>() {
+                    out.write_all(&text)?;
+                    if result.is_err() {
+                        outcome = result;
+                        return Ok(());
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        outcome
+    }
+}
+
+fn write(
+    text: &mut Vec<u8>,
+    line: usize,
+    answer: &(impl Serialize + Display),
+    context: &Context,
+) -> io::Result<()> {
+    if !context.json {
+        return write!(text, "Line {line}: {answer}");
+    }
+    serde_json::to_writer(&mut *text, answer)?;
+    writeln!(text)
+}

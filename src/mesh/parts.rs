@@ -1,0 +1,66 @@
+//! The connected parts of a mesh, each with a tree of edges that spans it.
+
+use super::topology::weld;
+use crate::Mesh;
+
+const NONE: u32 = u32::MAX;
+
+/// Faces joined by vertices at equal positions.
+#[derive(Clone, Debug)]
+#[allow(dead_code)]
+pub(crate) struct Parts {
+    /// For each vertex, the first one at its position. The other fields speak of those alone.
+    pub welded: Vec<u32>,
+    /// The vertices that faces use, each after its parent.
+    pub order: Vec<u32>,
+    /// For each vertex, the neighbour by which it is reached. A part's root is its own parent.
+    pub parents: Vec<u32>,
+    /// For each vertex, its part.
+    pub part_of: Vec<u32>,
+    /// For each part, its vertices with the least and the greatest x, y and z.
+    pub extremes: Vec<[u32; 6]>,
+}
+
+impl Parts {
+    pub(super) fn new(mesh: &Mesh) -> Self {
+        let (vertices, corners) = (mesh.vertices(), mesh.faces().as_flattened());
+        let welded = weld(vertices);
+        // The corners at each vertex, as linked lists.
+        let mut heads = vec![NONE; vertices.len()];
+        let links: Vec<u32> = (corners.iter().zip(0..))
+            .map(|(&vertex, corner)| std::mem::replace(&mut heads[welded[vertex as usize] as usize], corner))
+            .collect();
+        let (mut parents, mut part_of) = (vec![NONE; vertices.len()], vec![NONE; vertices.len()]);
+        let (mut order, mut extremes) = (Vec::with_capacity(vertices.len()), Vec::new());
+        for root in (0..vertices.len() as u32).filter(|&root| heads[root as usize] != NONE) {
+            if parents[root as usize] != NONE {
+                continue;
+            }
+            let (mut done, mut outermost) = (order.len(), [root; 6]);
+            parents[root as usize] = root;
+            order.push(root);
+            while let Some(&vertex) = order.get(done) {
+                done += 1;
+                part_of[vertex as usize] = extremes.len() as u32;
+                for (k, best) in outermost.iter_mut().enumerate() {
+                    let lead = vertices[vertex as usize][k / 2] - vertices[*best as usize][k / 2];
+                    if (lead > 0.0) == (k % 2 == 1) {
+                        *best = vertex;
+                    }
+                }
+                let mut corner = heads[vertex as usize];
+                while corner != NONE {
+                    for neighbour in mesh.faces()[corner as usize / 3].map(|v| welded[v as usize]) {
+                        if parents[neighbour as usize] == NONE {
+                            parents[neighbour as usize] = vertex;
+                            order.push(neighbour);
+                        }
+                    }
+                    corner = links[corner as usize];
+                }
+            }
+            extremes.push(outermost);
+        }
+        Self { welded, order, parents, part_of, extremes }
+    }
+}

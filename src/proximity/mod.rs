@@ -1,0 +1,8 @@
+//! Whether two bodies collide, and how far apart they are. `docs/interference.md` has the guarantees.
+
+mod collide;
+mod distance;
+pub(crate) mod walk;
+
+pub use collide::collide;
+pub use distance::{Distance, distance};
