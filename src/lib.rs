@@ -7,6 +7,7 @@ mod random;
 mod statistics;
 
 pub mod compare;
+pub mod continuous;
 pub mod formats;
 pub mod geometry;
 pub mod measure;

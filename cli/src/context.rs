@@ -58,4 +58,17 @@ impl Context {
             }
         })
     }
+
+    /// Prints a line of JSON for each row, or one readable summary of them all.
+    pub fn print_rows(&self, rows: &[impl Serialize], summary: &impl Display) -> Result {
+        output::print(|out| {
+            if !self.json {
+                return write!(out, "{summary}");
+            }
+            rows.iter().try_for_each(|row| {
+                serde_json::to_writer(&mut *out, row)?;
+                writeln!(out)
+            })
+        })
+    }
 }

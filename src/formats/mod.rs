@@ -12,6 +12,7 @@ mod off;
 mod output;
 mod ply;
 mod polygon;
+mod queries;
 mod scene;
 mod spheres;
 mod spreadsheet;
@@ -21,5 +22,6 @@ pub mod limits;
 
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
 pub use output::{check_output, ensure_not_input, write_atomic};
+pub use queries::{LinearQuery, read_queries};
 pub use spheres::{SphereFileOptions, SphereFormat, check_sphere_output, read_spheres, write_spheres};
 pub use spreadsheet::spreadsheet_text;

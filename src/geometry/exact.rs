@@ -1,7 +1,7 @@
 //! Two number types for one formula: try it in [`Bounded`], and in [`Exact`] if the sign is in doubt.
 
 use std::array::from_fn;
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -98,7 +98,7 @@ impl Mul for Bounded {
 }
 
 /// `mantissa * 2^exponent`, with no rounding, overflow or underflow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Exact {
     mantissa: IBig,
     exponent: isize,
@@ -113,6 +113,15 @@ impl Exact {
     pub fn over(&self, denominator: &Self) -> f64 {
         let ((top, top_exponent), (bottom, bottom_exponent)) = (self.leading(), denominator.leading());
         libm::scalbn(top / bottom, (top_exponent - bottom_exponent).clamp(-9999, 9999) as i32)
+    }
+
+    /// A float that is no greater, and less by a few units in the last place at most. Must not overflow.
+    pub fn rounded_down(&self) -> f64 {
+        let mut value = self.over(&1.0.into());
+        while (self.clone() - value.into()).sign() < 0 {
+            value = value.next_down();
+        }
+        value
     }
 
     /// The leading bits as a float, and their exponent.
@@ -155,6 +164,20 @@ impl Mul for Exact {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
         Self { mantissa: self.mantissa * other.mantissa, exponent: self.exponent + other.exponent }
+    }
+}
+
+impl Mul for &Exact {
+    type Output = Exact;
+    fn mul(self, other: Self) -> Exact {
+        Exact { mantissa: &self.mantissa * &other.mantissa, exponent: self.exponent + other.exponent }
+    }
+}
+
+impl Neg for Exact {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { mantissa: -self.mantissa, exponent: self.exponent }
     }
 }
 

@@ -20,6 +20,35 @@ pub(crate) const MAX_CLIPS: usize = 64;
 /// [`CLIP_DRIFT`], so that the proof of cover seldom needs exact arithmetic.
 pub(crate) const RADIUS_PADDING: f64 = 2e-11;
 
+/// The largest relative error of one rounding, 2⁻⁵³.
+pub(crate) const UNIT_ROUNDING: f64 = f64::EPSILON / 2.0;
+
+/// The sizes, in the input's units, of linear queries that floating point takes as they are. Products
+/// of six such lengths neither overflow nor underflow.
+pub(crate) const FILTER_RANGE: std::ops::Range<f64> = 1e-35..1e35;
+
+/// Covers all that a linear test can lose to underflow, in a product of up to three lengths.
+pub(crate) const UNDERFLOW: f64 = 1e-250;
+
+/// How early the time of an exact linear test may be, as a share of the step.
+pub const LINEAR_EARLINESS: f64 = 1e-6;
+
+/// How many spans of time a linear test tries in floating point before exact arithmetic takes over.
+pub(crate) const FILTER_STEPS: usize = 64;
+
+/// How finely exact arithmetic narrows a time down, as a share of the step: 2⁻³⁰.
+pub(crate) const EXACT_TIME_STEP: f64 = 1.0 / (1 << 30) as f64;
+
+/// How long before a linear contact its normal is sought, as shares of the step.
+pub(crate) const NORMAL_LOOK_BACK: [f64; 2] = [1e-9, 1e-6];
+
+/// A linear test stops when the distance exceeds the clearance by no more than this share of it.
+pub(crate) const CLEARANCE_SLACK: f64 = 1e-4;
+
+/// After this many steps, a linear test with a clearance reports a hit where it stands. Features that
+/// turn need about the square root of their size over their spare distance.
+pub(crate) const CLEARANCE_STEPS: usize = 1 << 20;
+
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;
 

@@ -5,6 +5,7 @@ mod convert;
 mod info;
 mod measure;
 mod pack;
+mod queries;
 mod view;
 
 use crate::context::Context;
@@ -16,6 +17,7 @@ pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
     Measure(measure::Args),
+    Queries(queries::Args),
     View(view::Args),
     Collide(collide::Args),
     Convert(convert::Args),
@@ -27,6 +29,7 @@ impl Command {
             Self::Info(args) => info::run(args, context),
             Self::Pack(args) => pack::run(args, context),
             Self::Measure(args) => measure::run(args, context),
+            Self::Queries(args) => queries::run(args, context),
             Self::View(args) => view::run(args, context),
             Self::Collide(args) => collide::run(args, context),
             Self::Convert(args) => convert::run(args, context),

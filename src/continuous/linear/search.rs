@@ -1,0 +1,94 @@
+//! Searches in time alone, which advance only on a proof.
+
+use super::LinearOptions;
+use super::cubic::{Cubic, Roots};
+use super::polygon::MovingPolygon;
+use crate::Point;
+use crate::continuous::nearest::Nearest;
+use crate::geometry::tolerance::{CLEARANCE_SLACK, CLEARANCE_STEPS, FILTER_STEPS, LINEAR_EARLINESS};
+
+pub(super) enum Outcome {
+    Miss,
+    Hit(f64),
+    /// There is no contact before `from`, and floating point can tell no more.
+    Unsure {
+        from: f64,
+    },
+}
+
+/// Looks for the first time at which the polygon holds the origin.
+#[inline(always)]
+pub(super) fn touching<const N: usize>(
+    polygon: &MovingPolygon<N>,
+    start: &[Point; 4],
+    end: &[Point; 4],
+    until: f64,
+) -> Outcome {
+    let cubic = Cubic::new::<N>(start, end);
+    let clear_from = |time| polygon.clear_along(&Nearest::of(&polygon.at(time)).axis, time, until);
+    // All before `from` is clear. The span up to `to` doubles after a proof and halves without one.
+    let (mut from, mut to) = (0.0, until);
+    for _ in 0..FILTER_STEPS {
+        let span = to - from;
+        let (clear, next_span) = match cubic.roots(from, to) {
+            Roots::None => (Some(to), 2.0 * span),
+            Roots::One if let Some((low, high)) = cubic.bracket(from, to) => {
+                match polygon.surrounds_origin(low, high) {
+                    Some(false) => (Some(to), 2.0 * span),
+                    Some(true) if high - low < LINEAR_EARLINESS => return Outcome::Hit(low),
+                    _ => match clear_from(low) {
+                        Some(time) if time >= high => (Some(time.max(to)), 2.0 * span),
+                        _ => return Outcome::Unsure { from: low },
+                    },
+                }
+            }
+            _ => (clear_from(from), 0.5 * span),
+        };
+        match clear {
+            Some(time) if time >= until => return Outcome::Miss,
+            Some(time) => from = time,
+            None => break,
+        }
+        to = until.min(from + next_span);
+    }
+    Outcome::Unsure { from }
+}
+
+/// Advances until the polygon is about the clearance from the origin, or no step can be proven.
+#[inline]
+pub(super) fn with_clearance<const N: usize>(
+    polygon: &MovingPolygon<N>,
+    start: &[Point; 4],
+    end: &[Point; 4],
+    &LinearOptions { until, clearance }: &LinearOptions,
+) -> Option<f64> {
+    if Cubic::new::<N>(start, end).keeps_clear(clearance, until) {
+        return None;
+    }
+    let (mut time, mut stride) = (0.0, 0.0_f64);
+    let mut nearest = Nearest::of(&polygon.at(time));
+    for step in 0..CLEARANCE_STEPS {
+        if nearest.distance <= clearance * (1.0 + CLEARANCE_SLACK) {
+            break;
+        }
+        let Some(mut next) = polygon.clear_along(&nearest.axis, time, until) else { break };
+        let mut ahead = None;
+        // Most searches end in a few steps. One that goes on is sliding, and needs a turning axis.
+        if step >= 3 && next < until {
+            stride = stride.max(2.0 * (next - time));
+            let to = until.min(time + stride);
+            let there = Nearest::of(&polygon.at(to));
+            if polygon.clear_between((time, &nearest.axis), (to, &there.axis)) {
+                (next, ahead, stride) = (to, Some(there), 1.5 * stride);
+            } else {
+                stride *= 0.5;
+            }
+        }
+        if next >= until {
+            return None;
+        }
+        time = next;
+        nearest = ahead.unwrap_or_else(|| Nearest::of(&polygon.at(time)));
+    }
+    Some(time)
+}

@@ -1,0 +1,124 @@
+//! The query files of the public benchmark for linear tests (Wang et al. 2021).
+
+use std::path::Path;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+
+use super::fault::{Fault, Parsed, quoted, refuse, require};
+use super::input::Input;
+use crate::{Point, Progress, Result};
+
+const FIELDS: [&str; 6] = ["xn", "xd", "yn", "yd", "zn", "zd"];
+
+/// Any `f64` is a ratio of whole numbers with 324 digits at most.
+const MAX_DIGITS: usize = 2000;
+
+/// Four corners that move on straight lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinearQuery {
+    /// The corners at time 0.
+    pub start: [Point; 4],
+    /// The corners at time 1.
+    pub end: [Point; 4],
+    /// Whether the features touch, if the file says.
+    pub label: Option<bool>,
+}
+
+/// Reads queries of eight rows each: four corners at time 0, then at time 1. A row is
+/// `xn,xd,yn,yd,zn,zd` and may end in the true answer. Each ratio becomes the nearest `f64`.
+pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<LinearQuery>> {
+    let path = path.as_ref();
+    let read = || {
+        let mut input = Input::text(path, &Progress::default())?;
+        let queries = read_rows(&mut input).map_err(|fault| fault.at(input.place()))?;
+        require!(!queries.is_empty(), "there are no rows of {}", FIELDS.join(","));
+        Ok(queries)
+    };
+    read().map_err(|fault: Fault| fault.in_file(path))
+}
+
+fn read_rows(input: &mut Input) -> Parsed<Vec<LinearQuery>> {
+    let (mut queries, mut corners, mut first_label) = (Vec::new(), Vec::new(), None);
+    while let Some(record) = input.record()? {
+        let line = String::from_utf8_lossy(record.rest());
+        let cells = cells(&line);
+        // Titles, headers and notes. A damaged row still has some whole number in it.
+        if !cells.iter().any(|cell| whole_number(cell).is_some()) && !line.contains(['.', '#'])
+            || cells.len() < 3 && line.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic)
+        {
+            continue;
+        }
+        require!(
+            matches!(cells.len(), 6 | 7),
+            "the row has {} fields: expected {}, and perhaps the true answer",
+            cells.len(),
+            FIELDS.join(",")
+        );
+        let [x, y, z] = [0, 2, 4].map(|column| ratio(&cells, column));
+        corners.push(Point::new(x?, y?, z?));
+        let label = cells.get(6).map(|cell| label(cell)).transpose()?;
+        if corners.len() == 1 {
+            first_label = label;
+        }
+        require!(
+            label == first_label,
+            "the answer differs from that on the query's first row: is a row missing?"
+        );
+        if let [a, b, c, d, e, f, g, h] = corners[..] {
+            queries.push(LinearQuery { start: [a, b, c, d], end: [e, f, g, h], label });
+            corners.clear();
+        }
+    }
+    require!(corners.is_empty(), "the last query has {} of its 8 rows: the file is cut off", corners.len());
+    Ok(queries)
+}
+
+/// Trimmed, and without the empty ones at either end.
+fn cells(line: &str) -> Vec<&str> {
+    let mut cells: Vec<&str> =
+        match [';', '\t', '|', ','].into_iter().find(|&mark| line.trim().contains(mark)) {
+            Some(mark) => line.split(mark).map(|cell| cell.trim().trim_matches(['"', '\'']).trim()).collect(),
+            None => line.split_whitespace().collect(),
+        };
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
+    cells
+}
+
+fn whole_number(cell: &str) -> Option<IBig> {
+    let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    (digits.len() <= MAX_DIGITS && !digits.contains('_')).then(|| digits.parse().ok())?
+}
+
+fn ratio(cells: &[&str], column: usize) -> Parsed<f64> {
+    let [top, bottom] = [column, column + 1].map(|k| match whole_number(cells[k]) {
+        Some(number) => Ok(number),
+        None => refuse!("{} must be a whole number in plain digits, not {}", FIELDS[k], quoted(cells[k])),
+    });
+    let (top, bottom) = (top?, bottom?);
+    require!(!bottom.is_zero(), "{} is 0", FIELDS[column + 1]);
+    let sign = if top.is_zero() || top.sign() == bottom.sign() { 1.0 } else { -1.0 };
+    let (top, bottom) = (top.unsigned_abs(), bottom.unsigned_abs());
+    // A quotient of 62 or 63 bits, its last set if anything remains, rounds as the true one does.
+    let shift = 62 + bottom.bit_len() as isize - top.bit_len() as isize;
+    let (quotient, rest) = (top << shift.max(0) as usize).div_rem(bottom << (-shift).max(0) as usize);
+    let bits = u64::try_from(quotient).unwrap_or(u64::MAX) | u64::from(!rest.is_zero());
+    let value = sign * libm::scalbn(bits as f64, -shift as i32);
+    require!(
+        value.is_finite(),
+        "{} / {} is too large for a 64-bit float",
+        FIELDS[column],
+        FIELDS[column + 1]
+    );
+    Ok(value)
+}
+
+fn label(cell: &str) -> Parsed<bool> {
+    match cell.to_ascii_lowercase().as_str() {
+        "1" | "1.0" | "true" => Ok(true),
+        "0" | "0.0" | "false" => Ok(false),
+        _ => refuse!("the true answer must be 0 or 1, not {}", quoted(cell)),
+    }
+}
