@@ -178,3 +178,42 @@ fn rescaled_with_clearance<const N: usize>(
     let polygon = MovingPolygon::new(pairs, &start, &end, clearance)?;
     search::with_clearance(&polygon, &start, &end, &LinearOptions { clearance, ..*options })
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random::generator;
+
+    #[test]
+    fn the_filters_agree_with_exact_arithmetic_alone() {
+        let mut rng = generator(5, 0);
+        for case in 0..6000 {
+            // Grid points tie often. Skewing and shifting them turns the ties into near misses.
+            let mut skew = nalgebra::Matrix3::identity();
+            if case % 3 > 0 {
+                skew = skew.map(|_| rng.random_range(-1.0..1.0));
+            }
+            let shift = Vector::repeat([0.0, 0.0, 1e3][case % 3]);
+            let flatness = [1.0, 0.0, 1e-9, 1e-14, 1.0][case % 5];
+            let mut corner = || {
+                let [x, y, z] = [(); 3].map(|()| f64::from(rng.random_range(-2..3)));
+                skew * Point::new(x, y, z * flatness) + shift
+            };
+            let [start, end] = [(); 2].map(|()| [(); 4].map(|()| corner()));
+            let options =
+                LinearOptions { until: [1.0, 0.5, 1.0, 0.3, 1.0, 0.0, 1.0][case % 7], clearance: 0.0 };
+            let (pair, pairs) = match case % 2 {
+                0 => (FeaturePair::VertexFace, &VERTEX_FACE[..]),
+                _ => (FeaturePair::EdgeEdge, &EDGE_EDGE[..]),
+            };
+            let fast = pair.linear_time_unchecked(&start, &end, &options);
+            let slow = exact::first_time(pairs, &start, &end, 0.0, options.until);
+            assert_eq!(fast.is_some(), slow.is_some(), "case {case}");
+            if let (Some(fast), Some(slow)) = (fast, slow) {
+                assert!(slow - 1e-6 <= fast && fast <= slow + 1e-9, "case {case}: {fast} and {slow}");
+            }
+        }
+    }
+}

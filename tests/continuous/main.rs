@@ -1,0 +1,5 @@
+//! Continuous tests against constructed contacts, dense sampling and exact symmetries.
+
+mod linear;
+mod query_files;
+mod support;
