@@ -12,6 +12,7 @@ pub mod formats;
 pub mod geometry;
 pub mod measure;
 pub mod mesh;
+pub mod motion;
 pub mod pack;
 pub mod proximity;
 pub mod shapes;

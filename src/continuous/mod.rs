@@ -6,6 +6,8 @@
 mod features;
 mod linear;
 mod nearest;
+mod rigid;
 
 pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
+pub use rigid::{Contact, Feature, Moving, Obstacle, SphereHit, Start, SweepOptions, sweep, sweep_sphere};

@@ -49,6 +49,22 @@ pub(crate) const CLEARANCE_SLACK: f64 = 1e-4;
 /// turn need about the square root of their size over their spare distance.
 pub(crate) const CLEARANCE_STEPS: usize = 1 << 20;
 
+/// The most turns that one screw may make. The time of a sweep, and its rounding, grow with them.
+pub const MAX_TURNS: f64 = 10_000.0;
+
+/// A smaller angle, in radians, is taken as none: its square would underflow.
+pub(crate) const LEAST_ANGLE: f64 = 1e-140;
+
+/// The default tolerance of a sweep, as a share of the diagonal of the smaller body's box.
+pub(crate) const SWEEP_TOLERANCE: f64 = 1e-6;
+
+/// How far rounding may move a gap between two swept bodies, as a share of their coordinates and
+/// travel, times one plus the angles turned. Posing, placing and a step cost under 100 units (2⁻⁵³).
+pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
+
+/// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of their size.
+pub(crate) const WINDOW_SLACK: f32 = 0.25;
+
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;
 

@@ -83,7 +83,7 @@ pub(crate) fn enclosed_vertex(a: &Posed, b: &Posed) -> Option<Point> {
     vertex_within(a, b).or_else(|| vertex_within(b, a))
 }
 
-fn vertex_within(inner: &Posed, outer: &Posed) -> Option<Point> {
+pub(crate) fn vertex_within(inner: &Posed, outer: &Posed) -> Option<Point> {
     let bounds = outer.mesh.bounds().grown(2.0 * outer.drift());
     inner.mesh.parts().extremes.iter().zip(0..).find_map(|(extremes, part)| {
         let in_bounds = |&vertex: &u32| bounds.contains(&outer.pose.unplace(&inner.vertex(vertex as usize)));

@@ -1,7 +1,7 @@
 //! Whether two bodies collide, and how far apart they are. `docs/interference.md` has the guarantees.
 
-mod collide;
-mod distance;
+pub(crate) mod collide;
+pub(crate) mod distance;
 pub(crate) mod walk;
 
 pub use collide::collide;

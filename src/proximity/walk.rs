@@ -38,7 +38,10 @@ pub(crate) struct Boxes<S: Simd> {
     pub reaches: [f32x8<S>; 7],
     /// The offset as a vector.
     pub between: [f32x8<S>; 3],
-    halves: [f32x8<S>; 6],
+    /// The centres of the eight, from the middle of their body.
+    pub centers: [f32x8<S>; 3],
+    /// Half the length of the side along each of the six axes.
+    pub halves: [f32x8<S>; 6],
     padding: f32,
 }
 
@@ -90,7 +93,8 @@ impl<S: Simd> Boxes<S> {
         reaches[6] = (halves[1] * cosines[2][0].abs() + halves[2] * cosines[1][0].abs())
             + (halves[4] * cosines[0][2].abs() + halves[5] * cosines[0][1].abs())
             + pair.padding;
-        Self { simd, side, axes, offsets, reaches, between, halves, padding: pair.padding }
+        let centers = [centers[0] * *scale, centers[1] * *scale, centers[2] * *scale];
+        Self { simd, side, axes, offsets, reaches, between, centers, halves, padding: pair.padding }
     }
 
     /// How far apart the boxes are at least along one of the seven axes. Negative if they overlap on it.

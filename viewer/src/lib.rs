@@ -39,6 +39,7 @@ mod run;
 mod scene;
 mod sphere_tree;
 mod still;
+mod sweep;
 mod view;
 
 pub use camera::{Axis, Ray};
@@ -51,4 +52,5 @@ pub use run::{picture, show};
 pub use scene::{Color, Item, Scene, Shape};
 pub use sphere_tree::{SphereTreeStyle, SphereTreeView};
 pub use still::Still;
+pub use sweep::SweepView;
 pub use view::{Key, View};

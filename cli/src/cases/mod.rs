@@ -61,6 +61,11 @@ impl BodyArgs {
         Poses { a: self.a.unwrap_or_default(), b: self.b.unwrap_or_default() }
     }
 
+    /// Whether the cases come from a file.
+    pub fn has_cases(&self) -> bool {
+        self.cases.is_some()
+    }
+
     /// Reads both meshes, and prepares them for queries.
     pub fn meshes(&self, context: &Context) -> Result<[Mesh; 2]> {
         let [a, b] = [self.reading.read(&self.mesh_a, context)?, self.reading.read(&self.mesh_b, context)?];

@@ -6,6 +6,7 @@ mod info;
 mod measure;
 mod pack;
 mod queries;
+mod sweep;
 mod view;
 
 use crate::context::Context;
@@ -17,6 +18,7 @@ pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
     Measure(measure::Args),
+    Sweep(sweep::Args),
     Queries(queries::Args),
     View(view::Args),
     Collide(collide::Args),
@@ -29,6 +31,7 @@ impl Command {
             Self::Info(args) => info::run(args, context),
             Self::Pack(args) => pack::run(args, context),
             Self::Measure(args) => measure::run(args, context),
+            Self::Sweep(args) => sweep::run(args, context),
             Self::Queries(args) => queries::run(args, context),
             Self::View(args) => view::run(args, context),
             Self::Collide(args) => collide::run(args, context),

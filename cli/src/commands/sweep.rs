@@ -1,0 +1,162 @@
+//! `osculate sweep`
+
+use std::fmt;
+
+use osculate::continuous::{Contact, Start, SweepOptions, sweep};
+use osculate::motion::{Motion, Screw};
+use osculate::{Mesh, Pose};
+use serde::{Deserialize, Serialize};
+
+use crate::cases::{BodyArgs, Poses};
+use crate::context::Context;
+use crate::failure::{Failure, Result};
+use crate::text::{number, triple};
+use crate::viewing::PictureArgs;
+
+const EXAMPLES: &str = r#"Time runs from 0 to 1. The bodies keep the clearance before the reported time, and are within the
+tolerance of it at that time. A line of --cases gives each body a pose and at most one motion:
+  {"a": [0, 3, 0], "a_to": [0, -3, 0, 0, 0.6, 0, 0.8]}
+  {"a": [0, 3, 0], "a_path": [[0, 2, 0], [1, 0, 0]], "b_to": [0, 1, 0]}
+  {"a": [3, 0, 0], "a_screw": {"axis": [0, 1, 0], "point": [2, 0, 0], "angle": 9.4, "slide": 0.5}}
+
+Examples:
+  osculate sweep builtin:knot builtin:torus --a 0,4,0 --a-to 0,-4,0,0,0.6,0,0.8
+  osculate sweep builtin:box builtin:torus --a 2,4,0 --a-screw 0,1,0,0,0,0,12.6,-5 --view
+  osculate sweep gripper.stl part.stl --cases moves.jsonl --clearance 0.002 --json"#;
+
+/// Find the first contact of two moving meshes, never late
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Move A to this pose along the shortest screw; repeat it for a path, at evenly spaced times
+    #[arg(long, value_name = "POSE", conflicts_with = "cases")]
+    a_to: Vec<Pose>,
+    /// Turn A about a line in the world and slide it along: axis x,y,z, point x,y,z, radians, slide
+    #[arg(long, value_name = "SCREW", conflicts_with_all = ["cases", "a_to"])]
+    a_screw: Option<Screw>,
+    /// The same as --a-to, for B
+    #[arg(long, value_name = "POSE", conflicts_with = "cases")]
+    b_to: Vec<Pose>,
+    /// The same as --a-screw, for B
+    #[arg(long, value_name = "SCREW", conflicts_with_all = ["cases", "b_to"])]
+    b_screw: Option<Screw>,
+    /// Stop within this distance of contact [default: a millionth of the smaller body's size]
+    #[arg(long, value_name = "D")]
+    tolerance: Option<f64>,
+    /// The distance that the bodies must keep
+    #[arg(long, value_name = "D", default_value_t = 0.0)]
+    clearance: f64,
+    /// Show the motion and the contact in a window
+    #[arg(long, conflicts_with = "cases")]
+    view: bool,
+    #[command(flatten)]
+    bodies: BodyArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Fields {
+    a: Pose,
+    b: Pose,
+    a_to: Option<Pose>,
+    b_to: Option<Pose>,
+    a_path: Option<Vec<Pose>>,
+    b_path: Option<Vec<Pose>>,
+    a_screw: Option<Screw>,
+    b_screw: Option<Screw>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Fields")]
+struct Case([Motion; 2]);
+
+impl TryFrom<Fields> for Case {
+    type Error = String;
+
+    fn try_from(fields: Fields) -> std::result::Result<Self, String> {
+        let motion = |name: &str, start, to, path: Option<Vec<Pose>>, screw| match (to, path, screw) {
+            (None, None, None) => Ok(Motion::still(start)),
+            (Some(to), None, None) => Ok(Motion::between(start, to)),
+            (None, Some(path), None) => {
+                Motion::through(&[vec![start], path].concat()).map_err(|e| e.to_string())
+            }
+            (None, None, Some(screw)) => Ok(Motion::screw(start, screw)),
+            _ => Err(format!("give only one of `{name}_to`, `{name}_path` and `{name}_screw`")),
+        };
+        let Fields { a, b, a_to, b_to, a_path, b_path, a_screw, b_screw } = fields;
+        Ok(Self([motion("a", a, a_to, a_path, a_screw)?, motion("b", b, b_to, b_path, b_screw)?]))
+    }
+}
+
+#[derive(Serialize)]
+struct Answer {
+    hit: bool,
+    #[serde(flatten)]
+    contact: Option<Contact>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outputs: Vec<String>,
+}
+
+pub fn run(args: &Args, context: &Context) -> Result {
+    let options = SweepOptions { tolerance: args.tolerance, clearance: args.clearance };
+    options.check().map_err(Failure::call)?;
+    let shows = args.picture.is_wanted(args.view)?;
+    if shows && args.bodies.has_cases() {
+        return Err(Failure::call("a picture shows one case: give it with flags, not with --cases"));
+    }
+    let Poses { a, b } = args.bodies.poses();
+    let [a_path, b_path] = [&args.a_to, &args.b_to].map(|path| (!path.is_empty()).then(|| path.clone()));
+    let fields =
+        Fields { a, b, a_path, b_path, a_screw: args.a_screw, b_screw: args.b_screw, ..Fields::default() };
+    let cases = args.bodies.cases(Case::try_from(fields).map_err(Failure::Call)?)?;
+    let meshes = args.bodies.meshes(context)?;
+    cases.answer(context, |Case(motions)| {
+        let contact = sweep(meshes[0].along(&motions[0]), meshes[1].along(&motions[1]), &options)?;
+        let outputs = if shows { show(args, &meshes, motions, contact, context)? } else { Vec::new() };
+        Ok(Answer { hit: contact.is_some(), contact, outputs })
+    })
+}
+
+#[cfg(feature = "viewer")]
+fn show(
+    args: &Args,
+    meshes: &[Mesh; 2],
+    motions: &[Motion; 2],
+    contact: Option<Contact>,
+    context: &Context,
+) -> Result<Vec<String>> {
+    let bodies = [0, 1].map(|side| meshes[side].along(&motions[side]));
+    let mut view = osculate_viewer::SweepView::new("First contact".into(), bodies, contact);
+    args.picture.show(&mut view, &[&args.bodies.mesh_a, &args.bodies.mesh_b], context)
+}
+
+#[cfg(not(feature = "viewer"))]
+fn show(_: &Args, _: &[Mesh; 2], _: &[Motion; 2], _: Option<Contact>, _: &Context) -> Result<Vec<String>> {
+    Ok(Vec::new())
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.contact {
+            None => writeln!(f, "No contact.")?,
+            Some(contact) => describe(f, contact)?,
+        }
+        self.outputs.iter().try_for_each(|path| writeln!(f, "Wrote {path}."))
+    }
+}
+
+fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
+    let [a, b] = contact.features;
+    // Every digit, since a rounded time could be late.
+    let (time, distance) = (contact.time, number(contact.distance, 6));
+    match contact.start {
+        Start::Apart => writeln!(f, "Contact at time {time}: {a} of A is {distance} from {b} of B.")?,
+        Start::Touching => writeln!(f, "Contact at time 0: {a} of A already touches or crosses {b} of B.")?,
+        Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,
+        Start::BInsideA => writeln!(f, "Contact at time 0: B, or a part of it, starts inside A.")?,
+    }
+    writeln!(f, "  point   {}", triple(&contact.point.coords))?;
+    writeln!(f, "  normal  {}", triple(&contact.normal))
+}

@@ -1,0 +1,144 @@
+//! Swept spheres. Each shrinks to its centre, and its radius becomes a clearance.
+
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use super::course::{Course, SweepOptions};
+use super::features::check_corners;
+use super::meshes::{Start, sweep_on};
+use super::span::{Parting, between_points};
+use crate::continuous::FeaturePair;
+use crate::error::ensure;
+use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::motion::Motion;
+use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
+
+/// What a sphere is swept against, in its own body's frame.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Obstacle<'a> {
+    /// A solid ball.
+    Sphere(Sphere),
+    /// A plane, and everything behind it.
+    Plane {
+        /// A point of the plane.
+        point: Point,
+        /// Points to the free side. Any length but 0.
+        normal: Vector,
+    },
+    /// A triangle, from either side.
+    Triangle([Point; 3]),
+    /// A mesh and its solid.
+    Mesh(&'a Mesh),
+}
+
+/// When and where a swept sphere first meets an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SphereHit {
+    /// The time, which is never late. It is 0 if they start in collision.
+    pub time: f64,
+    /// The point of the obstacle's surface that is nearest to the sphere's centre, in the world.
+    pub point: Point,
+    /// The unit vector out of the obstacle at that point.
+    pub normal: Vector,
+    /// For a mesh, a face that holds the point.
+    pub face: Option<usize>,
+}
+
+static CENTER: LazyLock<Mesh> =
+    LazyLock::new(|| Mesh::new(vec![Point::origin()], vec![[0; 3]]).expect("a point is a mesh"));
+
+/// The first contact of a moving sphere and a moving obstacle, with the promise of [`sweep`](super::sweep).
+pub fn sweep_sphere(
+    (sphere, motion): (&Sphere, &Motion),
+    (obstacle, obstacle_motion): (Obstacle<'_>, &Motion),
+    options: &SweepOptions,
+) -> Result<Option<SphereHit>> {
+    check_sphere(sphere)?;
+    let centered = motion.centered_on(&sphere.center);
+    let course = Course::new([&centered, obstacle_motion], [sphere.bounds(), obstacle.bounds()?], options)?;
+    let (margins, origin) = (course.margins.widened(sphere.radius), Point::origin());
+    let placed = |time: f64| {
+        let [own, other] = course.poses(time);
+        (own.place(&origin), other)
+    };
+    let contact =
+        |time, point, normal: Vector| SphereHit { time, point, normal: normal + Vector::zeros(), face: None };
+    Ok(match obstacle {
+        Obstacle::Sphere(other) => {
+            let (centers, margins) = ((&[origin], &[other.center]), margins.widened(other.radius));
+            let time = course.spans().find_map(|span| {
+                span.approach(centers, (span.from, span.poses(span.from)), span.to, &margins, between_points)
+                    .time()
+            });
+            time.map(|time| {
+                let (center, pose) = placed(time);
+                let middle = pose.place(&other.center);
+                let normal = (center - middle).try_normalize(0.0).unwrap_or(Vector::z());
+                contact(time, middle + normal * other.radius, normal)
+            })
+        }
+        Obstacle::Plane { point, normal } => {
+            let normal = (normal / normal.amax()).normalize();
+            let time = course.spans().find_map(|span| {
+                let approach =
+                    span.advance((span.from, span.poses(span.from)), span.to, |poses, horizon, _| {
+                        let (center, point) = (poses[0].place(&origin), poses[1].place(&point));
+                        let axis = poses[1].rotation() * normal;
+                        let parting = Parting { corners: [&[center], &[point]], axis, keep: margins.aim };
+                        ((center - point).dot(&axis) > margins.stop)
+                            .then(|| span.step_of(0, &parting, None, horizon))
+                    });
+                approach.time()
+            });
+            time.map(|time| {
+                let (center, pose) = placed(time);
+                let normal = pose.rotation() * normal;
+                contact(time, center - normal * normal.dot(&(center - pose.place(&point))), normal)
+            })
+        }
+        Obstacle::Triangle([a, b, c]) => {
+            let pair = FeaturePair::VertexFace;
+            let time = (course.spans())
+                .find_map(|span| pair.approach(&span, &[origin, a, b, c], 0, (span.from, span.to), &margins));
+            time.map(|time| {
+                let (center, pose) = placed(time);
+                let corners = [center, pose.place(&a), pose.place(&b), pose.place(&c)];
+                let nearest = pair.nearest(&corners);
+                contact(time, pair.points(&corners, &pair.weights(&nearest))[1], nearest.axis)
+            })
+        }
+        Obstacle::Mesh(mesh) => sweep_on(&course, [&CENTER, mesh], &margins).map(|found| {
+            let (center, pose) = placed(found.time);
+            let point = match found.start {
+                Start::Apart => center - found.normal * found.distance,
+                _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
+            };
+            SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
+        }),
+    })
+}
+
+impl Obstacle<'_> {
+    /// Also checks the numbers.
+    fn bounds(&self) -> Result<Aabb> {
+        match self {
+            Self::Sphere(sphere) => check_sphere(sphere).map(|()| sphere.bounds()),
+            Self::Plane { point, normal } => {
+                check_corners(&[*point, Point::from(*normal)])?;
+                ensure!(normal.amax() > 0.0, "a plane's normal must not be zero");
+                Ok(Aabb::around([*point]))
+            }
+            Self::Triangle(corners) => check_corners(corners).map(|()| Aabb::around(*corners)),
+            Self::Mesh(mesh) => Ok(mesh.bounds()),
+        }
+    }
+}
+
+fn check_sphere(&Sphere { center, radius }: &Sphere) -> Result<()> {
+    let holds = (0.0..=MAX_COORDINATE).contains(&radius);
+    ensure!(holds, "a sphere's radius must be from 0 to {MAX_COORDINATE:e}, not {radius:?}");
+    check_corners(&[center])
+}
