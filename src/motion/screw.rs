@@ -2,6 +2,7 @@ use std::f64::consts::TAU;
 use std::str::FromStr;
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
+use parry3d_f64::query::NonlinearRigidMotion;
 use serde::Deserialize;
 
 use crate::error::ensure;
@@ -115,6 +116,16 @@ impl Screw {
     /// is beyond the range of a pose.
     pub fn pose_at(&self, start: &Pose, time: f64) -> Result<Pose> {
         Pose::try_from(*self.carry(start, time).isometry())
+    }
+
+    /// The same motion from `start`, for parry. It turns about a point of the axis, so it loses digits
+    /// if that is far away.
+    pub fn to_parry(&self, start: &Pose) -> NonlinearRigidMotion {
+        let origin = Point::from(*start.translation());
+        let center = self.axis_point(&origin).unwrap_or(origin);
+        let (linear, angular) = (self.velocity_at(&center), self.angular_velocity());
+        let local = start.unplace(&center);
+        NonlinearRigidMotion::new((*start.isometry()).into(), local.into(), linear.into(), angular.into())
     }
 
     #[inline]

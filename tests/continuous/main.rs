@@ -2,4 +2,7 @@
 
 mod linear;
 mod query_files;
+mod screws;
+mod spheres;
 mod support;
+mod sweeps;

@@ -1,5 +1,7 @@
 use osculate::continuous::FeaturePair;
-use osculate::{Point, Vector};
+use osculate::motion::{Motion, Screw};
+use osculate::nalgebra::Isometry3;
+use osculate::{Point, Pose, Vector};
 use parry3d_f64::math::Pose as PeerPose;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::query::details::closest_points_segment_segment_with_locations_nD as nearest_on_segments;
@@ -50,4 +52,55 @@ pub fn peer_distance(pair: FeaturePair, corners: &[Point; 4]) -> f64 {
 /// Evenly spaced times from 0 to `until`, both included.
 pub fn times(until: f64, steps: u32) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |step| until * f64::from(step) / f64::from(steps))
+}
+
+impl Random {
+    /// With a translation within ±`reach`.
+    pub fn pose(&mut self, reach: f64) -> Pose {
+        Isometry3::new(self.vector() * reach, self.vector() * 3.0).try_into().unwrap()
+    }
+
+    /// By turns: at rest, a translation, two poses, several turns, and a path.
+    pub fn motion(&mut self, kind: usize, reach: f64) -> Motion {
+        let start = self.pose(reach);
+        let across = -start.translation() * 1.7;
+        match kind % 5 {
+            0 => Motion::still(start),
+            1 => Motion::between(start, start.translated(&across).unwrap()),
+            2 => Motion::between(start, self.pose(reach)),
+            3 => {
+                let (axis, point) = (across + self.vector() * 0.5, self.vector() * 0.5);
+                Motion::screw(
+                    start,
+                    Screw::about(&axis, &point.into(), self.between(-15.0, 15.0), across.norm()).unwrap(),
+                )
+            }
+            _ => Motion::through(&[start, self.pose(reach), self.pose(reach), self.pose(reach)]).unwrap(),
+        }
+    }
+}
+
+/// A bound on the speed of a body's points within `radius` of its origin. Each leg of a path from
+/// [`Random::motion`] holds one of the sampled times.
+pub fn top_speed(motion: &Motion, radius: f64) -> f64 {
+    let speed = |time| {
+        let screw = motion.screw_at(time);
+        screw.velocity_at(&motion.pose_at(time).place(&Point::origin())).norm()
+            + screw.angular_velocity().norm() * radius
+    };
+    times(1.0, 4).map(speed).fold(0.0, f64::max)
+}
+
+/// Holds a sweep's answer against plain advancement over `gap`, which changes no faster than `speed`.
+/// Says whether it is a hit after time 0.
+#[track_caller]
+pub fn judge(case: usize, answer: Option<f64>, tolerance: f64, speed: f64, gap: impl Fn(f64) -> f64) -> bool {
+    let mut time = 0.0;
+    while time < answer.unwrap_or(1.0) {
+        let gap = gap(time);
+        assert!(gap > 1e-11, "case {case}: {answer:?} is later than the contact at {time}");
+        time += gap / speed;
+    }
+    assert!(answer.is_none_or(|time| gap(time) <= tolerance), "case {case}: {answer:?} is short of contact");
+    answer.is_some_and(|time| time > 0.0)
 }

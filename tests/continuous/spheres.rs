@@ -1,0 +1,39 @@
+use osculate::continuous::{FeaturePair, Obstacle, SweepOptions, sweep_sphere};
+use osculate::{Point, Sphere, shapes};
+
+use crate::support::{Random, judge, peer_distance, top_speed};
+
+#[test]
+fn swept_spheres_match_plain_advancement() {
+    let (mut random, ring, mut hits) = (Random::new(1), shapes::torus(0.6, 0.25, 24, 8).unwrap(), [0; 4]);
+    for case in 0..1200 {
+        let sphere = Sphere::new((random.vector() * 0.3).into(), [0.0, 0.02, 0.3][case % 3]);
+        let motions = [random.motion(1 + case / 4 % 4, 1.2), random.motion(case % 7, 0.4)];
+        let [p, q, r, _] = random.corners();
+        let obstacle = match case % 4 {
+            0 => Obstacle::Sphere(Sphere::new(p * 0.3, 0.4)),
+            1 => Obstacle::Plane { point: p, normal: q.coords },
+            2 => Obstacle::Triangle([p, q, r]),
+            _ => Obstacle::Mesh(&ring),
+        };
+        let height = |at: Point| match obstacle {
+            Obstacle::Sphere(other) => other.signed_distance(&at),
+            Obstacle::Plane { point, normal } => (at - point).dot(&normal.normalize()),
+            Obstacle::Triangle(_) => peer_distance(FeaturePair::VertexFace, &[at, p, q, r]),
+            _ => ring.closest_point(&at).distance * if ring.contains(&at) { -1.0 } else { 1.0 },
+        };
+        let center = |time| motions[0].pose_at(time).place(&sphere.center);
+        let gap = |time, at: Point| height(motions[1].pose_at(time).isometry().inverse() * at);
+        let options = SweepOptions { tolerance: Some(1e-7), clearance: [0.0, 0.05][case % 5 / 4] };
+        let hit = sweep_sphere((&sphere, &motions[0]), (obstacle, &motions[1]), &options).unwrap();
+        let (speed, reach) =
+            (top_speed(&motions[0], 1.0) + top_speed(&motions[1], 8.0), sphere.radius + options.clearance);
+        assert!(hit.is_none_or(|hit| gap(hit.time, hit.point).abs() < 1e-9), "case {case}");
+        if judge(case, hit.map(|hit| hit.time), 1e-7, speed, |time| gap(time, center(time)) - reach) {
+            let hit = hit.unwrap();
+            assert!((hit.point + hit.normal * reach - center(hit.time)).norm() < 2e-7, "case {case}");
+            hits[case % 4] += 1;
+        }
+    }
+    assert!(hits.iter().all(|&count| count > 30), "{hits:?}");
+}

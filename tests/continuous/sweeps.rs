@@ -1,0 +1,178 @@
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use osculate::continuous::{Contact, Feature, FeaturePair, Start, SweepOptions, sweep};
+use osculate::motion::{Motion, Screw};
+use osculate::proximity::distance;
+use osculate::{Mesh, Point, Pose, Vector, shapes};
+
+use crate::support::{PAIRS, Random, judge, peer_distance, top_speed};
+
+const TIGHT: SweepOptions = SweepOptions { tolerance: Some(1e-7), clearance: 0.0 };
+
+fn pose(text: &str) -> Pose {
+    text.parse().unwrap()
+}
+
+fn block(x: f64, y: f64, z: f64) -> Mesh {
+    shapes::cuboid(Vector::new(x, y, z)).unwrap()
+}
+
+fn against_still(a: &Mesh, motion: &Motion, b: &Mesh) -> Option<Contact> {
+    sweep(a.along(motion), b.along(&Motion::still(Pose::identity())), &TIGHT).unwrap()
+}
+
+/// Each lies within 1 of its origin.
+fn bodies() -> [Mesh; 5] {
+    let needle = Mesh::new(vec![Point::origin(), Point::new(0.9, 0.0, 0.0)], vec![[0, 1, 1]]);
+    let (ring, sheet) = (shapes::torus(0.6, 0.15, 24, 8), shapes::sheet(1.2, 1.2, 6, 6));
+    [
+        ring.unwrap(),
+        block(1.8, 0.003, 0.003),
+        sheet.unwrap(),
+        shapes::sphere(0.3, 2).unwrap(),
+        needle.unwrap(),
+    ]
+}
+
+#[test]
+fn sweeps_match_plain_advancement_either_way_round() {
+    let (mut random, meshes, mut hits) = (Random::new(1), bodies(), 0);
+    for case in 0..500 {
+        let (a, b) = (&meshes[case % 5], &meshes[case / 5 % 4]);
+        let motions = [random.motion(1 + case / 20 % 4, 1.2), random.motion(case % 7, 0.4)];
+        let (clearance, tolerance) = ([0.0, 0.0, 0.1][case % 3], [1e-4, 1e-7][case % 2]);
+        let options = SweepOptions { tolerance: Some(tolerance), clearance };
+        let (a, b) = (a.along(&motions[0]), b.along(&motions[1]));
+        let gap =
+            |time| distance(a.mesh.at(a.motion.pose_at(time)), b.mesh.at(b.motion.pose_at(time))).distance;
+        let (first, second) = if case % 11 < 5 { (a, b) } else { (b, a) };
+        let contact = sweep(first, second, &options).unwrap();
+        let speed = top_speed(&motions[0], 1.0) + top_speed(&motions[1], 1.0);
+        if judge(case, contact.map(|contact| contact.time), tolerance, speed, |time| gap(time) - clearance) {
+            let Contact { time, point, normal, distance, .. } = contact.unwrap();
+            assert!(distance > clearance && distance <= clearance + tolerance, "case {case}");
+            for (body, side) in [(first, 0.5), (second, -0.5)] {
+                let on_body =
+                    body.motion.pose_at(time).isometry().inverse() * (point + normal * distance * side);
+                assert!(body.mesh.closest_point(&on_body).distance < 1e-9, "case {case}");
+            }
+            hits += 1;
+        }
+    }
+    assert!(hits > 150, "{hits}");
+}
+
+#[test]
+fn scaling_by_a_power_of_two_changes_nothing() {
+    let (mut random, [ring, rod, ..]) = (Random::new(2), bodies());
+    for _ in 0..40 {
+        let (start, axis, angle) = (random.pose(0.8), random.vector(), random.between(0.0, 9.0));
+        let [plain, tiny, huge] = [1.0, 2f64.powi(-70), 2f64.powi(80)].map(|scale| {
+            let scaled = |mesh: &Mesh| {
+                Mesh::new(mesh.vertices().iter().map(|p| p * scale).collect(), mesh.faces().to_vec()).unwrap()
+            };
+            let mut numbers: [f64; 7] = start.into();
+            numbers[..3].iter_mut().for_each(|number| *number *= scale);
+            let screw = Screw::about(&axis, &Point::origin(), angle, 0.5 * scale).unwrap();
+            let (motion, rest) =
+                (Motion::screw(Pose::new(&numbers).unwrap(), screw), Motion::still(Pose::identity()));
+            let contact =
+                sweep(scaled(&rod).along(&motion), scaled(&ring).along(&rest), &SweepOptions::default());
+            contact.unwrap().map(|contact| (contact.time, contact.features))
+        });
+        assert_eq!((plain, plain), (tiny, huge));
+    }
+}
+
+#[test]
+fn features_under_a_screw_match_plain_advancement() {
+    let (mut random, mut hits) = (Random::new(3), 0);
+    for case in 0..1500 {
+        let (pair, corners) = (PAIRS[case % 2], random.corners());
+        let screw = random.motion(1 + case % 3, 1.0).screw_at(0.0);
+        let (clearance, moving) =
+            ([0.0, 0.05][case / 2 % 2], if pair == FeaturePair::VertexFace { 1 } else { 2 });
+        let hit = pair.screw(&corners, &screw, &SweepOptions { clearance, ..TIGHT }).unwrap();
+        let gap = |time| {
+            let pose = screw.pose_at(&Pose::identity(), time).unwrap();
+            let placed =
+                std::array::from_fn(|i| if i < moving { pose.place(&corners[i]) } else { corners[i] });
+            peer_distance(pair, &placed) - clearance
+        };
+        let speed = screw.velocity_at(&corners[0]).norm().max(screw.velocity_at(&corners[1]).norm());
+        if judge(case, hit.map(|hit| hit.time), 1e-7, speed, gap) {
+            let hit = hit.unwrap();
+            assert!(hit.normal.dot(&screw.velocity_at(&hit.point)) < 1e-6, "case {case}");
+            hits += 1;
+        }
+    }
+    assert!(hits > 150, "{hits}");
+}
+
+#[test]
+fn a_contact_names_its_features() {
+    let (cube, slab) = (block(1.0, 1.0, 1.0), block(9.0, 1.0, 9.0));
+    let falling =
+        |turn: &str| Motion::between(pose(&format!("1,3,2,{turn}")), pose(&format!("1,0,2,{turn}")));
+    let corner = against_still(&cube, &falling("0.3,0.1,0.2,0.93"), &slab).unwrap();
+    assert!(matches!(corner.features, [Feature::Vertex(_), Feature::Face(_)]));
+    assert!((corner.normal - Vector::y()).norm() < 1e-12 && (corner.point.y - 0.5).abs() < 1e-7);
+    let edge = against_still(&cube, &falling("0.3,0,0,0.95"), &block(0.01, 1.0, 9.0));
+    assert_eq!(edge, None);
+    let crossing = Motion::between(pose("0,3,2,0.3,0,0.01,0.95"), pose("0,0,2,0.3,0,0.01,0.95"));
+    let edges = against_still(&cube, &crossing, &block(0.01, 1.0, 9.0)).unwrap();
+    assert!(matches!(edges.features, [Feature::Edge(_), Feature::Edge(_)]));
+}
+
+#[test]
+fn the_start_and_the_end_count() {
+    let (small, large) = (block(1.0, 1.0, 1.0), block(3.0, 3.0, 3.0));
+    let outcome = |a, from, to, b| {
+        against_still(a, &Motion::between(pose(from), pose(to)), b)
+            .map(|contact| (contact.start, contact.time))
+    };
+    assert_eq!(outcome(&small, "0,2,0", "0,9,0", &large), Some((Start::Touching, 0.0)));
+    assert_eq!(outcome(&small, "0,0,0", "0,9,0", &large), Some((Start::AInsideB, 0.0)));
+    assert_eq!(outcome(&large, "0,0,0", "0,0,0", &small), Some((Start::BInsideA, 0.0)));
+    assert_eq!(outcome(&small, "0,3,0", "0,3,0", &large), None);
+    assert!(
+        outcome(&small, "0,9,0", "0,2,0", &large).is_some_and(|(_, time)| 1.0 - 1e-7 < time && time <= 1.0)
+    );
+    assert!(
+        outcome(&small, "0,1e5,0", "0,-1e5,0", &large).is_some_and(|(_, time)| (time - 0.49999).abs() < 1e-9)
+    );
+}
+
+#[test]
+fn sliding_at_a_small_gap_ends() {
+    let (cube, rod, gap) = (block(1.0, 1.0, 1.0), block(4.0, 0.01, 0.01), 2e-7);
+    let screw = |axis, angle, slide| Screw::about(&axis, &Point::origin(), angle, slide).unwrap();
+    let at = |y: f64| Pose::new(&[0.0, y, 0.0]).unwrap();
+    let passes =
+        |mesh, height, screw| against_still(mesh, &Motion::screw(at(height + gap), screw), mesh).is_none();
+    assert!(passes(&cube, 1.0, screw(Vector::x(), 0.0, 5.0)));
+    assert!(passes(&cube, 1.0, screw(Vector::y(), 50.0 * TAU, 0.0)));
+    assert!(passes(&rod, 0.01, screw(Vector::x(), 0.0, 5.0)));
+    assert!(!passes(&cube, 1.0, screw(Vector::y(), 50.0 * TAU, -2.0 * gap)));
+
+    // Two bodies that tumble as one have no relative motion at all.
+    let [upper, lower] =
+        [1.0 + gap, 0.0].map(|y| Motion::screw(at(y), screw(Vector::new(1.0, 2.0, 3.0), 300.0, 9.0)));
+    assert_eq!(sweep(cube.along(&upper), cube.along(&lower), &TIGHT).unwrap(), None);
+
+    // An edge that pivots about a still one, with their common normal turning all the while.
+    let corners = [[0.0, gap, -1.0], [0.0, gap, 1.0], [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]].map(Point::from);
+    let pivot = screw(Vector::new(1.0, 1.0, 0.0), FRAC_PI_2 / 2.0, 0.0);
+    assert_eq!(FeaturePair::EdgeEdge.screw(&corners, &pivot, &TIGHT).unwrap(), None);
+}
+
+#[test]
+fn margins_out_of_range_are_refused() {
+    let (cube, motion) = (block(1.0, 1.0, 1.0), Motion::still(pose("1e9,0,0")));
+    for (tolerance, clearance, cause) in
+        [(Some(1e-9), 0.0, "give at least"), (Some(0.0), 0.0, "above 0"), (None, f64::NAN, "clearance")]
+    {
+        let refusal = sweep(cube.along(&motion), cube.along(&motion), &SweepOptions { tolerance, clearance });
+        assert!(refusal.unwrap_err().to_string().contains(cause));
+    }
+}
