@@ -10,6 +10,7 @@ pub mod compare;
 pub mod continuous;
 pub mod formats;
 pub mod geometry;
+pub mod interference;
 pub mod measure;
 pub mod mesh;
 pub mod motion;

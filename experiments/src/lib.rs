@@ -1,5 +1,6 @@
 //! What every experiment shares: its flags, its table, and the files that it writes.
 
+pub mod placing;
 mod run;
 mod table;
 

@@ -21,6 +21,18 @@ impl Number for f64 {}
 impl Number for Bounded {}
 impl Number for Exact {}
 
+/// The sign of a formula in the number type `N`: `exact_sign!(|N| dot::<N>(&u, &v))`.
+macro_rules! exact_sign {
+    (|$number:ident| $formula:expr) => {{
+        type $number = $crate::geometry::exact::Bounded;
+        ($formula).sign().unwrap_or_else(|| {
+            type $number = $crate::geometry::exact::Exact;
+            ($formula).sign()
+        })
+    }};
+}
+pub(crate) use exact_sign;
+
 /// `a - b`.
 #[inline(always)]
 pub(crate) fn difference<N: Number>(a: &Point, b: &Point) -> [N; 3] {

@@ -4,14 +4,22 @@
 //! signs agree with each other: no vertex lies on a face of the other body, and no two edges meet.
 
 use super::Point;
-use super::exact::{Exact, cross, difference};
-use super::predicates::orient3d;
+use super::exact::exact_sign;
+use super::predicates::{orient3d, project};
 
 /// The sign of the nudge's component along `(q - p) x (b - a)`: 0 only if the two are parallel.
 #[cold]
 fn lean([p, q]: [&Point; 2], [a, b]: [&Point; 2]) -> i8 {
-    let normal = cross::<Exact>(&difference(q, p), &difference(b, a));
-    normal.iter().map(Exact::sign).find(|&sign| sign != 0).unwrap_or(0)
+    let component = |k: usize| {
+        let [p, q, a, b] = [p, q, a, b].map(|point| project(point, k));
+        // Faces along the axes are the usual ties, and need no big integers.
+        if (p[0] == q[0] || a[1] == b[1]) && (p[1] == q[1] || a[0] == b[0]) {
+            return 0;
+        }
+        exact_sign!(|N| (N::from(q[0]) - p[0].into()) * (N::from(b[1]) - a[1].into())
+            - (N::from(q[1]) - p[1].into()) * (N::from(b[0]) - a[0].into()))
+    };
+    (0..3).map(component).find(|&sign| sign != 0).unwrap_or(0)
 }
 
 /// The side of the triangle that `point` is on: 1 in front, and 0 only if the triangle has no area.

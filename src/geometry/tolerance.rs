@@ -95,3 +95,23 @@ pub(crate) const PLACING_DRIFT: f64 = 64.0 * f64::EPSILON;
 /// radii and the distance between their middles. The worst axis, a cross product, gathers about 100
 /// units of rounding (2⁻²⁴).
 pub(crate) const BOX_GAP_ERROR: f64 = 80.0 * f32::EPSILON as f64;
+
+/// The gap that a separation leaves, as a share of the sum of the two meshes' radii. It outlasts the
+/// rounding of any other program that places the bodies.
+pub(crate) const SEPARATION_MARGIN: f64 = 1e-9;
+
+/// Open meshes only touch if nothing crosses strictly, and a move of this many such gaps frees them.
+pub(crate) const TOUCHING_MARGINS: f64 = 8.0;
+
+/// A point of an intersection curve is right to within this share of the edge that it lies on.
+pub(crate) const CROSSING_PRECISION: f64 = 1e-13;
+
+/// An overlap's volume may be rounding alone below this share of the sizes of the cones that it sums.
+pub(crate) const VOLUME_ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+/// Loops cancel if their summed normal is below this share of their squared sizes.
+pub(crate) const CANCELLED_NORMAL: f64 = 1e-10;
+
+/// parry's gap between two boxes decides if it is beyond this share of their size. It skips the cross
+/// products of nearly parallel edges, whose rounding grows as they shrink.
+pub(crate) const CUBOID_GAP: f64 = 1e-6;

@@ -7,7 +7,6 @@ const NONE: u32 = u32::MAX;
 
 /// Faces joined by vertices at equal positions.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Parts {
     /// For each vertex, the first one at its position. The other fields speak of those alone.
     pub welded: Vec<u32>,

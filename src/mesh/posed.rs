@@ -45,7 +45,6 @@ impl Posed<'_> {
 
     /// The same body, moved by a vector that is known to be in range.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn shifted(&self, vector: &Vector) -> Self {
         self.mesh.at(self.pose.shifted(vector))
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::walk::{Boxes, Pair, Query, dot, spacing};
+use super::walk::{Boxes, Pair, Pending, Query, dot, spacing};
 use crate::geometry::crossing::triangles_meet;
 use crate::mesh::Posed;
 use crate::{Aabb, Point};
@@ -34,15 +34,26 @@ pub(crate) fn are_remote(a: &Posed, b: &Posed) -> bool {
 /// A face of each that share a point.
 pub(crate) fn meeting_faces(a: &Posed, b: &Posed) -> Option<[usize; 2]> {
     let pair = Pair::new(a, b, 0.0);
-    find_faces(&pair, |faces| {
-        let [first, second] = pair.triangles(faces);
-        triangles_meet(&first, &second)
-    })
+    find_faces(&pair, |faces| faces_meet(&pair, faces))
+}
+
+/// Looks for such faces for at most `steps` steps. Gives the steps taken, and the answer if it is known.
+pub(super) fn resume_meeting([a, b]: &[Posed; 2], pending: &mut Pending, steps: u64) -> (u64, Option<bool>) {
+    let pair = Pair::new(a, b, 0.0);
+    let mut query = Overlap { accept: &mut |faces| faces_meet(&pair, faces), found: None, steps };
+    pair.resume(pending, &mut query);
+    let meet = query.found.is_some();
+    (steps - query.steps, (meet || pending.is_empty()).then_some(meet))
+}
+
+fn faces_meet(pair: &Pair, faces: [usize; 2]) -> bool {
+    let [first, second] = pair.triangles(faces);
+    triangles_meet(&first, &second)
 }
 
 /// Offers `accept` the pairs of faces whose boxes may touch, until it accepts one.
 pub(crate) fn find_faces(pair: &Pair, mut accept: impl FnMut([usize; 2]) -> bool) -> Option<[usize; 2]> {
-    let mut query = Overlap { accept: &mut accept, found: None };
+    let mut query = Overlap { accept: &mut accept, found: None, steps: u64::MAX };
     pair.walk(&mut query);
     query.found
 }
@@ -50,6 +61,8 @@ pub(crate) fn find_faces(pair: &Pair, mut accept: impl FnMut([usize; 2]) -> bool
 struct Overlap<'a> {
     accept: &'a mut dyn FnMut([usize; 2]) -> bool,
     found: Option<[usize; 2]>,
+    /// How many more it may take.
+    steps: u64,
 }
 
 impl Query for Overlap<'_> {
@@ -76,9 +89,15 @@ impl Query for Overlap<'_> {
         self.found = Some(faces);
         ControlFlow::Break(())
     }
+
+    #[inline(always)]
+    fn pauses(&mut self) -> bool {
+        self.steps.checked_sub(1).map(|left| self.steps = left).is_none()
+    }
 }
 
-/// A vertex of a part that lies wholly in the other body's solid, given that no faces meet.
+/// A vertex of a part that lies wholly in the other body's solid. If faces meet, it may also be one of
+/// a part that lies partly in it.
 pub(crate) fn enclosed_vertex(a: &Posed, b: &Posed) -> Option<Point> {
     vertex_within(a, b).or_else(|| vertex_within(b, a))
 }

@@ -22,6 +22,30 @@ pub(crate) trait Query {
     fn limit(&self) -> f32;
     /// Takes a face of A and one of B.
     fn visit(&mut self, faces: [usize; 2]) -> ControlFlow<()>;
+    /// Asked before each step: whether to stop, and leave the rest pending.
+    #[inline(always)]
+    fn pauses(&mut self) -> bool {
+        false
+    }
+}
+
+/// The pairs of boxes that a descent has yet to look at, with their keys. A box is known by eight times
+/// its node plus its lane. Each step leaves seven pairs behind at most.
+#[derive(Clone, Debug)]
+pub(crate) struct Pending(ArrayVec<(f32, [u32; 2]), { 7 * 2 * MAX_DEPTH + 1 }>);
+
+impl Pending {
+    /// The boxes around the two bodies.
+    #[inline(always)]
+    pub fn new() -> Self {
+        let mut pending = Self(ArrayVec::new());
+        pending.0.push((f32::NEG_INFINITY, [0, 0]));
+        pending
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// Eight boxes of one body and one box of the other, in the frame of the eight.
@@ -180,16 +204,21 @@ impl<'a> Pair<'a> {
 
     /// Offers the query every pair of faces that it does not rule out, until it breaks.
     pub fn walk(&self, query: &mut impl Query) {
-        dispatch!(self.trees[0].level, simd => self.descend(simd, query));
+        self.resume(&mut Pending::new(), query);
+    }
+
+    /// Goes on with a descent that its query paused.
+    pub fn resume(&self, pending: &mut Pending, query: &mut impl Query) {
+        dispatch!(self.trees[0].level, simd => self.descend(simd, pending, query));
     }
 
     #[inline(always)]
-    fn descend<S: Simd>(&self, simd: S, query: &mut impl Query) {
-        // A box is known by eight times its node plus its lane. Each step leaves seven entries at most.
-        let mut stack = ArrayVec::<(f32, [u32; 2]), { 7 * 2 * MAX_DEPTH + 1 }>::new();
+    fn descend<S: Simd>(&self, simd: S, Pending(stack): &mut Pending, query: &mut impl Query) {
         let nodes = [&self.trees[0].nodes[..], &self.trees[1].nodes[..]];
-        stack.push((f32::NEG_INFINITY, [0, 0]));
-        while let Some((key, slots)) = stack.pop() {
+        while !stack.is_empty()
+            && !query.pauses()
+            && let Some((key, slots)) = stack.pop()
+        {
             if key > query.limit() {
                 continue;
             }

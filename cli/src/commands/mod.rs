@@ -6,6 +6,7 @@ mod info;
 mod measure;
 mod pack;
 mod queries;
+mod separate;
 mod sweep;
 mod view;
 
@@ -22,6 +23,7 @@ pub enum Command {
     Queries(queries::Args),
     View(view::Args),
     Collide(collide::Args),
+    Separate(separate::Args),
     Convert(convert::Args),
 }
 
@@ -35,6 +37,7 @@ impl Command {
             Self::Queries(args) => queries::run(args, context),
             Self::View(args) => view::run(args, context),
             Self::Collide(args) => collide::run(args, context),
+            Self::Separate(args) => separate::run(args, context),
             Self::Convert(args) => convert::run(args, context),
         }
     }

@@ -48,6 +48,7 @@ impl Solid {
             kind: SolidKind::Sheet,
             caps: Vec::new(),
             signs: parts.signs.clone(),
+            facings: Vec::new(),
             cap_bvh: Bvh::new(0, |_| Aabb::EMPTY),
             dipoles: None,
             signed_volume: 0.0,
@@ -70,8 +71,8 @@ impl Solid {
         }
         // A sheet has no outside, but its faces can still disagree with each other.
         let faces = solid.signs.iter().zip(&parts.signs);
-        solid.repairs.flipped_faces =
-            faces.filter(|&(&sign, &alone)| sign < 0 || (sign == 0 && alone < 0)).count();
+        solid.facings = faces.map(|(&sign, &alone)| if sign == 0 { alone } else { sign }).collect();
+        solid.repairs.flipped_faces = solid.facings.iter().filter(|&&facing| facing < 0).count();
         solid
     }
 

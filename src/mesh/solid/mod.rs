@@ -63,6 +63,8 @@ pub(crate) struct Solid {
     pub caps: Vec<[Point; 3]>,
     /// For each triangle: 1 if it faces out as given, -1 if in, 0 if it bounds nothing.
     pub signs: Vec<i8>,
+    /// For each face, the same, except that a sheet's faces are 1 or -1 so as to agree with each other.
+    pub facings: Vec<i8>,
     cap_bvh: Bvh,
     dipoles: Option<soup::Dipoles>,
     /// The integral of the winding number.

@@ -1,0 +1,129 @@
+//! Collide, distance and separate, beside parry: `cargo bench --bench interference -- [MESH...]`.
+//! Each mesh meets the next, both scaled to a diagonal of 1.
+
+mod support;
+
+use std::f64::consts::PI;
+
+use osculate::interference::{SeparateOptions, separate};
+use osculate::nalgebra::Isometry3;
+use osculate::proximity::{collide, distance};
+use osculate::{Mesh, Pose, Vector};
+use parry3d_f64::query;
+use parry3d_f64::shape::TriMesh;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+use support::best_time;
+
+const TOUCHES: usize = 30;
+const OVERLAPS: usize = 12;
+const DIRECTIONS: usize = 1000;
+
+fn unit_size(mesh: &Mesh) -> Mesh {
+    let bounds = mesh.bounds();
+    let vertices = mesh.vertices().iter().map(|v| ((v - bounds.center()) / bounds.diagonal()).into());
+    Mesh::new(vertices.collect(), mesh.faces().to_vec()).expect("it was a mesh before")
+}
+
+fn direction(index: usize) -> Vector {
+    let (z, turn) =
+        (1.0 - (2 * index + 1) as f64 / DIRECTIONS as f64, index as f64 * PI * (3.0 - 5f64.sqrt()));
+    Vector::new(turn.cos(), turn.sin(), 0.0) * (1.0 - z * z).sqrt() + Vector::z() * z
+}
+
+/// A pose at which `a` first touches `b`, on its way to the origin.
+fn touch(a: &Mesh, b: &Mesh, rng: &mut Xoshiro256PlusPlus) -> Option<Pose> {
+    let [line, axis] = [(); 2].map(|()| direction(rng.random_range(0..DIRECTIONS)));
+    let (turn, mut reach) = (axis * rng.random_range(0.0..PI), 1.0);
+    while reach > 0.0 {
+        let pose = Pose::try_from(Isometry3::new(line * reach, turn)).ok()?;
+        match distance(a.at(pose), b.at(Pose::identity())).distance {
+            gap if gap < 1e-5 => return Some(pose),
+            gap => reach -= gap,
+        }
+    }
+    None
+}
+
+fn pushed(pose: &Pose, depth: f64) -> Pose {
+    pose.translated(&(pose.translation().normalize() * -depth)).expect("the move is small")
+}
+
+/// The shortest free move in the search's directions, in steps of 2% of `length`, if it is shorter.
+fn searched(a: &Mesh, b: &Mesh, pose: &Pose, length: f64) -> f64 {
+    let is_free = |vector: Vector| {
+        pose.translated(&vector).is_ok_and(|moved| !collide(a.at(moved), b.at(Pose::identity())))
+    };
+    let exit = |line: Vector| {
+        let step = (1..=50).find(|&step| is_free(line * (length * f64::from(step) / 50.0)))?;
+        let mut range = [step - 1, step].map(|step| length * f64::from(step) / 50.0);
+        for _ in 0..8 {
+            let middle = (range[0] + range[1]) / 2.0;
+            range[usize::from(is_free(line * middle))] = middle;
+        }
+        Some(range[1])
+    };
+    (0..DIRECTIONS).into_par_iter().filter_map(|index| exit(direction(index))).reduce(|| length, f64::min)
+}
+
+fn quantile(values: &mut [f64], share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[((values.len() - 1) as f64 * share).round() as usize]
+}
+
+fn main() {
+    println!(
+        "| Meshes | Collide | parry's | Distance | parry's | Separate, median | Length, p90 | Length, worst | Bound, median |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    let meshes = support::meshes(&["builtin:figure", "builtin:knot", "builtin:gear"]);
+    for ((first, a), (second, b)) in meshes.iter().zip(meshes.iter().cycle().skip(1)) {
+        let (a, b, mut rng) = (unit_size(a), unit_size(b), Xoshiro256PlusPlus::seed_from_u64(1));
+        let [peer_a, peer_b] = [&a, &b].map(|mesh| TriMesh::try_from(mesh).expect("parry takes the mesh"));
+        let touches: Vec<Pose> =
+            (0..100 * TOUCHES).filter_map(|_| touch(&a, &b, &mut rng)).take(TOUCHES).collect();
+        let near: Vec<Pose> = [-0.001, 0.01]
+            .iter()
+            .flat_map(|&depth| touches.iter().map(move |pose| pushed(pose, depth)))
+            .collect();
+        let (apart, still, origin) =
+            (&near[..touches.len()], b.at(Pose::identity()), Isometry3::<f64>::identity().into());
+        let each = |poses: &[Pose], ask: &(dyn Fn(&Pose) -> bool + Sync)| {
+            1e6 * best_time(1, 5, || poses.iter().filter(|pose| ask(pose)).count()) / poses.len() as f64
+        };
+        let times = [
+            each(&near, &|pose| collide(a.at(*pose), still)),
+            each(&near, &|pose| {
+                query::intersection_test(&(*pose.isometry()).into(), &peer_a, &origin, &peer_b).is_ok()
+            }),
+            each(apart, &|pose| distance(a.at(*pose), still).colliding),
+            each(apart, &|pose| {
+                query::distance(&(*pose.isometry()).into(), &peer_a, &origin, &peer_b).is_ok()
+            }),
+        ];
+
+        let (mut costs, mut lengths, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
+        for (pose, depth) in
+            touches.iter().take(OVERLAPS).flat_map(|pose| [0.01, 0.08, 0.3].map(|depth| (pose, depth)))
+        {
+            let pose = pushed(pose, depth);
+            let ask =
+                || separate(a.at(pose), still, &SeparateOptions::default()).expect("the defaults are valid");
+            let found = ask();
+            if found.vector != Vector::zeros() {
+                costs.push(1e3 * best_time(1, 2, ask));
+                lengths.push(found.vector.norm() / searched(&a, &b, &pose, found.vector.norm()));
+                bounds.push(found.lower_bound / found.vector.norm());
+            }
+        }
+        println!(
+            "| {first}, {second} | {} | {:.1} ms | {:.3} | {:.3} | {:.2} |",
+            times.map(|time| format!("{time:.1} µs")).join(" | "),
+            quantile(&mut costs, 0.5),
+            quantile(&mut lengths, 0.9),
+            quantile(&mut lengths, 1.0),
+            quantile(&mut bounds, 0.5),
+        );
+    }
+}

@@ -1,0 +1,44 @@
+//! Random poses of one mesh at a chosen depth in another.
+
+use osculate::nalgebra::{Isometry3, Quaternion, UnitQuaternion};
+use osculate::proximity::distance;
+use osculate::{Mesh, Pose, Vector, shapes};
+use rand::{Rng, RngExt};
+
+use crate::Result;
+
+/// A built-in shape, centred on its bounds and scaled to a diagonal of 1.
+pub fn unit_shape(name: &str) -> Result<Mesh> {
+    let mesh = shapes::builtin(name)?;
+    let bounds = mesh.bounds();
+    let vertices =
+        mesh.vertices().iter().map(|vertex| ((vertex - bounds.center()) / bounds.diagonal()).into());
+    Ok(Mesh::new(vertices.collect(), mesh.faces().to_vec())?)
+}
+
+/// Turns `a` at random and brings it towards `b` along a random line through their centres, until it is
+/// `depth` past their first touch. Both are unit shapes.
+pub fn pushed_in(a: &Mesh, b: &Mesh, depth: f64, rng: &mut impl Rng) -> Result<Pose> {
+    loop {
+        let turn = UnitQuaternion::from_quaternion(Quaternion::from(in_ball::<4>(rng)));
+        let line = Vector::from(in_ball::<3>(rng)).normalize();
+        let at = |reach: f64| Pose::try_from(Isometry3::from_parts((line * reach).into(), turn));
+        let mut reach = 1.0;
+        // A line may miss, as through the hole of a ring.
+        while reach > 0.0 {
+            match distance(a.at(at(reach)?), b.at(Pose::identity())).distance {
+                gap if gap < 1e-5 => return Ok(at(reach - depth)?),
+                gap => reach -= gap,
+            }
+        }
+    }
+}
+
+fn in_ball<const N: usize>(rng: &mut impl Rng) -> [f64; N] {
+    loop {
+        let point = [(); N].map(|()| rng.random_range(-1.0..1.0));
+        if (0.01..1.0).contains(&point.iter().map(|c| c * c).sum::<f64>()) {
+            return point;
+        }
+    }
+}

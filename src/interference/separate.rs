@@ -1,0 +1,169 @@
+//! The translation that ends an overlap.
+
+use std::cell::LazyCell;
+
+use serde::Serialize;
+
+use super::curves::{Intersection, vector_area};
+use super::downhill::downhill;
+use super::lower_bound::lower_bound;
+use super::obstacle::Obstacle;
+use super::search::Search;
+use super::segments::segments;
+use super::volume::{Overlap, are_closed};
+use crate::error::ensure;
+use crate::geometry::tolerance::{CANCELLED_NORMAL, TOUCHING_MARGINS};
+use crate::mesh::Posed;
+use crate::proximity::walk::spacing;
+use crate::proximity::{collide, meeting_faces};
+use crate::{Aabb, Result, Vector};
+
+/// How many of the largest curves give a start of their own.
+const CURVE_STARTS: usize = 4;
+
+/// With this share of the length in doubt, a narrow way out may have been passed by.
+const DEEP_DOUBT: f64 = 0.35;
+
+const MAX_PROBES: usize = 1_000_000;
+
+/// How [`separate`] searches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeparateOptions {
+    /// Move A this way only, as far as the first place where it is free. Its length does not matter.
+    pub direction: Option<Vector>,
+    /// In how many directions, at most, to look for a shorter way out than the loops suggest.
+    pub probes: usize,
+}
+
+impl Default for SeparateOptions {
+    fn default() -> Self {
+        Self { direction: None, probes: 2048 }
+    }
+}
+
+impl SeparateOptions {
+    /// Refuses what [`separate`] would for any bodies.
+    pub fn check(&self) -> Result<()> {
+        let is_usable = |direction: Vector| unit(&direction).is_some();
+        ensure!(self.direction.is_none_or(is_usable), "the direction must be finite, and not zero");
+        ensure!(
+            self.probes <= MAX_PROBES,
+            "the probes must number at most {MAX_PROBES}, not {}",
+            self.probes
+        );
+        Ok(())
+    }
+}
+
+/// How to part two bodies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Separation {
+    /// Whether they touch or overlap before the move.
+    pub colliding: bool,
+    /// The translation of A that ends the overlap: zero if the bodies are apart or only touch, and
+    /// otherwise checked to leave them strictly apart. It is a local optimum: a shorter one may exist.
+    pub vector: Vector,
+    /// No translation shorter than this parts the bodies.
+    pub lower_bound: f64,
+    /// The plain answer: the move along `loop_normal` to the first free place, checked likewise. `None`
+    /// if `vector` is zero, or if there are no loops or they cancel.
+    pub loop_vector: Option<Vector>,
+    /// The curves and the volume before the move.
+    #[serde(flatten)]
+    pub intersection: Intersection,
+}
+
+/// A short translation of `a` after which it does not [`collide`] with `b`.
+///
+/// It fails only for options that [`SeparateOptions::check`] refuses.
+///
+/// ```
+/// use osculate::interference::{SeparateOptions, separate};
+/// use osculate::{Pose, proximity::collide, shapes};
+///
+/// let (knot, gear, pose) = (shapes::builtin("knot")?, shapes::builtin("gear")?, Pose::identity());
+/// let found = separate(knot.at(pose), gear.at(pose), &SeparateOptions::default())?;
+/// assert!(found.colliding && !collide(knot.at(pose.translated(&found.vector)?), gear.at(pose)));
+/// # Ok::<(), osculate::Error>(())
+/// ```
+pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result<Separation> {
+    options.check()?;
+    let bodies = [&a, &b];
+    if !collide(a, b) {
+        let intersection =
+            Intersection { overlap_volume: are_closed(bodies).then_some(0.0), ..Default::default() };
+        return Ok(Separation { intersection, ..Separation::default() });
+    }
+    let segments = segments(bodies);
+    let overlap = Overlap::new(bodies, &segments);
+    let mut intersection = Intersection::new(bodies, &segments, overlap.as_ref());
+    let may_only_touch =
+        !segments.iter().any(|segment| segment.is_strict(bodies)) && meeting_faces(&a, &b).is_some();
+    if may_only_touch && overlap.as_ref().is_some_and(Overlap::is_empty) {
+        intersection.overlap_volume = Some(0.0);
+        return Ok(Separation { colliding: true, intersection, ..Separation::default() });
+    }
+
+    let obstacle = Obstacle::new(&a, &b);
+    let exit = |direction: Vector| {
+        let free = obstacle.exit(&Vector::zeros(), &direction, f64::INFINITY);
+        checked(&obstacle, bodies, free.unwrap_or(direction * obstacle.size))
+    };
+    let (loop_vector, directed) =
+        (loop_direction(&intersection).map(exit), options.direction.as_ref().and_then(unit).map(exit));
+    let start = (directed.or(loop_vector))
+        .unwrap_or_else(|| exit(unit(&spacing(&a, &b).0).unwrap_or_else(Vector::x)));
+    let bound = lower_bound(bodies, &segments, &intersection, overlap.as_ref(), start.norm() / 4.0);
+    let lower_bound = (bound - 8.0 * (a.drift() + b.drift())).max(0.0);
+    let shortest = LazyCell::new(|| {
+        let mut search = Search::new(&obstacle, start, lower_bound);
+        curve_directions(&intersection).for_each(|direction| search.try_direction(&direction));
+        if search.doubt() > DEEP_DOUBT
+            && let Some(free) = downhill(&obstacle, bodies, &intersection, search.reach())
+        {
+            search.slide_from(free);
+        }
+        search.probe(options.probes);
+        checked(&obstacle, bodies, search.finish())
+    });
+    // An open mesh has no volume to tell touching from crossing, but a touch ends with the least of moves.
+    if may_only_touch
+        && overlap.is_none()
+        && lower_bound == 0.0
+        && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin
+    {
+        return Ok(Separation { colliding: true, intersection, ..Separation::default() });
+    }
+    let vector = directed.unwrap_or_else(|| *shortest);
+    Ok(Separation { colliding: true, vector, lower_bound, loop_vector, intersection })
+}
+
+/// `vector` if the exact query finds the bodies apart there, or else a longer one.
+fn checked(obstacle: &Obstacle, [a, b]: [&Posed; 2], mut vector: Vector) -> Vector {
+    let mut step = unit(&vector).unwrap_or_else(Vector::x) * obstacle.margin;
+    while collide(a.shifted(&vector), *b) {
+        vector += step;
+        step *= 2.0;
+    }
+    // Adding zero turns -0 into 0.
+    vector.add_scalar(0.0)
+}
+
+/// The direction of a vector of any finite size but zero.
+fn unit(vector: &Vector) -> Option<Vector> {
+    Some((vector / vector.amax()).normalize()).filter(|unit| unit.iter().all(|c| c.is_finite()))
+}
+
+fn loop_direction(curves: &Intersection) -> Option<Vector> {
+    let area = |points: &Vec<_>| Aabb::around(points.iter().copied()).extents().norm_squared();
+    let noise = CANCELLED_NORMAL * curves.loops.iter().map(area).sum::<f64>();
+    unit(&curves.loop_normal).filter(|_| curves.loop_normal.norm() > noise)
+}
+
+fn curve_directions(curves: &Intersection) -> impl Iterator<Item = Vector> {
+    let mut normals = curves.loop_normals.clone();
+    normals.extend(curves.open_curves.iter().map(|points| vector_area(points)));
+    normals.sort_by(|a, b| b.norm_squared().total_cmp(&a.norm_squared()));
+    normals.into_iter().take(CURVE_STARTS).filter_map(|normal| unit(&normal))
+}

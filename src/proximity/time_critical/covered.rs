@@ -1,0 +1,83 @@
+//! A mesh with a sphere tree that is proven to cover it.
+
+use std::ops::Range;
+
+use crate::error::ensure;
+use crate::geometry::tolerance::PLACING_DRIFT;
+use crate::spheres::covers_by_descent;
+use crate::{Mesh, Result, Sphere, SphereTree};
+
+/// A mesh and a sphere tree that is proven to cover its surface, ready for a [`Detection`](super::Detection).
+#[derive(Clone, Debug)]
+pub struct CoveredMesh<'a> {
+    mesh: &'a Mesh,
+    /// A sphere around the mesh, then the tree's spheres level by level, with siblings together.
+    nodes: Vec<Node>,
+    /// The mean radius at each depth but the last.
+    radii: Vec<f64>,
+    magnitude: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub sphere: Sphere,
+    pub children: Range<u32>,
+    pub depth: u32,
+}
+
+impl<'a> CoveredMesh<'a> {
+    /// Refuses a tree that could miss a collision: one that fails [`covers_by_descent`].
+    pub fn new(mesh: &'a Mesh, tree: &SphereTree) -> Result<Self> {
+        ensure!(tree.is_linked(), "the levels do not name their parents, so they are no tree");
+        ensure!(
+            covers_by_descent(mesh, tree),
+            "the spheres do not cover the mesh's surface on every level, so they could miss a collision"
+        );
+        mesh.prepare();
+        let whole = Sphere::new(mesh.box_tree().origin, mesh.box_tree().radius);
+        let mut nodes = vec![Node { sphere: whole, children: 0..0, depth: 0 }];
+        // For each sphere of the level above, its node.
+        let (mut above, mut radii) = (vec![0], Vec::new());
+        for (level, depth) in tree.levels().iter().zip(1..) {
+            radii.push(
+                above.iter().map(|&node: &usize| nodes[node].sphere.radius).sum::<f64>() / above.len() as f64,
+            );
+            let parent = |index: usize| above[level.parents.get(index).map_or(0, |&parent| parent as usize)];
+            let mut order: Vec<usize> = (0..level.spheres.len()).collect();
+            order.sort_by_key(|&index| parent(index));
+            let mut own = vec![0; order.len()];
+            for siblings in order.chunk_by(|&a, &b| parent(a) == parent(b)) {
+                nodes[parent(siblings[0])].children =
+                    nodes.len() as u32..(nodes.len() + siblings.len()) as u32;
+                for &index in siblings {
+                    own[index] = nodes.len();
+                    nodes.push(Node { sphere: level.spheres[index], children: 0..0, depth });
+                }
+            }
+            above = own;
+        }
+        let magnitude = nodes.iter().map(|node| node.sphere.bounds().magnitude()).fold(0.0, f64::max);
+        Ok(Self { mesh, nodes, radii, magnitude })
+    }
+
+    /// The mesh.
+    pub fn mesh(&self) -> &'a Mesh {
+        self.mesh
+    }
+
+    #[inline]
+    pub(super) fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    /// The mean radius on a node's level, or `None` on the last.
+    #[inline]
+    pub(super) fn coarseness(&self, index: u32) -> Option<f64> {
+        self.radii.get(self.node(index).depth as usize).copied()
+    }
+
+    /// A bound on how far rounding moves a sphere as it is turned.
+    pub(super) fn drift(&self) -> f64 {
+        PLACING_DRIFT * self.magnitude
+    }
+}
