@@ -1,5 +1,5 @@
 //! Sweeps beside parry's nonlinear cast, and motions that make plain advancement crawl:
-//! `cargo bench --bench sweep -- [A B]`.
+//! `cargo bench --bench sweep -- [A B] [--no-parry]`.
 
 mod support;
 
@@ -15,7 +15,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use support::best_time;
 
-const CASES: usize = 20;
+const CASES: usize = 100;
+const ANGLES: [f64; 4] = [0.0, 0.3, 2.0, 9.0];
+/// parry starts no further case of a row after this long.
+const PEER_SECONDS: f64 = 10.0;
 const OPTIONS: SweepOptions = SweepOptions { tolerance: Some(1e-6), clearance: 0.0 };
 
 /// Centred, with a diagonal of 1.
@@ -31,45 +34,51 @@ fn screws(angle: f64) -> Result<Vec<(Pose, Screw)>> {
     let mut vector = || Vector::from_fn(|_, _| rng.random_range(-1.0..1.0));
     let draw = |_| {
         let axis = vector().normalize();
-        let place = vector().cross(&axis) * 0.4 - axis * 1.1;
+        let place = vector().cross(&axis) * 0.6 - axis * 1.1;
         let start = Isometry3::from_parts(place.into(), UnitQuaternion::new(vector() * 3.0));
         Ok((start.try_into()?, Screw::about(&axis, &(place + vector() * 0.1).into(), angle, 2.2)?))
     };
     (0..CASES).map(draw).collect()
 }
 
-fn beside_parry(a: &Mesh, b: &Mesh) -> Result<()> {
-    let (peer_a, peer_b, rest) =
-        (TriMesh::try_from(a)?, TriMesh::try_from(b)?, Motion::still(Pose::identity()));
-    println!(
-        "| Angle | Hits | parry's hits | Ours | parry | Speed-up | With a clearance of 0.05 |\n|---|---|---|---|---|---|---|"
-    );
-    for angle in [0.0, 0.3, 2.0, 9.0] {
+/// The number of hits, and the seconds for each case.
+fn time(a: &Mesh, b: &Mesh, cases: &[(Pose, Screw)], options: &SweepOptions) -> (usize, f64) {
+    let rest = Motion::still(Pose::identity());
+    let hits = |&&(start, screw): &&(Pose, Screw)| {
+        matches!(sweep(a.along(&Motion::screw(start, screw)), b.along(&rest), options), Ok(Some(_)))
+    };
+    let count = || cases.iter().filter(hits).count();
+    (count(), best_time(1, 10, count) / cases.len() as f64)
+}
+
+fn alone(a: &Mesh, b: &Mesh) -> Result<()> {
+    println!("| Angle | Hits in {CASES} | Sweep | With a clearance of 0.05 |\n|---|---|---|---|");
+    for angle in ANGLES {
         let cases = screws(angle)?;
-        let time = |options: &SweepOptions| {
-            let hits = |&&(start, screw): &&(Pose, Screw)| {
-                matches!(sweep(a.along(&Motion::screw(start, screw)), b.along(&rest), options), Ok(Some(_)))
-            };
-            let count = || cases.iter().filter(hits).count();
-            (count(), best_time(1, 20, count) / CASES as f64)
-        };
-        let ((hits, ours), (_, wide)) = (time(&OPTIONS), time(&SweepOptions { clearance: 0.05, ..OPTIONS }));
-        let peer_hit = |(start, screw): &&(Pose, Screw)| {
-            let (motion, rest) = (screw.to_parry(start), NonlinearRigidMotion::identity());
-            matches!(cast_shapes_nonlinear(&motion, &peer_a, &rest, &peer_b, 0.0, 1.0, true), Ok(Some(_)))
-        };
-        let (mut peer_hits, mut theirs) = (0, 0.0);
-        for case in &cases {
-            let mut hit = false;
-            theirs += best_time(1, 1, || hit = peer_hit(&case)) / CASES as f64;
-            peer_hits += usize::from(hit);
+        let (hits, plain) = time(a, b, &cases, &OPTIONS);
+        let (_, wide) = time(a, b, &cases, &SweepOptions { clearance: 0.05, ..OPTIONS });
+        println!("| {angle} | {hits} | {:.0} µs | {:.0} µs |", plain * 1e6, wide * 1e6);
+    }
+    Ok(())
+}
+
+fn beside_parry(a: &Mesh, b: &Mesh) -> Result<()> {
+    let (peer_a, peer_b) = (TriMesh::try_from(a)?, TriMesh::try_from(b)?);
+    println!("\n| Angle | Cases | Ours | parry | Speed-up |\n|---|---|---|---|---|");
+    for angle in ANGLES {
+        let (cases, mut done, mut spent) = (screws(angle)?, 0, 0.0);
+        while done < CASES && spent < PEER_SECONDS {
+            let (motion, rest) = (cases[done].1.to_parry(&cases[done].0), NonlinearRigidMotion::identity());
+            spent +=
+                best_time(1, 1, || cast_shapes_nonlinear(&motion, &peer_a, &rest, &peer_b, 0.0, 1.0, true));
+            done += 1;
         }
+        let (ours, theirs) = (time(a, b, &cases[..done], &OPTIONS).1, spent / done as f64);
         println!(
-            "| {angle} | {hits} | {peer_hits} | {:.0} µs | {:.1} ms | {:.0}x | {:.0} µs |",
+            "| {angle} | {done} | {:.0} µs | {:.0} ms | {:.0}x |",
             ours * 1e6,
             theirs * 1e3,
-            theirs / ours,
-            wide * 1e6
+            theirs / ours
         );
     }
     Ok(())
@@ -100,6 +109,8 @@ fn close_passes() -> Result<()> {
 
 fn main() -> Result<()> {
     let meshes = support::meshes(&["builtin:knot", "builtin:torus"]);
-    beside_parry(&unit_sized(&meshes[0].1)?, &unit_sized(&meshes[meshes.len() - 1].1)?)?;
-    close_passes()
+    let (a, b) = (unit_sized(&meshes[0].1)?, unit_sized(&meshes[meshes.len() - 1].1)?);
+    alone(&a, &b)?;
+    close_passes()?;
+    if std::env::args().any(|argument| argument == "--no-parry") { Ok(()) } else { beside_parry(&a, &b) }
 }
