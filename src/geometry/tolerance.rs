@@ -63,7 +63,7 @@ pub(crate) const SWEEP_TOLERANCE: f64 = 1e-6;
 pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
 
 /// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of their size.
-pub(crate) const WINDOW_SLACK: f32 = 0.25;
+pub(crate) const WINDOW_SLACK: f32 = 0.02;
 
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;

@@ -20,6 +20,11 @@ pub(crate) trait Query {
     /// For each lane, a key that is above the limit only if its faces are of no interest.
     fn keys<S: Simd>(&self, boxes: &Boxes<S>) -> f32x8<S>;
     fn limit(&self) -> f32;
+    /// The same as [`Query::visit`], for a query that has a use for the pair's key.
+    #[inline(always)]
+    fn visit_with_key(&mut self, faces: [usize; 2], _key: f32) -> ControlFlow<()> {
+        self.visit(faces)
+    }
     /// Takes a face of A and one of B.
     fn visit(&mut self, faces: [usize; 2]) -> ControlFlow<()>;
     /// Asked before each step: whether to stop, and leave the rest pending.
@@ -226,7 +231,7 @@ impl<'a> Pair<'a> {
             let lanes = [slots[0] as usize % 8, slots[1] as usize % 8];
             let size = |side: usize| held[side].half[0][lanes[side]] * self.frames[side].scale;
             let (side, node) = match (held[0].child(lanes[0]), held[1].child(lanes[1])) {
-                (Child::Item(a), Child::Item(b)) => match query.visit([a, b]) {
+                (Child::Item(a), Child::Item(b)) => match query.visit_with_key([a, b], key) {
                     ControlFlow::Break(()) => return,
                     ControlFlow::Continue(()) => continue,
                 },

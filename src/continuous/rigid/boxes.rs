@@ -15,7 +15,7 @@ use super::features;
 use super::span::{Span, between_points};
 use crate::geometry::tolerance::{BOX_GAP_ERROR, WINDOW_SLACK};
 use crate::proximity::walk::{Boxes, Pair, Query, dot, spacing, splat};
-use crate::{Mesh, Point, Pose};
+use crate::{Mesh, Point};
 
 type Lanes<S> = [f32x8<S>; 3];
 
@@ -216,13 +216,21 @@ impl Query for Window<'_> {
         self.clear.get().min(self.first_share)
     }
 
-    #[inline(never)]
     fn visit(&mut self, faces: [usize; 2]) -> ControlFlow<()> {
+        self.visit_with_key(faces, 0.0)
+    }
+
+    #[inline(never)]
+    fn visit_with_key(&mut self, faces: [usize; 2], key: f32) -> ControlFlow<()> {
         let triangles = [0, 1].map(|side| self.pair.bodies[side].mesh.triangle(faces[side]));
-        let poses: [Pose; 2] = self.pair.bodies.map(|body| body.pose);
+        let from = self.from + self.length * f64::from(key.max(0.0));
         let until = self.first.map_or(self.span.to, |(time, _)| time).min(self.end());
+        // The limit is rounded up, so it lets through pairs that start just too late.
+        if from > until {
+            return ControlFlow::Continue(());
+        }
         if let Some(time) =
-            features::triangles(self.span, &triangles, (self.from, poses), until, self.margins)
+            features::triangles(self.span, &triangles, (from, self.span.poses(from)), until, self.margins)
         {
             self.first = Some((time, faces));
             self.first_share = (((time - self.from) / self.length) as f32).next_up();

@@ -112,7 +112,7 @@ impl<'a> Span<'a> {
             let around = self.relative.axis.cross(&velocity).norm();
             let (rate, bend) = (velocity.dot(&axis), tilt * around + wobble);
             let Some(drift) = drift else {
-                step = step.min(first_zero((corner - origin).dot(&axis) - top - parting.keep, rate, bend));
+                step = safe_step((corner - origin).dot(&axis) - top - parting.keep, rate, bend, step);
                 continue;
             };
             let turn = drift.norm();
@@ -120,7 +120,7 @@ impl<'a> Span<'a> {
                 bend + turn * horizon * (self.relative.angle * around + wobble) + parting.keep * turn * turn;
             let bend = (bend - 2.0 * drift.dot(&velocity)).max(0.0);
             for arm in fixed.iter().map(|other| corner - other) {
-                step = step.min(first_zero(arm.dot(&axis) - parting.keep, rate + arm.dot(&drift), bend));
+                step = safe_step(arm.dot(&axis) - parting.keep, rate + arm.dot(&drift), bend, step);
             }
         }
         step
@@ -209,18 +209,17 @@ pub(super) fn between_points([first]: &[Point; 1], [second]: &[Point; 1]) -> (f6
     (distance, (first - second) / distance)
 }
 
-/// The first time from 0 at which `gap + rate t - bend t² / 2` is not positive.
-#[inline]
-fn first_zero(gap: f64, rate: f64, bend: f64) -> f64 {
+/// The first time from 0 at which `gap + rate t - bend t² / 2` is not positive, or `limit` if that is earlier.
+#[inline(always)]
+fn safe_step(gap: f64, rate: f64, bend: f64, limit: f64) -> f64 {
     if gap <= 0.0 {
         return 0.0;
     }
-    let root = (rate * rate + 2.0 * bend * gap).sqrt();
-    match (rate < 0.0, bend > 0.0) {
-        (true, _) => 2.0 * gap / (root - rate),
-        (false, true) => (root + rate) / bend,
-        (false, false) => f64::INFINITY,
+    if gap + (rate - 0.5 * bend * limit) * limit > 0.0 {
+        return limit;
     }
+    let root = (rate * rate + 2.0 * bend * gap).sqrt();
+    limit.min(if rate < 0.0 { 2.0 * gap / (root - rate) } else { (root + rate) / bend })
 }
 
 /// The edge between the two corners that are lowest along `axis`.
