@@ -5,9 +5,11 @@ mod support;
 
 use std::f64::consts::TAU;
 
-use osculate::continuous::{SweepOptions, sweep};
+use osculate::continuous::{SweepOptions, sweep, sweep_trees};
 use osculate::motion::{Motion, Screw};
 use osculate::nalgebra::{Isometry3, UnitQuaternion};
+use osculate::pack::{Budget, Method, PackOptions, pack};
+use osculate::proximity::CoveredMesh;
 use osculate::{Mesh, Point, Pose, Result, Vector, shapes};
 use parry3d_f64::query::{NonlinearRigidMotion, cast_shapes_nonlinear};
 use parry3d_f64::shape::TriMesh;
@@ -52,12 +54,28 @@ fn time(a: &Mesh, b: &Mesh, cases: &[(Pose, Screw)], options: &SweepOptions) -> 
 }
 
 fn alone(a: &Mesh, b: &Mesh) -> Result<()> {
-    println!("| Angle | Hits in {CASES} | Sweep | With a clearance of 0.05 |\n|---|---|---|---|");
+    let budget = Budget::Tree { branch: 8, depth: 2 };
+    let packing = PackOptions { method: Method::Cluster, budget, ..PackOptions::default() };
+    let (tree_a, tree_b) =
+        (CoveredMesh::new(a, &pack(a, &packing)?)?, CoveredMesh::new(b, &pack(b, &packing)?)?);
+    let rest = Motion::still(Pose::identity());
+    println!(
+        "| Angle | Hits in {CASES} | Sweep | With a clearance of 0.05 | Trees of 64 spheres |\n|---|---|---|---|---|"
+    );
     for angle in ANGLES {
         let cases = screws(angle)?;
         let (hits, plain) = time(a, b, &cases, &OPTIONS);
         let (_, wide) = time(a, b, &cases, &SweepOptions { clearance: 0.05, ..OPTIONS });
-        println!("| {angle} | {hits} | {:.0} µs | {:.0} µs |", plain * 1e6, wide * 1e6);
+        let bound = |&(start, screw): &_| {
+            sweep_trees((&tree_a, &Motion::screw(start, screw)), (&tree_b, &rest), &OPTIONS)
+        };
+        let trees = best_time(1, 10, || cases.iter().map(bound).collect::<Vec<_>>()) / CASES as f64;
+        println!(
+            "| {angle} | {hits} | {:.0} µs | {:.0} µs | {:.0} µs |",
+            plain * 1e6,
+            wide * 1e6,
+            trees * 1e6
+        );
     }
     Ok(())
 }
@@ -88,15 +106,15 @@ fn close_passes() -> Result<()> {
     let (gear, sphere) = (shapes::builtin("gear")?, shapes::builtin("sphere")?);
     let (block, sheet, rod) =
         (shapes::builtin("box")?, shapes::builtin("sheet")?, shapes::cuboid(Vector::x().add_scalar(0.01))?);
-    let spin = |turns: f64| Screw::about(&Vector::y(), &Point::origin(), TAU * turns, 0.0);
+    let spin = |turns: f64, slide| Screw::about(&Vector::y(), &Point::origin(), TAU * turns, slide);
     let slide = Screw::about(&Vector::x(), &Point::origin(), 0.0, 2.0)?;
     let roll = Screw::about(&Vector::z(), &Point::new(0.0, 1.0 + 1e-5, 0.0), TAU, 0.0)?;
     println!("\n| Motion, at a gap of 1e-5 | Hit | Time |\n|---|---|---|");
     for (name, a, screw, b) in [
         ("a box slides on a box", &block, slide, &block),
-        ("a box turns 100 times on a box", &block, spin(100.0)?, &block),
+        ("a box turns 100 times on a box, rising", &block, spin(100.0, 1e-5)?, &block),
         ("parallel rods slide", &rod, slide, &rod),
-        ("a gear turns once on a sheet", &gear, spin(1.0)?, &sheet),
+        ("a gear turns 100 times on a sheet", &gear, spin(100.0, 0.0)?, &sheet),
         ("a sphere turns once over a box", &sphere, roll, &block),
     ] {
         let [above, below] = [1e-5 - a.bounds().min.y, -b.bounds().max.y].map(|y| Pose::new(&[0.0, y, 0.0]));

@@ -10,4 +10,7 @@ mod rigid;
 
 pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
-pub use rigid::{Contact, Feature, Moving, Obstacle, SphereHit, Start, SweepOptions, sweep, sweep_sphere};
+pub use rigid::{
+    Contact, Feature, Moving, Obstacle, SphereHit, Start, SweepOptions, TreeHit, sweep, sweep_sphere,
+    sweep_trees,
+};

@@ -41,13 +41,10 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<LinearQuery>> {
 
 fn read_rows(input: &mut Input) -> Parsed<Vec<LinearQuery>> {
     let (mut queries, mut corners, mut first_label) = (Vec::new(), Vec::new(), None);
-    while let Some(record) = input.record()? {
-        let line = String::from_utf8_lossy(record.rest());
+    while let Some(line) = input.line()? {
+        let line = String::from_utf8_lossy(line);
         let cells = cells(&line);
-        // Titles, headers and notes. A damaged row still has some whole number in it.
-        if !cells.iter().any(|cell| whole_number(cell).is_some()) && !line.contains(['.', '#'])
-            || cells.len() < 3 && line.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic)
-        {
+        if is_remark(&cells) {
             continue;
         }
         require!(
@@ -64,7 +61,7 @@ fn read_rows(input: &mut Input) -> Parsed<Vec<LinearQuery>> {
         }
         require!(
             label == first_label,
-            "the answer differs from that on the query's first row: is a row missing?"
+            "the true answer is not that of the query's first row: is it blank, or is a row missing?"
         );
         if let [a, b, c, d, e, f, g, h] = corners[..] {
             queries.push(LinearQuery { start: [a, b, c, d], end: [e, f, g, h], label });
@@ -87,9 +84,25 @@ fn cells(line: &str) -> Vec<&str> {
     cells
 }
 
+/// Blank lines, titles, headers and comments. A damaged row of numbers must not pass for one.
+fn is_remark(cells: &[&str]) -> bool {
+    let has_digit = |cell: &&str| cell.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let Some(first) = cells.first() else { return true };
+    *first == "#"
+        || first.starts_with("# ")
+        || !has_digit(first) && cells.iter().copied().filter(has_digit).count() < 3
+}
+
+/// Also takes `3.0` and `3e+00`, but not `2.25E+15`, to which a spreadsheet rounds a long number.
 fn whole_number(cell: &str) -> Option<IBig> {
-    let digits = cell.strip_suffix(".0").unwrap_or(cell);
-    (digits.len() <= MAX_DIGITS && !digits.contains('_')).then(|| digits.parse().ok())?
+    if cell.len() > MAX_DIGITS || cell.contains('_') {
+        return None;
+    }
+    cell.parse().ok().or_else(|| {
+        let value: f64 = cell.parse().ok().filter(|value: &f64| value.fract() == 0.0)?;
+        let digits = cell.split(['e', 'E']).next()?.bytes().filter(u8::is_ascii_digit).count();
+        (value.abs() < 1e11 || digits >= 17).then(|| IBig::try_from(value).ok())?
+    })
 }
 
 fn ratio(cells: &[&str], column: usize) -> Parsed<f64> {

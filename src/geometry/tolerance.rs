@@ -58,6 +58,10 @@ pub(crate) const LEAST_ANGLE: f64 = 1e-140;
 /// The default tolerance of a sweep, as a share of the diagonal of the smaller body's box.
 pub(crate) const SWEEP_TOLERANCE: f64 = 1e-6;
 
+/// Rounding may raise the default tolerance to this share of the larger body's diagonal. Beyond it an
+/// answer would mislead, so the caller must choose.
+pub(crate) const COARSEST_TOLERANCE: f64 = 1e-3;
+
 /// How far rounding may move a gap between two swept bodies, as a share of their coordinates and
 /// travel, times one plus the angles turned. Posing, placing and a step cost under 100 units (2⁻⁵³).
 pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;

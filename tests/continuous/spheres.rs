@@ -1,4 +1,6 @@
-use osculate::continuous::{FeaturePair, Obstacle, SweepOptions, sweep_sphere};
+use osculate::continuous::{FeaturePair, Obstacle, SweepOptions, sweep, sweep_sphere, sweep_trees};
+use osculate::pack::{Budget, Method, PackOptions, pack};
+use osculate::proximity::CoveredMesh;
 use osculate::{Point, Sphere, shapes};
 
 use crate::support::{Random, judge, peer_distance, top_speed};
@@ -18,7 +20,7 @@ fn swept_spheres_match_plain_advancement() {
         };
         let height = |at: Point| match obstacle {
             Obstacle::Sphere(other) => other.signed_distance(&at),
-            Obstacle::Plane { point, normal } => (at - point).dot(&normal.normalize()),
+            Obstacle::Plane { point, normal } => (at - point).dot(&normal.normalize()).abs(),
             Obstacle::Triangle(_) => peer_distance(FeaturePair::VertexFace, &[at, p, q, r]),
             _ => ring.closest_point(&at).distance * if ring.contains(&at) { -1.0 } else { 1.0 },
         };
@@ -36,4 +38,35 @@ fn swept_spheres_match_plain_advancement() {
         }
     }
     assert!(hits.iter().all(|&count| count > 30), "{hits:?}");
+}
+
+#[test]
+fn trees_meet_when_their_leaves_do_and_no_later_than_their_meshes() {
+    let meshes = [shapes::torus(0.6, 0.25, 12, 6).unwrap(), shapes::sphere(0.1, 0).unwrap()];
+    let packing = PackOptions {
+        method: Method::Cluster,
+        budget: Budget::FullTree { branch: 4 },
+        ..PackOptions::default()
+    };
+    let trees = meshes.each_ref().map(|mesh| pack(mesh, &packing).unwrap());
+    let covered = [0, 1].map(|k| CoveredMesh::new(&meshes[k], &trees[k]).unwrap());
+    let (mut random, options) = (Random::new(2), SweepOptions { tolerance: Some(1e-7), clearance: 0.01 });
+    let (mut hits, mut misses) = (0, 0);
+    for case in 0..200 {
+        let (motions, k) = ([random.motion(1 + case % 4, 2.0), random.motion(case % 7, 0.4)], case / 4 % 2);
+        let bound = sweep_trees((&covered[k], &motions[0]), (&covered[0], &motions[1]), &options).unwrap();
+        let truth = sweep(meshes[k].along(&motions[0]), meshes[0].along(&motions[1]), &options).unwrap();
+        assert!(truth.is_none_or(|truth| bound.is_some_and(|bound| bound.time <= truth.time)), "case {case}");
+        match bound {
+            Some(hit) if hit.time > 0.0 => {
+                let [a, b] = hit.spheres;
+                assert!(a.signed_distance(&b.center) - b.radius <= 0.01 + 1e-7, "case {case}");
+                assert!(trees[k].leaves().iter().any(|leaf| leaf.radius == a.radius), "case {case}");
+                hits += 1;
+            }
+            Some(_) => {}
+            None => misses += 1,
+        }
+    }
+    assert!(hits > 30 && misses > 10, "{hits} and {misses}");
 }

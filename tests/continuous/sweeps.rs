@@ -151,7 +151,8 @@ fn sliding_at_a_small_gap_ends() {
     let passes =
         |mesh, height, screw| against_still(mesh, &Motion::screw(at(height + gap), screw), mesh).is_none();
     assert!(passes(&cube, 1.0, screw(Vector::x(), 0.0, 5.0)));
-    assert!(passes(&cube, 1.0, screw(Vector::y(), 50.0 * TAU, 0.0)));
+    assert!(passes(&cube, 1.0, screw(Vector::y(), 500.0 * TAU, 0.0)));
+    assert!(passes(&cube, 1.0, screw(Vector::y(), 20.0 * TAU, gap)));
     assert!(passes(&rod, 0.01, screw(Vector::x(), 0.0, 5.0)));
     assert!(!passes(&cube, 1.0, screw(Vector::y(), 50.0 * TAU, -2.0 * gap)));
 
@@ -167,11 +168,22 @@ fn sliding_at_a_small_gap_ends() {
 }
 
 #[test]
+fn a_spin_finds_a_contact_at_the_very_end_of_its_first_turn() {
+    let corners = [[1.0, 0.001, 0.0], [0.5, 0.0, -1.0], [3.0, 0.0, 0.0], [0.5, 0.0, 1.0]].map(Point::from);
+    let spin = Screw::about(&Vector::z(), &Point::origin(), 10.0 * TAU, 0.0).unwrap();
+    let hit = FeaturePair::VertexFace.screw(&corners, &spin, &TIGHT).unwrap().unwrap();
+    assert!((hit.time * 10.0 * TAU - (TAU - 0.001)).abs() < 1e-6);
+}
+
+#[test]
 fn margins_out_of_range_are_refused() {
-    let (cube, motion) = (block(1.0, 1.0, 1.0), Motion::still(pose("1e9,0,0")));
-    for (tolerance, clearance, cause) in
-        [(Some(1e-9), 0.0, "give at least"), (Some(0.0), 0.0, "above 0"), (None, f64::NAN, "clearance")]
-    {
+    let (cube, motion) = (block(1.0, 1.0, 1.0), Motion::still(pose("1e12,0,0")));
+    for (tolerance, clearance, cause) in [
+        (Some(1e-9), 0.0, "give at least"),
+        (None, 0.0, "too small for how far out"),
+        (Some(0.0), 0.0, "above 0"),
+        (None, f64::NAN, "clearance"),
+    ] {
         let refusal = sweep(cube.along(&motion), cube.along(&motion), &SweepOptions { tolerance, clearance });
         assert!(refusal.unwrap_err().to_string().contains(cause));
     }

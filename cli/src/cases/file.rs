@@ -58,6 +58,7 @@ fn parse<C: DeserializeOwned>(line: &str) -> std::result::Result<C, String> {
         match tracked.err().map(|error| error.path().to_string()) {
             _ if error.is_eof() => "the line ends before its object does".into(),
             Some(field) if !matches!(&*field, "." | "?") => format!("`{field}`: {cause}"),
+            _ if error.column() == 0 => cause.into(),
             _ => format!("{cause}, at column {}", error.column()),
         }
     })

@@ -66,7 +66,7 @@ impl Scene {
         draw: impl Fn(&mut dyn FnMut() -> f64) -> osculate::Result<(Pose, Screw)>,
     ) -> Result<Self> {
         let (mut scene, mut rng) = (Self { name, moving, still, cases: Vec::new() }, run.generator());
-        while scene.cases.len() < run.effort(200, 12) {
+        while scene.cases.len() < run.effort(100, 6) {
             let (start, screw) = draw(&mut || rng.random_range(-1.0..1.0))?;
             let speeds = scene.moving.vertices().iter().map(|p| screw.velocity_at(&start.place(p)).norm());
             let mut case = Case { start, screw, top_speed: speeds.fold(0.0, f64::max), truth: None };
@@ -110,9 +110,15 @@ impl Scene {
         steps: Option<u32>,
         test: impl Fn(&Case) -> Result<Option<f64>>,
     ) -> Result<Row> {
-        let started = Instant::now();
-        let times: Vec<Option<f64>> = self.cases.iter().map(test).collect::<Result<_>>()?;
-        let microseconds = 1e6 * started.elapsed().as_secs_f64() / times.len() as f64;
+        let (mut times, mut spent, mut least) = (Vec::new(), 0.0, f64::INFINITY);
+        // Quick methods run again and again, so that one interruption does not count.
+        while spent < 0.02 {
+            let started = Instant::now();
+            times = self.cases.iter().map(&test).collect::<Result<_>>()?;
+            let seconds = started.elapsed().as_secs_f64();
+            (spent, least) = (spent + seconds, least.min(seconds));
+        }
+        let microseconds = 1e6 * least / times.len() as f64;
         let count = |holds: fn(&Case, Option<f64>) -> bool| {
             self.cases.iter().zip(&times).filter(|(case, time)| holds(case, **time)).count()
         };

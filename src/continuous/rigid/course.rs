@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::span::Span;
 use crate::error::ensure;
-use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE, SWEEP_DRIFT, SWEEP_TOLERANCE};
+use crate::geometry::tolerance::{
+    COARSEST_TOLERANCE, MAX_COORDINATE, MIN_SIZE, SWEEP_DRIFT, SWEEP_TOLERANCE,
+};
 use crate::motion::Motion;
 use crate::{Aabb, Point, Pose, Result};
 
@@ -12,7 +14,7 @@ use crate::{Aabb, Point, Pose, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SweepOptions {
     /// At the reported time the bodies are within this of the clearance. By default it is a millionth
-    /// of the smaller body's size. One that rounding would not let a sweep reach is refused.
+    /// of the smaller body's size, or what rounding allows. One that is lost in rounding is refused.
     pub tolerance: Option<f64>,
     /// The distance that the bodies must keep.
     pub clearance: f64,
@@ -56,6 +58,7 @@ impl Margins {
 pub(super) struct Course<'a> {
     motions: [&'a Motion; 2],
     pub margins: Margins,
+    rounding: f64,
 }
 
 impl<'a> Course<'a> {
@@ -67,6 +70,12 @@ impl<'a> Course<'a> {
         let rounding =
             SWEEP_DRIFT * (lengths * (1.0 + first_turn + second_turn) + options.clearance).max(MIN_SIZE);
         let least = 16.0 * rounding;
+        let larger = bounds[0].diagonal().max(bounds[1].diagonal());
+        ensure!(
+            options.tolerance.is_some() || larger == 0.0 || least <= COARSEST_TOLERANCE * larger,
+            "the bodies are too small for how far out they are or go: give a tolerance of at least {:.1e}",
+            1.1 * least
+        );
         let size = bounds.iter().map(Aabb::diagonal).filter(|&size| size > 0.0).reduce(f64::min);
         let tolerance = options.tolerance.unwrap_or(least.max(SWEEP_TOLERANCE * size.unwrap_or(0.0)));
         ensure!(
@@ -75,18 +84,21 @@ impl<'a> Course<'a> {
             1.1 * least
         );
         let margins = Margins { floor: rounding, aim: 0.25 * tolerance, stop: 0.875 * tolerance };
-        Ok(Self { motions, margins: margins.widened(options.clearance) })
+        Ok(Self { motions, margins: margins.widened(options.clearance), rounding })
     }
 
     pub fn poses(&self, time: f64) -> [Pose; 2] {
         self.motions.map(|motion| motion.pose_at(time))
     }
 
-    /// In order, from time 0 to 1.
+    /// In order. A first contact is in one of them.
     pub fn spans(&self) -> impl Iterator<Item = Span<'a>> {
         let motions = self.motions;
         let starting = move |from: f64| Span::new(motions.map(|motion| motion.leg_at(from)), from);
-        std::iter::successors(Some(starting(0.0)), move |span| (span.to < 1.0).then(|| starting(span.to)))
+        let spans = std::iter::successors(Some(starting(0.0)), move |span| {
+            (span.to < 1.0).then(|| starting(span.to))
+        });
+        spans.map(|span| span.without_repeats(self.rounding / 8.0))
     }
 }
 

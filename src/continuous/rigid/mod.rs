@@ -6,7 +6,9 @@ mod features;
 mod meshes;
 mod span;
 mod spheres;
+mod trees;
 
 pub use course::SweepOptions;
 pub use meshes::{Contact, Feature, Moving, Start, sweep};
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};
+pub use trees::{TreeHit, sweep_trees};

@@ -4,6 +4,8 @@
 //! w x D + K, where w is D's angular velocity and K the Lie bracket of the two screws. K vanishes if
 //! either body is still, and the point then moves on a helix. Seen from A, both change sign.
 
+use std::f64::consts::TAU;
+
 use super::course::Margins;
 use crate::motion::{Leg, Screw};
 use crate::{Point, Pose, Vector};
@@ -60,6 +62,13 @@ impl<'a> Span<'a> {
             relative: Screw::unchecked(spin, anchor, velocity),
             bracket: if a.is_still() { Screw::STILL } else { bracket },
         }
+    }
+
+    /// Ends after one turn if the others only repeat it, to within `slack`.
+    pub fn without_repeats(self, slack: f64) -> Self {
+        let Screw { axis, angle, velocity, .. } = self.relative;
+        let repeats = self.bracket.is_still() && axis.dot(&velocity).abs() <= slack;
+        Self { to: if repeats { self.to.min(self.from + 1.001 * TAU / angle) } else { self.to }, ..self }
     }
 
     #[inline]

@@ -20,11 +20,11 @@ use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 pub enum Obstacle<'a> {
     /// A solid ball.
     Sphere(Sphere),
-    /// A plane, and everything behind it.
+    /// A plane, from either side.
     Plane {
         /// A point of the plane.
         point: Point,
-        /// Points to the free side. Any length but 0.
+        /// Of any length but 0.
         normal: Vector,
     },
     /// A triangle, from either side.
@@ -81,7 +81,8 @@ pub fn sweep_sphere(
             })
         }
         Obstacle::Plane { point, normal } => {
-            let normal = (normal / normal.amax()).normalize();
+            let (normal, (center, pose)) = ((normal / normal.amax()).normalize(), placed(0.0));
+            let normal = if normal.dot(&(pose.unplace(&center) - point)) < 0.0 { -normal } else { normal };
             let time = course.spans().find_map(|span| {
                 let approach =
                     span.advance((span.from, span.poses(span.from)), span.to, |poses, horizon, _| {

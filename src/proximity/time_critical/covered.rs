@@ -15,11 +15,12 @@ pub struct CoveredMesh<'a> {
     nodes: Vec<Node>,
     /// The mean radius at each depth but the last.
     radii: Vec<f64>,
-    magnitude: f64,
+    /// The largest coordinate of any sphere's point.
+    pub(crate) magnitude: f64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub sphere: Sphere,
     pub children: Range<u32>,
     pub depth: u32,
@@ -66,7 +67,7 @@ impl<'a> CoveredMesh<'a> {
     }
 
     #[inline]
-    pub(super) fn node(&self, index: u32) -> &Node {
+    pub(crate) fn node(&self, index: u32) -> &Node {
         &self.nodes[index as usize]
     }
 
