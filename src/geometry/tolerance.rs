@@ -66,8 +66,8 @@ pub(crate) const COARSEST_TOLERANCE: f64 = 1e-3;
 /// travel, times one plus the angles turned. Posing, placing and a step cost under 100 units (2⁻⁵³).
 pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
 
-/// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of their size.
-pub(crate) const WINDOW_SLACK: f32 = 0.02;
+/// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of the smaller.
+pub(crate) const WINDOW_SLACK: f32 = 0.06;
 
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;

@@ -201,7 +201,7 @@ impl Query for Window<'_> {
         let keys = overlap.enter.simd_le(overlap.leave).select(overlap.enter, never);
 
         let bent = (movers[0].around.min(movers[1].around) * self.angle + slack) * overlap.enter;
-        let is_loose = bent.simd_gt((halves[0] + halves[3] + BOX_GAP_ERROR as f32) * WINDOW_SLACK);
+        let is_loose = bent.simd_gt(halves[0].min(halves[3]) * WINDOW_SLACK + BOX_GAP_ERROR as f32);
         // Lanes that are not in use have no axes.
         let is_loose = is_loose & keys.simd_lt(never) & dot(&axes[0], &axes[0]).simd_gt(0.5);
         if is_loose.to_bitmask() != 0 {
