@@ -65,7 +65,7 @@ def peer_seconds(kind: str, queries: Queries) -> NDArray[np.float64]:
         if worker.exitcode not in (0, -signal.SIGVTALRM):
             raise SystemExit(f"the peer ended with {worker.exitcode} on query {position.value}")
         position.value += 1
-    return np.minimum(np.array(seconds), CAP_SECONDS)
+    return np.array([min(spent, CAP_SECONDS) for spent in seconds])
 
 
 def our_seconds(binary: Path, kind: str, queries: Queries) -> float:

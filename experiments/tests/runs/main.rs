@@ -1,0 +1,3 @@
+//! Each experiment, run with --quick.
+
+mod tunnelling;
