@@ -89,16 +89,16 @@ fn main() {
             .collect();
         let (apart, still, origin) =
             (&near[..touches.len()], b.at(Pose::identity()), Isometry3::<f64>::identity().into());
-        let each = |poses: &[Pose], ask: &(dyn Fn(&Pose) -> bool + Sync)| {
-            1e6 * best_time(1, 5, || poses.iter().filter(|pose| ask(pose)).count()) / poses.len() as f64
+        let each = |poses: &[Pose], runs: usize, ask: &(dyn Fn(&Pose) -> bool + Sync)| {
+            1e6 * best_time(1, runs, || poses.iter().filter(|pose| ask(pose)).count()) / poses.len() as f64
         };
         let times = [
-            each(&near, &|pose| collide(a.at(*pose), still)),
-            each(&near, &|pose| {
+            each(&near, 30, &|pose| collide(a.at(*pose), still)),
+            each(&near, 3, &|pose| {
                 query::intersection_test(&(*pose.isometry()).into(), &peer_a, &origin, &peer_b).is_ok()
             }),
-            each(apart, &|pose| distance(a.at(*pose), still).colliding),
-            each(apart, &|pose| {
+            each(apart, 30, &|pose| distance(a.at(*pose), still).colliding),
+            each(apart, 1, &|pose| {
                 query::distance(&(*pose.isometry()).into(), &peer_a, &origin, &peer_b).is_ok()
             }),
         ];

@@ -27,3 +27,10 @@ pub fn main<Args: clap::Parser>(experiment: impl FnOnce(Args) -> Result) -> Exit
 pub fn say(line: impl std::fmt::Display) {
     writeln!(std::io::stdout(), "{line}").ok();
 }
+
+/// The middle value, or the greater of the two in the middle. `None` if there are none.
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}

@@ -1,7 +1,7 @@
 //! Exact signs between two bodies, one of which is moved by (ε, ε², ε³) for an infinitely small ε.
 //!
-//! This is simulation of simplicity (Edelsbrunner and Mücke 1990) with one real translation, so all
-//! signs agree with each other: no vertex lies on a face of the other body, and no two edges meet.
+//! This symbolic perturbation is one real translation, so all signs agree with each other: no vertex
+//! lies on a face of the other body, and no two edges meet.
 
 use super::Point;
 use super::exact::exact_sign;

@@ -104,6 +104,9 @@ pub(crate) const BOX_GAP_ERROR: f64 = 80.0 * f32::EPSILON as f64;
 /// rounding of any other program that places the bodies.
 pub(crate) const SEPARATION_MARGIN: f64 = 1e-9;
 
+/// Far from the origin that gap grows with the rounding. Beyond this share, separation is refused.
+pub(crate) const COARSEST_MARGIN: f64 = 1e-2;
+
 /// Open meshes only touch if nothing crosses strictly, and a move of this many such gaps frees them.
 pub(crate) const TOUCHING_MARGINS: f64 = 8.0;
 

@@ -7,6 +7,7 @@ use std::f64::consts::{SQRT_2, TAU};
 use super::obstacle::Obstacle;
 use super::slide::slide;
 use crate::Vector;
+use crate::geometry::tolerance::TOUCHING_MARGINS;
 
 /// A slide ends when a round gains less than this share of the length: for each start, and for the best.
 const ROUGH: f64 = 2e-3;
@@ -48,7 +49,7 @@ impl<'a> Search<'a> {
 
     /// The share of the best length that the bound leaves open to gain.
     pub fn doubt(&self) -> f64 {
-        (1.0 - self.lower_bound / self.best.norm()).max(0.0)
+        (1.0 - (self.lower_bound + TOUCHING_MARGINS * self.obstacle.margin) / self.best.norm()).max(0.0)
     }
 
     pub fn slide_from(&mut self, start: Vector) {
@@ -82,7 +83,8 @@ impl<'a> Search<'a> {
         let effort = |search: &Self| most as f64 * (search.doubt() + 4.0 * search.doubt().powi(2)).min(1.0);
         let mut leads = Vec::new();
         for index in 0..most {
-            if index as f64 >= effort(self) {
+            // Free probes cost the most, and where they abound the way out is not narrow.
+            if index as f64 >= effort(self) || leads.len() > most / 8 {
                 break;
             }
             let (direction, length) = (direction(index), self.best.norm());

@@ -12,7 +12,7 @@ use super::search::Search;
 use super::segments::segments;
 use super::volume::{Overlap, are_closed};
 use crate::error::ensure;
-use crate::geometry::tolerance::{CANCELLED_NORMAL, TOUCHING_MARGINS};
+use crate::geometry::tolerance::{CANCELLED_NORMAL, COARSEST_MARGIN, TOUCHING_MARGINS};
 use crate::mesh::Posed;
 use crate::proximity::walk::spacing;
 use crate::proximity::{collide, meeting_faces};
@@ -76,7 +76,8 @@ pub struct Separation {
 
 /// A short translation of `a` after which it does not [`collide`] with `b`.
 ///
-/// It fails only for options that [`SeparateOptions::check`] refuses.
+/// It fails for options that [`SeparateOptions::check`] refuses, and for bodies that collide over about
+/// 10¹⁰ times their size from the origin.
 ///
 /// ```
 /// use osculate::interference::{SeparateOptions, separate};
@@ -95,6 +96,11 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
             Intersection { overlap_volume: are_closed(bodies).then_some(0.0), ..Default::default() };
         return Ok(Separation { intersection, ..Separation::default() });
     }
+    let obstacle = Obstacle::new(&a, &b);
+    ensure!(
+        obstacle.margin <= COARSEST_MARGIN * obstacle.size,
+        "the bodies are so far from the origin, for their size, that rounding hides their shape"
+    );
     let segments = segments(bodies);
     let overlap = Overlap::new(bodies, &segments);
     let mut intersection = Intersection::new(bodies, &segments, overlap.as_ref());
@@ -105,7 +111,6 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
         return Ok(Separation { colliding: true, intersection, ..Separation::default() });
     }
 
-    let obstacle = Obstacle::new(&a, &b);
     let exit = |direction: Vector| {
         let free = obstacle.exit(&Vector::zeros(), &direction, f64::INFINITY);
         checked(&obstacle, bodies, free.unwrap_or(direction * obstacle.size))

@@ -108,6 +108,16 @@ impl Query for Nearest<'_> {
     #[inline(never)]
     fn visit(&mut self, faces: [usize; 2]) -> ControlFlow<()> {
         let [first, second] = self.pair.triangles(faces);
+        // Two cheap slabs rule out most pairs that their boxes let through.
+        let parts = |axis: Vector| {
+            let slab =
+                nearest::span(&first, &first[0], &axis)[0] - nearest::span(&second, &first[0], &axis)[1];
+            slab > 0.0 && slab * slab > self.squared * axis.norm_squared()
+        };
+        let middles = (first[0] - second[0]) + (first[1] - second[1]) + (first[2] - second[2]);
+        if parts(self.best.1[0] - self.best.1[1]) || parts(middles) {
+            return ControlFlow::Continue(());
+        }
         if let Some(points) = nearest::on_triangles(&first, &second, self.squared) {
             let between = points[0] - points[1];
             (self.best, self.squared) = ((faces, points), between.norm_squared());

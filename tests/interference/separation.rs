@@ -61,6 +61,17 @@ fn the_gap_left_is_a_billionth_at_every_scale() {
 }
 
 #[test]
+fn far_from_the_origin_works_until_rounding_hides_the_shape() {
+    let ring = ring();
+    assert!(
+        (parted(at(&ring, [1e8, 0.7, 0.0]), at(&ring, [1e8, 0.0, 0.0])).vector.norm() - 0.05).abs() < 0.02
+    );
+    let refusal =
+        separate(at(&ring, [1e14, 0.0, 0.0]), at(&ring, [1e14, 0.0, 0.0]), &SeparateOptions::default());
+    assert!(refusal.unwrap_err().to_string().contains("far from the origin"));
+}
+
+#[test]
 fn containment_and_loops_that_cancel_have_answers() {
     let (slab, rod, die) = (cuboid([4.0, 1.0, 3.0]), cuboid([0.1, 9.0, 0.1]), cuboid([0.2; 3]));
     let through = parted(at(&rod, [1.0, 0.0, 0.0]), at(&slab, [0.0; 3]));

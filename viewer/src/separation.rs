@@ -105,10 +105,10 @@ impl View for SeparationView<'_> {
         let mut scene: Scene =
             lines.iter().map(|lines| Item { stroke: 3.5, decal: true, ..Item::new(lines) }).collect();
         let body = |index: usize, pose, opacity| Item { pose, opacity, ..Item::new(&self.shapes[index]) };
-        scene.extend([body(1, *self.bodies[1].pose.isometry(), 0.5), body(0, pose, 0.35)]);
         if self.shows_separated && vector != Vector::zeros() {
-            scene.push(body(2, Translation3::from(vector) * pose, 0.22));
+            scene.push(body(2, Translation3::from(vector) * pose, 0.25));
         }
+        scene.extend([body(0, pose, 0.4), body(1, *self.bodies[1].pose.isometry(), 0.45)]);
         scene
     }
 
@@ -135,7 +135,7 @@ impl View for SeparationView<'_> {
                     format!("Overlap volume: {}", figure(intersection.overlap_volume)),
                     format!("Vector (green): {:.3e}", vector.norm()),
                     format!("Lower bound: {lower_bound:.3e}"),
-                    format!("By normals (orange): {}", figure(loop_vector.map(|plain| plain.norm()))),
+                    format!("Along the normals (orange): {}", figure(loop_vector.map(|plain| plain.norm()))),
                 ]
             }
         };

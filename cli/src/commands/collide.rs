@@ -16,7 +16,7 @@ use crate::sphere_files;
 use crate::text::{count, number, triple};
 
 const EXAMPLES: &str = "\
-The answer is exact for the placed triangles. Touching counts, and so does one body inside the other.
+It is exact for the placed triangles. Touching counts, and so does one body inside the other.
 
 Examples:
   osculate collide builtin:torus builtin:knot --a 0.5,0,0

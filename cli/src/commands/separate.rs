@@ -13,8 +13,8 @@ use crate::text::{count, number, triple};
 use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = "\
-Every vector is checked by the exact query. It is a local optimum, and comes with a lower bound on the
-shortest one. A line of --cases takes a, b and direction.
+Every vector is checked by the exact query. It is a local optimum, and comes with a lower bound
+on the shortest one. A line of --cases takes a, b and direction.
 
 Examples:
   osculate separate builtin:knot builtin:gear --a 0.5,0,0
@@ -42,7 +42,11 @@ pub struct Args {
 
 fn parse_direction(text: &str) -> std::result::Result<Vector, &'static str> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|field| field.trim().parse().ok()).collect();
-    numbers.filter(|numbers| numbers.len() == 3).map(Vector::from_vec).ok_or("expected three numbers: x,y,z")
+    direction(&numbers.unwrap_or_default())
+}
+
+fn direction(numbers: &[f64]) -> std::result::Result<Vector, &'static str> {
+    <[f64; 3]>::try_from(numbers).map(Vector::from).map_err(|_| "a direction has three numbers: x,y,z")
 }
 
 #[derive(Default, Deserialize)]
@@ -50,7 +54,7 @@ fn parse_direction(text: &str) -> std::result::Result<Vector, &'static str> {
 struct Case {
     a: osculate::Pose,
     b: osculate::Pose,
-    direction: Option<[f64; 3]>,
+    direction: Option<Vec<f64>>,
 }
 
 #[derive(Serialize)]
@@ -79,7 +83,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
     #[cfg(not(feature = "viewer"))]
     let outputs = Vec::new();
     cases.answer(context, |case| {
-        let direction = case.direction.map(Vector::from).or(options.direction);
+        let own = case.direction.as_deref().map(direction).transpose();
+        let direction = own.map_err(|cause| Failure::Input(cause.into()))?.or(options.direction);
         let separation =
             separate(meshes[0].at(case.a), meshes[1].at(case.b), &SeparateOptions { direction, ..options })?;
         Ok(Answer { separation, outputs: outputs.clone(), is_directed: direction.is_some() })

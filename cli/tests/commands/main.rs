@@ -1,3 +1,4 @@
 //! The command line, run as a user runs it.
 
 mod continuous;
+mod interference;

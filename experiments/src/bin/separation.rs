@@ -9,7 +9,7 @@ use osculate::interference::{SeparateOptions, intersect, separate};
 use osculate::proximity::collide;
 use osculate::{Mesh, Pose, Vector};
 use osculate_experiments::placing::{pushed_in, unit_shape};
-use osculate_experiments::{CommonArgs, Result, Run};
+use osculate_experiments::{CommonArgs, Result, Run, median};
 use parry3d_f64::shape::TriMesh;
 use serde::Serialize;
 
@@ -93,12 +93,6 @@ impl Scene {
         trials.iter_mut().for_each(|trial| trial.length /= refined);
         Ok(Some(trials))
     }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
 }
 
 fn row(depth: f64, method: usize, cases: &[Vec<Trial>]) -> Row {

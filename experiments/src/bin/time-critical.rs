@@ -9,7 +9,7 @@ use osculate::pack::{Budget, Method, PackOptions, pack};
 use osculate::proximity::{Allowance, CoveredMesh, Detection, Verdict, collide};
 use osculate::{Mesh, Pose};
 use osculate_experiments::placing::{pushed_in, unit_shape};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate_experiments::{CommonArgs, Result, Run, median, say};
 use rand::RngExt;
 use serde::Serialize;
 
@@ -38,16 +38,19 @@ struct Row {
     /// Collisions that were called apart.
     missed: usize,
     share_certain: f64,
-    mean_microseconds: f64,
+    median_microseconds: Option<f64>,
 }
 
 fn row(method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, bool)]) -> Row {
-    let (allowance, start) = (Allowance { tests: Some(budget), time: None }, Instant::now());
+    let allowance = Allowance { tests: Some(budget), time: None };
+    let mut seconds = Vec::new();
     let judge = |&(pose, truth): &(Pose, bool)| {
-        (Detection::new(a, pose, b, Pose::identity()).refine(&allowance), truth)
+        let start = Instant::now();
+        let verdict = Detection::new(a, pose, b, Pose::identity()).refine(&allowance);
+        seconds.push(start.elapsed().as_secs_f64());
+        (verdict, truth)
     };
     let verdicts: Vec<(Verdict, bool)> = cases.iter().map(judge).collect();
-    let mean_microseconds = 1e6 * start.elapsed().as_secs_f64() / cases.len() as f64;
     let count =
         |holds: fn(Verdict, bool) -> bool| verdicts.iter().filter(|case| holds(case.0, case.1)).count();
     let share = |holds| count(holds) as f64 / cases.len() as f64;
@@ -60,7 +63,7 @@ fn row(method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, b
             / count(|_, truth| !truth).max(1) as f64,
         missed: count(|verdict, truth| verdict == Verdict::Apart && truth),
         share_certain: share(|verdict, _| verdict != Verdict::Undecided),
-        mean_microseconds,
+        median_microseconds: median(seconds.iter().map(|seconds| 1e6 * seconds)),
     }
 }
 

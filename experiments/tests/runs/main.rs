@@ -1,3 +1,4 @@
 //! Each experiment, run with --quick.
 
+mod interference;
 mod tunnelling;

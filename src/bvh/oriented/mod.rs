@@ -1,5 +1,5 @@
-//! The hierarchy for queries between two meshes: oriented boxes (Gottschalk, Lin and Manocha 1996),
-//! eight to a node, down to one flat box for each triangle.
+//! The hierarchy for queries between two meshes: oriented boxes, eight to a node, down to one flat box
+//! for each triangle.
 //!
 //! Boxes are stored in `f32`, relative to [`BoxTree::origin`] and in units of [`BoxTree::radius`].
 //! They are rounded to nearest, so a query must allow for `tolerance::BOX_GAP_ERROR`.
