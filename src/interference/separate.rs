@@ -74,7 +74,7 @@ pub struct Separation {
     pub intersection: Intersection,
 }
 
-/// A short translation of `a` after which it does not [`collide`] with `b`.
+/// A short translation of `a` after which it does not [`collide()`] with `b`.
 ///
 /// It fails for options that [`SeparateOptions::check`] refuses, and for bodies that collide over about
 /// 10¹⁰ times their size from the origin.

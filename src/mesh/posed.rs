@@ -22,7 +22,7 @@ impl Mesh {
     }
 
     /// Works out now what queries between two meshes would on their first call. After this,
-    /// [`collide`](crate::proximity::collide) and [`distance`](crate::proximity::distance) allocate
+    /// [`collide`](crate::proximity::collide()) and [`distance`](crate::proximity::distance()) allocate
     /// nothing, unless a tie needs big integers.
     pub fn prepare(&self) {
         rayon::join(|| self.box_tree(), || (self.parts(), self.bvh(), self.solid()));

@@ -45,7 +45,7 @@ impl Distance {
     }
 }
 
-/// The distance between the faces of two meshes, or 0 if they [`collide`](super::collide).
+/// The distance between the faces of two meshes, or 0 if they [`collide`](super::collide()).
 pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Distance {
     if !are_remote(&a, &b) {
         let meeting =

@@ -1,5 +1,6 @@
 //! Whether two bodies collide, and how far apart they are. `docs/interference.md` has the guarantees.
 
+mod boxes;
 pub(crate) mod collide;
 pub(crate) mod distance;
 mod polygon;

@@ -48,7 +48,7 @@ pub struct SphereContact {
 }
 
 /// A collision test in progress. It refines pairs of spheres breadth first, and ends in the answer of
-/// [`collide`](super::collide).
+/// [`collide`](super::collide()).
 ///
 /// ```
 /// use osculate::pack::{Budget, PackOptions, pack};
