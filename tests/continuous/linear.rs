@@ -124,6 +124,20 @@ fn a_clearance_is_kept_until_the_hit_and_reached_at_it() {
 }
 
 #[test]
+fn degenerate_features_stop_at_their_clearance_and_not_before() {
+    let mut random = Random::new(5);
+    for case in 0..4000 {
+        let (pair, clearance) = (PAIRS[case % 2], [0.5, 1e-3, 1e-9][case % 3]);
+        let turn = *random.pose(1.0).isometry();
+        let frames: Frames = from_fn(|_| from_fn(|_| turn * Point::from(random.grid_vector(case % 5 < 3))));
+        let hit = pair.linear_time(&frames[0], &frames[1], &LinearOptions { until: 1.0, clearance }).unwrap();
+        let distance = |time| pair.distance(&at(&frames, time));
+        assert!(hit.is_none_or(|time| distance(time) <= clearance * 1.0001 + 1e-13), "case {case}");
+        assert!(hit == Some(0.0) || times(hit.unwrap_or(1.0), 12).all(|t| distance(t) > clearance - 1e-13));
+    }
+}
+
+#[test]
 fn a_vertex_that_rides_a_turning_face_just_outside_the_clearance_passes() {
     // The face turns a right angle about x. The vertex's height is least halfway, at 1e-6 / √2.
     let start = [[0.3, 0.3, 1e-6], [0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(Point::from);

@@ -5,7 +5,7 @@ use osculate::motion::{Motion, Screw};
 use osculate::proximity::distance;
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 
-use crate::support::{PAIRS, Random, judge, peer_distance, top_speed};
+use crate::support::{PAIRS, Random, judge, peer_distance, times, top_speed};
 
 const TIGHT: SweepOptions = SweepOptions { tolerance: Some(1e-7), clearance: 0.0 };
 
@@ -107,6 +107,30 @@ fn features_under_a_screw_match_plain_advancement() {
         }
     }
     assert!(hits > 150, "{hits}");
+}
+
+#[test]
+fn flush_and_degenerate_triangles_stop_within_the_finest_tolerance() {
+    let (mut random, options) = (Random::new(4), SweepOptions { tolerance: Some(1e-10), clearance: 0.0 });
+    for case in 0..2000 {
+        let flat = case % 2 == 0;
+        let [a, b] = [(); 2].map(|()| {
+            Mesh::new((0..3).map(|_| random.grid_vector(flat).into()).collect(), vec![[0, 1, 2]]).unwrap()
+        });
+        let start = random.pose(1.0);
+        let axis = start.rotation() * Vector::ith(case % 3, 1.0);
+        let (point, slide) = (start.place(&random.grid_vector(flat).into()), [0.0, 2.0][case / 6 % 2]);
+        let motion =
+            Motion::screw(start, Screw::about(&axis, &point, [0.0, TAU][case / 12 % 2], slide).unwrap());
+        let contact = sweep(a.along(&motion), b.along(&Motion::still(start)), &options).unwrap();
+        let gap = |time| distance(a.at(motion.pose_at(time)), b.at(start)).distance;
+        let time = contact.map(|contact| contact.time);
+        assert!(time.is_none_or(|time| gap(time) <= 1e-10), "case {case}");
+        assert!(
+            time == Some(0.0) || times(1.0, 16).all(|t| t >= time.unwrap_or(2.0) || gap(t) > 1e-13),
+            "case {case}"
+        );
+    }
 }
 
 #[test]

@@ -129,13 +129,12 @@ impl FeaturePair {
 /// The corners as seen from the first one, times the power of two that makes them about 1 across.
 /// Also gives that power.
 fn normalized(start: &[Point; 4], end: &[Point; 4]) -> ([[Point; 4]; 2], i32) {
-    let largest = |frames: &[[Point; 4]; 2]| {
+    let largest = |frames: &[[Point; 4]; 2]| -> f64 {
         frames.as_flattened().iter().fold(0.0, |most, p| p.coords.amax().max(most))
     };
-    // Only huge corners are halved first, so that their differences cannot overflow.
-    let halve = largest(&[*start, *end]) > f64::MAX / 2.0;
-    let factor = if halve { 0.5 } else { 1.0 };
-    let frames = [start, end].map(|corners| corners.map(|p| Point::from(p * factor - corners[0] * factor)));
+    let relative = |factor: f64| [start, end].map(|c| c.map(|p| Point::from(p * factor - c[0] * factor)));
+    let halve = largest(&relative(1.0)).is_infinite();
+    let frames = relative(if halve { 0.5 } else { 1.0 });
     let power = -libm::frexp(largest(&frames)).1;
     let [first, second] = [power / 2, power - power / 2].map(|half| libm::scalbn(1.0, half));
     (frames.map(|corners| corners.map(|p| p * first * second)), power - i32::from(halve))
