@@ -69,6 +69,10 @@ pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
 /// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of the smaller.
 pub(crate) const WINDOW_SLACK: f32 = 0.06;
 
+/// What is added besides in a fitted tree, as a share of the diagonal. Where families meet, the proof
+/// of descent halves the surface down to this size.
+pub(crate) const TREE_PADDING: f64 = 2e-7;
+
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;
 

@@ -9,12 +9,15 @@ mod surface_share;
 mod volumes;
 
 pub use baselines::Baselines;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
+use crate::geometry::power::Diagram;
 use crate::mesh::{InsideGrid, SolidKind};
+use crate::random::generator;
 use crate::spheres::{Union, prove_union, worst_gap};
-use crate::{Estimate, Mesh, Progress, Result, Sphere, SphereTree};
+use crate::{Aabb, Estimate, Mesh, Progress, Result, Sphere, SphereTree, Vector};
 
 /// The most samples that one level may take.
 pub const MAX_SAMPLES: u64 = 1 << 36;
@@ -154,6 +157,28 @@ pub fn volume_ratio(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -
         .sample_volumes(&Union::new(spheres), false)?
         .ratios
         .map(|ratios| ratios[0]))
+}
+
+/// Only the worst protrusion of [`measure_level`].
+pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
+    let options =
+        MeasureOptions { samples: Some(1 << 16), progress: progress.clone(), ..MeasureOptions::default() };
+    Subject::new(mesh, &options)?.worst_protrusion(&Union::new(spheres))
+}
+
+/// The volume of the spheres' union, overlaps counted once. It comes from a closed form and not from
+/// samples, and is good to about six digits unless the spheres are scattered far apart.
+pub fn union_volume(spheres: &[Sphere]) -> Result<f64> {
+    SphereTree::flat(spheres.to_vec())?;
+    let bounds = spheres.iter().fold(Aabb::EMPTY, |bounds, sphere| bounds.merged(&sphere.bounds()));
+    let unit = bounds.diagonal().max(f64::MIN_POSITIVE);
+    // A shake parts spheres whose cells meet in one edge or point, where vertices would be ill-defined.
+    let local = spheres.iter().zip(0..).map(|(sphere, k)| {
+        let shake = (Vector::from(generator(0, k).random::<[f64; 3]>()) - Vector::repeat(0.5))
+            * (1e-8 * sphere.radius);
+        Sphere::new(((sphere.center - bounds.center() + shake) / unit).into(), sphere.radius / unit)
+    });
+    Ok(Diagram::new(&local.collect::<Vec<_>>(), &Aabb::EMPTY).exposure().0.max(0.0) * unit.powi(3))
 }
 
 /// A mesh, prepared for measuring.

@@ -1,136 +1,65 @@
-//! Packs a mesh into spheres: a flat set, or a tree.
+//! Packs a mesh into spheres: a flat set, or a tree. `docs/packing.md` explains the methods.
 
 mod cluster;
+mod fit;
+mod inner;
+mod limit;
+mod medial;
+mod method;
+mod octree;
+mod options;
+mod pieces;
+mod tight;
+mod verify;
 
-use std::fmt;
-use std::str::FromStr;
+pub use method::{Method, Packer};
+pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
+pub use verify::verify;
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::ensure;
 use crate::geometry::tolerance::RADIUS_PADDING;
-use crate::{Error, Mesh, Progress, Result, SphereTree};
+use crate::{Level, Mesh, Result, Sphere, SphereTree};
 
-/// The most spheres that a flat budget, or one sphere's children, may number.
-pub const MAX_SPHERES: usize = 10_000_000;
-
-/// The most levels below a root.
-pub const MAX_DEPTH: usize = 32;
-
-/// A way to choose the spheres.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Method {
-    /// The smallest spheres around clusters of triangles. Very fast; covers the surface.
-    #[default]
-    Cluster,
-}
-
-impl Method {
-    /// Every method.
-    pub const ALL: &[Self] = &[Self::Cluster];
-
-    /// Its name on the command line and in files.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cluster => "cluster",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|method| method.name() == name).ok_or_else(|| {
-            let known: Vec<&str> = Self::ALL.iter().map(|method| method.name()).collect();
-            Error::Invalid(format!("there is no method `{name}`; there are: {}", known.join(", ")))
-        })
-    }
-}
-
-/// How many spheres to make, and in what shape.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Budget {
-    /// One level of at most this many spheres.
-    Spheres(usize),
-    /// A root and levels below it. A leaf that ends early repeats on the deeper levels.
-    Tree {
-        /// The most children of one sphere.
-        branch: usize,
-        /// The number of levels below the root.
-        depth: usize,
-    },
-    /// A tree whose last level has the smallest sphere of each triangle. Only for [`Method::Cluster`].
-    FullTree {
-        /// The most children of one sphere.
-        branch: usize,
-    },
-}
-
-/// What [`pack`] makes.
-#[derive(Clone, Debug)]
-pub struct PackOptions {
-    /// The method.
-    pub method: Method,
-    /// The number of spheres, or the tree's shape. 64 spheres by default.
-    pub budget: Budget,
-    /// The seed, for methods that use chance.
-    pub seed: u64,
-    /// Watches the work.
-    pub progress: Progress,
-}
-
-impl Default for PackOptions {
-    fn default() -> Self {
-        Self {
-            method: Method::default(),
-            budget: Budget::Spheres(64),
-            seed: 1,
-            progress: Progress::default(),
-        }
-    }
-}
-
-impl PackOptions {
-    /// Refuses what [`pack`] would for any mesh, so that a caller can fail before other long work.
-    pub fn check(&self) -> Result<()> {
-        let (branch, depth) = match self.budget {
-            Budget::Spheres(count) => {
-                ensure!(
-                    (1..=MAX_SPHERES).contains(&count),
-                    "the number of spheres must be from 1 to {MAX_SPHERES}, not {count}"
-                );
-                return Ok(());
-            }
-            Budget::Tree { branch, depth } => (branch, depth),
-            Budget::FullTree { branch } => (branch, 0),
-        };
-        ensure!(
-            (2..=MAX_SPHERES).contains(&branch),
-            "the branching must be from 2 to {MAX_SPHERES}, not {branch}"
-        );
-        ensure!(depth <= MAX_DEPTH, "the depth must be at most {MAX_DEPTH}, not {depth}");
-        Ok(())
-    }
-}
-
-/// Packs `mesh` into spheres. Every level covers the surface, and in a tree every surface point has
-/// a chain of spheres around it from the root to a leaf.
+/// Packs `mesh` into spheres.
+///
+/// Except by [`Method::Inner`], every level covers the surface, and in a tree every surface point has
+/// a chain of spheres around it from the root to a leaf. See also [`Method::covers_solid`].
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     options.check()?;
-    match options.method {
-        Method::Cluster => cluster::pack(mesh, options),
+    let mut bare = options.clone();
+    if let Budget::MaxProtrusion(limit) = &mut bare.budget {
+        // A negative margin brings a sphere in by its amount only if the centre is inside.
+        *limit -= options.margin.max(0.0);
     }
+    let tree = match (options.method, bare.budget) {
+        (Method::Tight, _) => tight::pack(mesh, &bare),
+        (_, Budget::MaxProtrusion(limit)) => limit::search(mesh, limit, &bare),
+        (Method::Medial, _) => medial::pack(mesh, &bare),
+        (Method::Cluster, _) => cluster::pack(mesh, &bare),
+        (Method::Octree, _) => octree::pack(mesh, &bare),
+        (Method::Inner, _) => inner::pack(mesh, &bare),
+    };
+    grown(tree?, options.margin, |radius| radius.next_up().next_up().next_up().next_up())
+}
+
+/// Enlarges anyone's spheres until they are proven to cover the surface and the solid.
+///
+/// Centres stay. Each sphere grows to the farthest point of the surface in its power cell, and then of
+/// the solid; one that has no uncovered point there grows only by a padding for rounding.
+pub fn grow_to_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Vec<Sphere>> {
+    SphereTree::flat(spheres.to_vec())?;
+    fit::grow_flat(mesh, spheres)
+}
+
+/// `tree` with `amount` added to each radius, down to 0, and the sum passed through `round`.
+fn grown(tree: SphereTree, amount: f64, round: fn(f64) -> f64) -> Result<SphereTree> {
+    if amount == 0.0 {
+        return Ok(tree);
+    }
+    let mut levels: Vec<Level> = tree.into();
+    for sphere in levels.iter_mut().flat_map(|level| &mut level.spheres) {
+        sphere.radius = round(sphere.radius + amount).max(0.0);
+    }
+    SphereTree::new(levels)
 }
 
 /// What to add to a radius, for the rounding of cut corners and so that the proof is quick.

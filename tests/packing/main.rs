@@ -3,6 +3,7 @@
 mod cluster;
 mod cover;
 mod measures;
+mod methods;
 mod queries;
 mod solid;
 mod support;

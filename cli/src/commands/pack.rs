@@ -10,9 +10,7 @@ use osculate::formats::{
     SphereFileOptions, SphereFormat, check_sphere_output, ensure_not_input, write_spheres,
 };
 use osculate::measure::{MeasureOptions, Measures, measure};
-use osculate::pack::{Budget, Method, PackOptions, pack};
-use osculate::spheres::covers_by_descent;
-use osculate::{Mesh, SphereTree};
+use osculate::pack::{Budget, Method, PackOptions, pack, verify};
 use serde::Serialize;
 
 use super::measure::SamplingArgs;
@@ -33,6 +31,7 @@ Nothing is written unless the cover is proven. `osculate measure --help` explain
 Examples:
   osculate pack builtin:figure --branch 8 --depth 2 -o tree.json
   osculate pack link.stl --scale 0.001 --spheres 32 -o link.csv -o for-blender.ply
+  osculate pack link.stl --max-protrusion 0.01 --margin 0.002 -o link.json
   osculate pack bunny.obj --branch 2 --depth full -o full.json
   osculate pack bunny.obj --depth 3 -o tree.json --format foam";
 
@@ -42,9 +41,9 @@ Examples:
 pub struct Args {
     #[arg(help = mesh_help())]
     mesh: PathBuf,
-    /// How to choose the spheres
-    #[arg(long, default_value_t, value_parser = method_parser())]
-    method: Method,
+    /// How to choose the spheres [default: tight, or cluster for --depth full]
+    #[arg(long, value_parser = method_parser())]
+    method: Option<Method>,
     /// Make one level of at most N spheres [default: 64, unless a tree is asked for]
     #[arg(long, value_name = "N", conflicts_with_all = ["branch", "depth"])]
     spheres: Option<usize>,
@@ -55,6 +54,15 @@ pub struct Args {
     /// deep as 512 leaves allow]
     #[arg(long, value_name = "D")]
     depth: Option<Depth>,
+    /// Make one level of few spheres that stick out by at most D, in place of a budget
+    #[arg(long, value_name = "D", conflicts_with_all = ["spheres", "branch", "depth"])]
+    max_protrusion: Option<f64>,
+    /// Keep the surface at least D inside the spheres; if D is negative, let it stick out by that much
+    #[arg(long, value_name = "D", default_value_t = 0.0)]
+    margin: f64,
+    /// From 1 to 9: each step about doubles the time of `tight`, for a little less waste
+    #[arg(long, value_name = "N", default_value_t = PackOptions::default().effort)]
+    effort: u8,
     /// Write the spheres to a .json, .csv or .sph file, or as an .obj or .ply mesh; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
@@ -67,7 +75,7 @@ pub struct Args {
     reading: MeshArgs,
 }
 
-fn method_parser() -> impl TypedValueParser<Value = Method> {
+pub fn method_parser() -> impl TypedValueParser<Value = Method> {
     PossibleValuesParser::new(Method::ALL.iter().map(|method| method.name())).try_map(|name| name.parse())
 }
 
@@ -99,7 +107,9 @@ impl Args {
                 branch,
                 depth: DEFAULT_LEAVES.checked_ilog(branch).unwrap_or(0).max(1) as usize,
             },
-            (None, None, None) => PackOptions::default().budget,
+            (None, None, None) => {
+                self.max_protrusion.map_or(PackOptions::default().budget, Budget::MaxProtrusion)
+            }
         }
     }
 
@@ -116,6 +126,8 @@ impl Args {
 struct Answer {
     method: Method,
     budget: Budget,
+    margin: f64,
+    effort: u8,
     seed: u64,
     triangles: usize,
     /// The packing alone, without reading, proving or measuring.
@@ -134,19 +146,24 @@ struct Written {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let (method, budget, seed) = (args.method, args.budget(), context.seed);
-    let options = PackOptions { method, budget, seed, ..PackOptions::default() };
+    let (budget, margin, effort, seed) = (args.budget(), args.margin, args.effort, context.seed);
+    let is_full = matches!(budget, Budget::FullTree { .. });
+    let method = args.method.unwrap_or(if is_full { Method::Cluster } else { Method::default() });
+    let options = PackOptions { method, budget, margin, effort, seed, ..PackOptions::default() };
     options.check().map_err(Failure::call)?;
     let sampling = args.sampling.options(context)?;
     let formats = args.output.iter().map(|path| args.check_output(path)).collect::<Result<Vec<_>>>()?;
     let mesh = args.reading.read(&args.mesh, context)?;
 
     let started = Instant::now();
-    let tree = context.watch("packing", |progress| pack(&mesh, &PackOptions { progress, ..options }))?;
+    let tree =
+        context.watch("packing", |progress| pack(&mesh, &PackOptions { progress, ..options.clone() }))?;
     let seconds = started.elapsed().as_secs_f64();
     let measures = context
         .watch("measuring", |progress| measure(&mesh, &tree, &MeasureOptions { progress, ..sampling }))?;
-    if let Some(flaw) = context.watch("proving the tree", |_| flaw(&mesh, &tree, &measures)) {
+    if let Err(flaw) =
+        context.watch("proving", |progress| verify(&mesh, &tree, &PackOptions { progress, ..options }))
+    {
         return Err(Failure::Input(format!(
             "{}: {flaw}, so nothing was written. This is a fault in the method `{method}`: please report it",
             args.mesh.display()
@@ -162,58 +179,54 @@ pub fn run(args: &Args, context: &Context) -> Result {
     // One format may refuse a tree that another takes, so each is tried before any failure ends the run.
     let outputs: Vec<Result<Written>> = args.output.iter().zip(formats).map(write).collect();
     let outputs = outputs.into_iter().collect::<Result<_>>()?;
-    context.print(&Answer { method, budget, seed, triangles: mesh.faces().len(), seconds, outputs, measures })
+    context.print(&Answer {
+        method,
+        budget,
+        margin,
+        effort,
+        seed,
+        triangles: mesh.faces().len(),
+        seconds,
+        outputs,
+        measures,
+    })
 }
 
-/// The first promise of cover that the spheres break.
-fn flaw(mesh: &Mesh, tree: &SphereTree, measures: &Measures) -> Option<String> {
-    if let Some(level) = measures.levels.iter().position(|level| !level.covers_surface) {
-        return Some(format!("level {level} does not cover the surface"));
+impl Answer {
+    fn promise(&self) -> String {
+        if !self.method.covers_surface() {
+            return "the spheres lie inside the solid, and no two on a level overlap".into();
+        }
+        let has_solid = self.method.covers_solid() && self.measures.levels[0].covers_solid.is_some();
+        let place = match self.margin {
+            0.0 => "in".into(),
+            ..0.0 => format!("within {} of", -self.margin),
+            _ => format!("at least {} inside", self.margin),
+        };
+        let what = if has_solid { "the surface and the solid" } else { "the surface" };
+        let chain = match self.measures.levels.len() {
+            1 => "",
+            _ => " of each level,\nand for the surface these form a chain from root to leaf",
+        };
+        format!("every point of {what} lies {place} a sphere{chain}")
     }
-    (tree.levels().len() > 1 && !covers_by_descent(mesh, tree))
-        .then(|| "a descent from the root is not proven to reach every point of the surface".into())
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let levels = &self.measures.levels;
         let leaves = count(levels.last().map_or(0, |level| level.spheres), "sphere", "spheres");
-        let (shape, proven) = match levels.len() {
-            1 => (leaves, "every point of the surface lies in a sphere"),
-            depth => (
-                format!("{depth} levels, down to {leaves},"),
-                "every point of the surface has a chain of spheres around it, from root to leaf",
-            ),
+        let shape = match levels.len() {
+            1 => leaves,
+            depth => format!("{depth} levels, down to {leaves},"),
         };
         let (triangles, seconds) = (count(self.triangles, "triangle", "triangles"), number(self.seconds, 2));
         writeln!(f, "Packed {triangles} into {shape} by `{}` in {seconds} s.", self.method)?;
         measure_table::write(f, &self.measures, 0)?;
-        writeln!(f, "\nProven: {proven}.")?;
+        writeln!(f, "\nProven: {}.", self.promise())?;
         if self.outputs.is_empty() {
             writeln!(f, "Nothing was written: pass -o FILE to keep the spheres.")?;
         }
         self.outputs.iter().try_for_each(|file| writeln!(f, "Wrote {}: {}.", file.path, file.content))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use osculate::{Level, Point, Sphere};
-
-    use super::*;
-
-    #[test]
-    fn a_gap_or_a_broken_chain_is_a_flaw() {
-        let mesh = osculate::shapes::builtin("box").unwrap();
-        let ball = |x, radius| Sphere::new(Point::new(x, 0.0, 0.0), radius);
-        let flaw_of = |leaf, parent| {
-            let top = Level { spheres: vec![ball(0.0, 2.0), ball(9.0, 1.0)], parents: Vec::new() };
-            let tree =
-                SphereTree::new(vec![top, Level { spheres: vec![leaf], parents: vec![parent] }]).unwrap();
-            flaw(&mesh, &tree, &measure(&mesh, &tree, &MeasureOptions::default()).unwrap())
-        };
-        assert_eq!(flaw_of(ball(0.0, 1.5), 0), None);
-        assert!(flaw_of(ball(0.0, 1.3), 0).unwrap().contains("level 1"));
-        assert!(flaw_of(ball(0.0, 1.5), 1).unwrap().contains("descent"));
     }
 }

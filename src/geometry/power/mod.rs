@@ -2,8 +2,12 @@
 //! less the squared radius, and a sphere's cell is where it has the least power of all. A point is
 //! covered exactly when its cell's sphere covers it.
 
+mod diagram;
+mod exposure;
 mod predicates;
 mod triangulation;
 
+pub(crate) use diagram::Diagram;
+pub(crate) use exposure::Exposure;
 pub(crate) use predicates::PowerVertex;
-pub(crate) use triangulation::Triangulation;
+pub(crate) use triangulation::{Tetrahedron, Triangulation};

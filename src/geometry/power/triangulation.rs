@@ -10,7 +10,7 @@ use crate::random::mix;
 use crate::{Aabb, Sphere, Vector};
 
 /// The corners of the face opposite each corner, in the order that faces it.
-const FACES: [[usize; 3]; 4] = [[1, 3, 2], [0, 2, 3], [0, 3, 1], [0, 1, 2]];
+pub(super) const FACES: [[usize; 3]; 4] = [[1, 3, 2], [0, 2, 3], [0, 3, 1], [0, 1, 2]];
 
 const NONE: u32 = u32::MAX;
 
@@ -55,6 +55,36 @@ impl Triangulation {
             builder.insert(index);
         }
         builder.finish()
+    }
+
+    /// For each given sphere, those whose cells adjoin its own: where its run starts, and the runs.
+    pub fn adjacency(&self) -> (Vec<u32>, Vec<u32>) {
+        let count = self.spheres.len() - 4;
+        let mut ends = vec![0; count + 4];
+        self.tetrahedra.iter().flat_map(|t| t.corners).for_each(|corner| ends[corner as usize] += 1);
+        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        let mut around = vec![[0; 4]; 4 * self.tetrahedra.len()];
+        for &Tetrahedron { corners, .. } in &self.tetrahedra {
+            for corner in corners {
+                around[ends[corner as usize]] = corners;
+                ends[corner as usize] += 1;
+            }
+        }
+        let (mut starts, mut neighbors, mut found) = (vec![0], vec![0; 3 * around.len() + 1], 0);
+        let (mut seen_by, mut start) = (vec![NONE; count + 4], 0);
+        for (own, &end) in (0..).zip(&ends[..count]) {
+            seen_by[own as usize] = own;
+            seen_by[count..].fill(own);
+            // Without a branch, which would be taken at random.
+            for &other in around[start..end].as_flattened() {
+                neighbors[found] = other;
+                found += usize::from(std::mem::replace(&mut seen_by[other as usize], own) != own);
+            }
+            starts.push(found as u32);
+            start = end;
+        }
+        neighbors.truncate(found);
+        (starts, neighbors)
     }
 
     #[inline]

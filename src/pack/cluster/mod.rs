@@ -18,11 +18,12 @@ const FINEST_CUT: usize = 1 << 16;
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     let mut levels = match options.budget {
         Budget::FullTree { branch } => full::levels(mesh, branch, &options.progress)?,
-        Budget::Spheres(count) => {
-            let patches = divide(Patch::whole(mesh), count, cut_size(mesh, count), options)?;
+        Budget::Tree { branch, depth } => levels(mesh, branch, depth, options)?,
+        budget => {
+            let patches =
+                divide(Patch::whole(mesh), budget.count(), cut_size(mesh, budget.count()), options)?;
             vec![Level { spheres: patches.iter().map(|patch| patch.sphere).collect(), parents: Vec::new() }]
         }
-        Budget::Tree { branch, depth } => levels(mesh, branch, depth, options)?,
     };
     let padding = padding(mesh);
     levels.iter_mut().flat_map(|level| &mut level.spheres).for_each(|sphere| sphere.radius += padding);

@@ -1,6 +1,7 @@
 //! A part of the surface, as convex pieces of its triangles.
 
 use crate::geometry::polygon;
+use crate::pack::pieces::Pieces;
 use crate::{Aabb, Mesh, Point, Sphere};
 
 /// A piece is cut only if it spans this share of its patch. A smaller one goes to one side whole.
@@ -11,39 +12,17 @@ pub(super) struct Patch {
     pieces: Pieces,
 }
 
-#[derive(Default)]
-struct Pieces {
-    corners: Vec<Point>,
-    /// The number of corners of each piece.
-    sizes: Vec<u8>,
-}
-
-impl Pieces {
-    fn iter(&self) -> impl Iterator<Item = &[Point]> {
-        let mut rest = &self.corners[..];
-        self.sizes.iter().filter_map(move |&size| rest.split_off(..usize::from(size)))
-    }
-
-    /// Adds the corners that `write` appends, as one piece.
-    fn add(&mut self, write: impl FnOnce(&mut Vec<Point>)) {
-        let before = self.corners.len();
-        write(&mut self.corners);
-        // Only pieces of under 100 corners are cut, and a cut at most doubles them.
-        self.sizes.push((self.corners.len() - before) as u8);
-    }
-
-    fn into_patch(mut self) -> Patch {
-        self.corners.shrink_to_fit();
-        let sphere = Sphere::enclosing(&self.corners).unwrap_or(Sphere::new(Point::origin(), 0.0));
-        Patch { sphere, pieces: self }
-    }
-}
-
 impl Patch {
+    fn of(mut pieces: Pieces) -> Self {
+        pieces.corners.shrink_to_fit();
+        let sphere = Sphere::enclosing(&pieces.corners).unwrap_or(Sphere::new(Point::origin(), 0.0));
+        Self { sphere, pieces }
+    }
+
     pub fn whole(mesh: &Mesh) -> Self {
         let mut corners = Vec::with_capacity(3 * mesh.faces().len());
         mesh.triangles().for_each(|triangle| corners.extend(triangle));
-        Pieces { corners, sizes: vec![3; mesh.faces().len()] }.into_patch()
+        Self::of(Pieces { corners, sizes: vec![3; mesh.faces().len()] })
     }
 
     /// Splits across the middle of the longest side. Gives the patch back if it is one small piece,
@@ -70,7 +49,7 @@ impl Patch {
             let range = (f64::INFINITY, f64::NEG_INFINITY);
             let (low, high) =
                 piece.iter().fold(range, |(low, high), p| (low.min(p[axis]), high.max(p[axis])));
-            if high - low > cut_above && low < at && at < high && piece.len() < 100 {
+            if high - low > cut_above && low < at && at < high {
                 for (half, side) in halves.iter_mut().zip([1.0, -1.0]) {
                     half.add(|corners| polygon::clip(piece, |corner| side * (corner[axis] - at), corners));
                 }
@@ -78,6 +57,6 @@ impl Patch {
                 halves[usize::from((low + high) / 2.0 > at)].add(|corners| corners.extend_from_slice(piece));
             }
         }
-        halves.iter().all(|half| !half.sizes.is_empty()).then(|| halves.map(Pieces::into_patch))
+        halves.iter().all(|half| !half.sizes.is_empty()).then(|| halves.map(Self::of))
     }
 }

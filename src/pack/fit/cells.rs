@@ -1,0 +1,184 @@
+//! Power cells within each family, and the pieces that they cut a triangle into.
+
+use super::{Layout, Subject};
+use crate::geometry::power::Triangulation;
+use crate::{Point, Sphere, Vector};
+
+/// In a family of at most this many, every sibling counts as a neighbour.
+const SMALL_FAMILY: usize = 12;
+
+/// A side of a piece that lies on the triangle's own edge `k` is labelled `EDGE + k`.
+pub(super) const EDGE: u32 = u32::MAX - 3;
+
+/// The plane between a cell and a neighbour's. The neighbour has less power where it is positive.
+#[derive(Clone, Copy)]
+pub(super) struct Wall {
+    pub normal: Vector,
+    pub offset: f64,
+}
+
+impl Wall {
+    #[inline(always)]
+    fn at(&self, point: &Point) -> f64 {
+        self.normal.dot(&point.coords) + self.offset
+    }
+}
+
+pub(in crate::pack) struct Cells<'a> {
+    pub spheres: &'a [Sphere],
+    /// Where each sphere's run of neighbours and walls starts.
+    starts: Vec<u32>,
+    neighbors: Vec<u32>,
+    walls: Vec<Wall>,
+    /// For each family, a sphere whose cell is not empty.
+    entries: Vec<u32>,
+}
+
+/// A corner of a piece, and the label of the side that leaves it: a neighbour, or an [`EDGE`].
+pub(super) type Vertex = (Point, u32);
+
+/// Buffers for [`Cells::for_each_piece`].
+#[derive(Default)]
+pub(in crate::pack) struct Scratch {
+    queue: Vec<u32>,
+    piece: Vec<Vertex>,
+    spare: Vec<Vertex>,
+}
+
+impl<'a> Cells<'a> {
+    /// `whole` is the triangulation of all the spheres, if that is at hand.
+    pub fn of(layout: &'a Layout, whole: Option<&Triangulation>) -> Self {
+        let (spheres, members) = (&layout.spheres[..], layout.members());
+        let (starts, neighbors) = match whole {
+            Some(whole) if members.len() == 1 => whole.adjacency(),
+            _ => sibling_adjacency(spheres, &members),
+        };
+        let mut walls = Vec::with_capacity(neighbors.len());
+        for (own, run) in spheres.iter().zip(starts.windows(2)) {
+            walls.extend(neighbors[run[0] as usize..run[1] as usize].iter().map(|&other| {
+                let other = &spheres[other as usize];
+                let normal = other.center - own.center;
+                let weights = other.radius * other.radius - own.radius * own.radius;
+                Wall {
+                    normal: normal * 2.0,
+                    offset: weights - normal.dot(&(other.center.coords + own.center.coords)),
+                }
+            }));
+        }
+        let entry = |family: &Vec<u32>| {
+            let linked = family.iter().find(|&&k| starts[k as usize] < starts[k as usize + 1]);
+            let power = |k: &&u32| spheres[**k as usize].power(&Point::origin());
+            *linked.or(family.iter().min_by(|a, b| power(a).total_cmp(&power(b)))).unwrap_or(&0)
+        };
+        Self { spheres, entries: members.iter().map(entry).collect(), starts, neighbors, walls }
+    }
+
+    #[inline]
+    fn run(&self, sphere: u32) -> std::ops::Range<usize> {
+        self.starts[sphere as usize] as usize..self.starts[sphere as usize + 1] as usize
+    }
+
+    pub fn neighbors(&self, sphere: u32) -> &[u32] {
+        &self.neighbors[self.run(sphere)]
+    }
+
+    /// Where a walk starts. The cells of a flat layout serve every family.
+    pub fn entry(&self, family: u32) -> u32 {
+        self.entries[(family as usize).min(self.entries.len() - 1)]
+    }
+
+    /// The sphere of `family` whose cell holds `point`, by a walk from its member `start`.
+    #[inline]
+    pub fn locate(&self, point: &Point, family: u32, start: u32) -> u32 {
+        let mut current = if self.run(start).is_empty() { self.entry(family) } else { start };
+        // Each step lowers the power, so only rounding could make a cycle.
+        for _ in 0..self.spheres.len() {
+            let (mut next, mut gain) = (current, 0.0);
+            for (wall, &other) in self.walls[self.run(current)].iter().zip(self.neighbors(current)) {
+                if wall.at(point) > gain {
+                    (next, gain) = (other, wall.at(point));
+                }
+            }
+            if std::mem::replace(&mut current, next) == next {
+                break;
+            }
+        }
+        current
+    }
+
+    /// Visits each cell's piece of `triangle`. Some cell of `seeds` must have one.
+    #[inline]
+    pub(in crate::pack) fn for_each_piece(
+        &self,
+        triangle: &[Point; 3],
+        seeds: &[u32],
+        Scratch { queue, piece, spare }: &mut Scratch,
+        mut visit: impl FnMut(u32, &[Vertex]),
+    ) {
+        let enqueue = |queue: &mut Vec<u32>, cell: u32| {
+            if cell < EDGE && !queue.contains(&cell) {
+                queue.push(cell);
+            }
+        };
+        queue.clear();
+        seeds.iter().for_each(|&seed| enqueue(queue, seed));
+        let mut done = 0;
+        while let Some(&cell) = queue.get(done) {
+            done += 1;
+            piece.clear();
+            piece.extend(triangle.iter().copied().zip(EDGE..));
+            for (wall, &other) in self.walls[self.run(cell)].iter().zip(self.neighbors(cell)) {
+                let [a, b, c] = triangle;
+                if (wall.at(a) > 0.0) | (wall.at(b) > 0.0) | (wall.at(c) > 0.0) {
+                    clip(piece, wall, other, spare);
+                    std::mem::swap(piece, spare);
+                }
+            }
+            if !piece.is_empty() {
+                piece.iter().for_each(|&(_, label)| enqueue(queue, label));
+                visit(cell, piece);
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn clip(piece: &[Vertex], wall: &Wall, label: u32, kept: &mut Vec<Vertex>) {
+    kept.clear();
+    let Some(mut from) = piece.last() else { return };
+    let mut from_side = wall.at(&from.0);
+    for to in piece {
+        let side = wall.at(&to.0);
+        if (from_side > 0.0) != (side > 0.0) {
+            let crossing = from.0 + (to.0 - from.0) * (from_side / (from_side - side));
+            kept.push((crossing, if side > 0.0 { label } else { from.1 }));
+        }
+        if side <= 0.0 {
+            kept.push(*to);
+        }
+        (from, from_side) = (to, side);
+    }
+}
+
+fn sibling_adjacency(spheres: &[Sphere], members: &[Vec<u32>]) -> (Vec<u32>, Vec<u32>) {
+    let mut lists = vec![Vec::new(); spheres.len()];
+    for family in members {
+        if family.len() <= SMALL_FAMILY {
+            for &own in family {
+                lists[own as usize] = family.iter().copied().filter(|&other| other != own).collect();
+            }
+            continue;
+        }
+        let siblings: Vec<Sphere> = family.iter().map(|&k| spheres[k as usize]).collect();
+        let (starts, neighbors) = Triangulation::new(&siblings, &Subject::REGION).adjacency();
+        for (&own, run) in family.iter().zip(starts.windows(2)) {
+            let run = &neighbors[run[0] as usize..run[1] as usize];
+            lists[own as usize] = run.iter().map(|&k| family[k as usize]).collect();
+        }
+    }
+    let ends = lists.iter().scan(0, |end, list| {
+        *end += list.len() as u32;
+        Some(*end)
+    });
+    ([0].into_iter().chain(ends).collect(), lists.concat())
+}

@@ -1,0 +1,80 @@
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use crate::mesh::{InsideGrid, SolidKind};
+use crate::{Aabb, Mesh, Point, Sphere};
+
+/// Voxels along a side of the grid that screens a soup's slow inside test.
+const SOUP_SIDE: usize = 48;
+
+/// A mesh in a frame where it is centred and its diagonal is about 1.
+pub(in crate::pack) struct Subject<'a> {
+    pub mesh: &'a Mesh,
+    origin: Point,
+    /// The frame's unit of length: a power of two, so that scaling is exact.
+    pub unit: f64,
+    /// What [`Self::prove`] adds to each radius, in the mesh's units.
+    pub padding: f64,
+    inside: InsideGrid<'a>,
+    /// For a soup, whether each voxel's middle is outside (1) or inside (2), once it has been asked.
+    soup_voxels: Vec<AtomicU8>,
+}
+
+impl<'a> Subject<'a> {
+    /// Holds the mesh, in its frame.
+    pub const REGION: Aabb = Aabb { min: Point::new(-0.5, -0.5, -0.5), max: Point::new(0.5, 0.5, 0.5) };
+
+    pub fn new(mesh: &'a Mesh) -> Self {
+        let bounds = mesh.bounds();
+        let voxels = if mesh.solid_kind() == SolidKind::Soup { SOUP_SIDE.pow(3) } else { 0 };
+        Self {
+            mesh,
+            origin: bounds.center(),
+            unit: libm::scalbn(1.0, libm::frexp(bounds.diagonal()).1),
+            padding: crate::pack::padding(mesh),
+            inside: InsideGrid::new(mesh, 1 << 16),
+            soup_voxels: (0..voxels).map(|_| AtomicU8::new(0)).collect(),
+        }
+    }
+
+    pub fn local(&self, point: &Point) -> Point {
+        ((point - self.origin) / self.unit).into()
+    }
+
+    pub fn world(&self, point: &Point) -> Point {
+        self.origin + point.coords * self.unit
+    }
+
+    pub fn to_local(&self, sphere: &Sphere) -> Sphere {
+        Sphere::new(self.local(&sphere.center), sphere.radius / self.unit)
+    }
+
+    pub fn to_world(&self, sphere: &Sphere) -> Sphere {
+        Sphere::new(self.world(&sphere.center), sphere.radius * self.unit)
+    }
+
+    /// Whether `point` is in the solid. In a soup, a point next to the surface may be missed.
+    pub fn contains(&self, point: &Point) -> bool {
+        let (point, bounds) = (self.world(point), self.mesh.bounds());
+        if !self.soup_voxels.is_empty() && bounds.contains(&point) {
+            let size = bounds.extents() / SOUP_SIDE as f64;
+            let voxel = (point - bounds.min).component_div(&size).map(|c| (c as usize).min(SOUP_SIDE - 1));
+            let known = &self.soup_voxels[(voxel.x * SOUP_SIDE + voxel.y) * SOUP_SIDE + voxel.z];
+            if known.load(Ordering::Relaxed) == 0 {
+                let middle = bounds.min + voxel.map(|k| k as f64 + 0.5).component_mul(&size);
+                known.store(1 + u8::from(self.mesh.contains(&middle)), Ordering::Relaxed);
+            }
+            if known.load(Ordering::Relaxed) == 1 {
+                return false;
+            }
+        }
+        self.inside.contains(&point)
+    }
+
+    /// A bound on how far `sphere` sticks out: its radius less its centre's depth in the solid. The
+    /// bound is reached unless the nearest surface is concave.
+    pub fn bulge(&self, sphere: &Sphere) -> f64 {
+        let center = self.world(&sphere.center);
+        let distance = (self.mesh.solid().closest_point(self.mesh, &center) - center).norm() / self.unit;
+        sphere.radius + if self.contains(&sphere.center) { -distance } else { distance }
+    }
+}

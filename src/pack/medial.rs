@@ -1,0 +1,164 @@
+//! Spheres on the medial axis, merged greedily and then grown to cover (Hubbard 1996).
+//!
+//! The Voronoi vertices of points on the surface, where they lie inside, approximate the axis. Each
+//! sphere must hold the points that chose it, and a merged one those of both.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashMap;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::PackOptions;
+use super::fit::{self, Layout, Proposal, Subject, Surface, Task};
+use crate::geometry::power::{Diagram, Triangulation};
+use crate::geometry::triangle;
+use crate::random::{generator, quasi_random};
+use crate::{Mesh, Point, Result, Sphere, SphereTree};
+
+/// A sphere and the surface points that it must hold.
+#[derive(Clone)]
+struct Cluster {
+    sphere: Sphere,
+    /// How deep its centre lies in the solid.
+    depth: f64,
+    points: Vec<u32>,
+}
+
+pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
+    fit::build(mesh, options.budget, |task| {
+        let count = (600 + 3 * task.branch * task.parents().len()) * usize::from(options.effort);
+        let (points, families) = sample(task.surface, count.min(1 << 21), options.seed);
+        let clusters = medial_spheres(task, &points, &families);
+        let merge = |(clusters, parent): (Vec<Cluster>, &Sphere)| match clusters.is_empty() {
+            true => Ok(vec![*parent]),
+            false => merged(task, &points, clusters, options),
+        };
+        let families: Vec<Vec<Sphere>> =
+            clusters.into_par_iter().zip(task.parents()).map(merge).collect::<Result<_>>()?;
+        let numbers =
+            families.iter().zip(0..).flat_map(|(family, number)| vec![number; family.len()]).collect();
+        Ok(Proposal { layout: Layout { spheres: families.concat(), families: numbers }, shared: None })
+    })
+}
+
+/// About `count` points spread evenly over the surface, and the family of each.
+fn sample(surface: &Surface, count: usize, seed: u64) -> (Vec<Point>, Vec<u32>) {
+    // A wire has no area, and needs points all the same.
+    let weight = |corners @ [a, b, c]: [Point; 3]| {
+        triangle::area(&corners) + 1e-6 * ((b - a).norm() + (c - a).norm()).powi(2)
+    };
+    let total: f64 = surface.triangles.iter().map(|&face| weight(surface.corners(face))).sum();
+    let mut rng = generator(seed, 0);
+    let (mut owed, mut samples) = (rng.random::<f64>(), (Vec::new(), Vec::new()));
+    for &face in &surface.triangles {
+        let (corners, shift) = (surface.corners(face), rng.random());
+        owed += count as f64 * weight(corners) / total;
+        let points = (0..owed as u64)
+            .map(|k| quasi_random(k, shift))
+            .map(|[u, v, _]| triangle::point_at(&corners, u, v));
+        samples.extend(points.map(|point| (point, surface.families[face[0] as usize])));
+        owed = owed.fract();
+    }
+    samples
+}
+
+/// For each family, the largest medial sphere that each of its points formed, or else the point alone.
+/// The smaller ones only follow the noise of sampling (Amenta, Choi and Kolluri 2001).
+fn medial_spheres(task: &Task<'_>, points: &[Point], families: &[u32]) -> Vec<Vec<Cluster>> {
+    let sites: Vec<Sphere> = points.iter().map(|&point| Sphere::new(point, 0.0)).collect();
+    let diagram = Diagram::new(&sites, &Subject::REGION);
+    let mut poles = sites;
+    for (tetrahedron, &center) in diagram.triangulation.tetrahedra.iter().zip(&diagram.vertices) {
+        let formers = tetrahedron.corners.map(|k| k as usize);
+        if formers.iter().all(|&k| k < points.len()) && task.subject.contains(&center) {
+            let sphere = Sphere::new(center, (points[formers[0]] - center).norm());
+            for k in formers {
+                if sphere.radius > poles[k].radius {
+                    poles[k] = sphere;
+                }
+            }
+        }
+    }
+    let (mut clusters, mut slots) = (vec![Vec::new(); task.parents().len()], HashMap::new());
+    for ((&sphere, &family), point) in poles.iter().zip(families).zip(0..) {
+        let own = &mut clusters[family as usize];
+        let slot = *slots.entry((family, sphere.center.coords.map(f64::to_bits))).or_insert_with(|| {
+            own.push(Cluster { sphere, depth: sphere.radius, points: Vec::new() });
+            own.len() - 1
+        });
+        own[slot].points.push(point);
+    }
+    clusters
+}
+
+/// Merges the two neighbours whose joint sphere sticks out least, until the family is small enough.
+fn merged(
+    task: &Task<'_>,
+    points: &[Point],
+    clusters: Vec<Cluster>,
+    options: &PackOptions,
+) -> Result<Vec<Sphere>> {
+    let centers: Vec<Sphere> =
+        clusters.iter().map(|cluster| Sphere::new(cluster.sphere.center, 0.0)).collect();
+    let (starts, adjacent) = Triangulation::new(&centers, &Subject::REGION).adjacency();
+    let mut neighbors: Vec<Vec<usize>> = starts
+        .windows(2)
+        .map(|run| adjacent[run[0] as usize..run[1] as usize].iter().map(|&k| k as usize).collect())
+        .collect();
+    let mut clusters: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
+    let (first_count, mut count) = (clusters.len(), clusters.len());
+    // An offer starts with the cost of its worse half, and is priced only when it comes first.
+    let mut offers = BinaryHeap::new();
+    for (own, others) in neighbors.iter().enumerate() {
+        offers.extend(
+            others.iter().filter(|&&other| other < own).map(|&other| Reverse((0, false, own, other))),
+        );
+    }
+    while count > task.branch {
+        let Some(Reverse((cost, is_priced, a, b))) = offers.pop() else { break };
+        let (Some(first), Some(second)) = (&clusters[a], &clusters[b]) else { continue };
+        let (bulge, joint) = join(task.subject, points, first, second);
+        if !is_priced && bulge.to_bits() > cost {
+            offers.push(Reverse((bulge.to_bits(), true, a, b)));
+            continue;
+        }
+        (clusters[a], clusters[b], count) = (None, None, count - 1);
+        let mut around = [a, b].map(|k| std::mem::take(&mut neighbors[k])).concat();
+        around.retain(|&other| clusters[other].is_some());
+        around.sort_unstable();
+        around.dedup();
+        for &other in &around {
+            neighbors[other].push(clusters.len());
+            offers.push(Reverse((cost, false, clusters.len(), other)));
+        }
+        clusters.push(Some(joint));
+        neighbors.push(around);
+        options.progress.report("merging medial spheres", first_count - count, first_count)?;
+    }
+    // Centres that coincide have no neighbours, and the last growth makes up for them.
+    let mut spheres: Vec<Sphere> =
+        clusters.into_iter().rev().flatten().map(|cluster| cluster.sphere).collect();
+    spheres.truncate(task.branch);
+    Ok(spheres)
+}
+
+/// The cluster of both, and how far it sticks out. The smallest sphere around points on one side of
+/// the solid would sit on the surface, so a centre between the old ones, on the axis, is tried first.
+fn join(subject: &Subject<'_>, points: &[Point], first: &Cluster, second: &Cluster) -> (f64, Cluster) {
+    let members = [&first.points[..], &second.points].concat();
+    let held: Vec<Point> = members.iter().map(|&k| points[k as usize]).collect();
+    let around = |share: f64| {
+        let center = first.sphere.center + (second.sphere.center - first.sphere.center) * share;
+        Sphere::new(center, held.iter().map(|p| (p - center).norm_squared()).fold(0.0, f64::max).sqrt())
+    };
+    // Depth changes about linearly along the axis.
+    let depth = |share: f64| first.depth + (second.depth - first.depth) * share;
+    let between = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| (around(share), depth(share)));
+    let guess = between.into_iter().min_by(|a, b| (a.0.radius - a.1).total_cmp(&(b.0.radius - b.1)));
+    let candidates = guess.map(|guess| guess.0).into_iter().chain(Sphere::enclosing(&held));
+    let best = candidates.map(|sphere| (subject.bulge(&sphere), sphere)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (bulge, sphere) = best.unwrap_or((0.0, first.sphere));
+    (bulge.max(0.0), Cluster { sphere, depth: sphere.radius - bulge, points: members })
+}

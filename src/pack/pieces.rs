@@ -1,0 +1,27 @@
+use crate::Point;
+
+/// A part of a surface, as convex polygons.
+#[derive(Clone, Default)]
+pub(super) struct Pieces {
+    pub corners: Vec<Point>,
+    /// The number of corners of each.
+    pub sizes: Vec<u16>,
+}
+
+impl Pieces {
+    pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
+        let mut rest = &self.corners[..];
+        self.sizes.iter().filter_map(move |&size| rest.split_off(..usize::from(size)))
+    }
+
+    /// Adds the corners that `write` appends, if any, as one polygon.
+    pub fn add(&mut self, write: impl FnOnce(&mut Vec<Point>)) {
+        let mut start = self.corners.len();
+        write(&mut self.corners);
+        while start < self.corners.len() {
+            let size = u16::try_from(self.corners.len() - start).unwrap_or(u16::MAX);
+            self.sizes.push(size);
+            start += usize::from(size);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The least union volume that covers the solid.
+//!
+//! While spheres cover, their waste is their union's volume less a constant, so the objective needs no
+//! mesh query. The constraints are the corners of the power cells, so no sample can miss what binds.
+//! The set grows by splitting (as in Linde, Buzo and Gray 1980), with a descent after each change.
+
+mod descent;
+mod moments;
+mod moves;
+mod plan;
+mod protrusion;
+mod search;
+mod step;
+mod survey;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use self::moves::Change;
+use self::plan::Plan;
+use self::search::{Search, State};
+use super::fit::{self, Proposal, Task};
+use super::{Budget, PackOptions};
+use crate::random::generator;
+use crate::{Mesh, Result, SphereTree};
+
+pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
+    fit::build(mesh, options.budget, |task| match options.budget {
+        Budget::MaxProtrusion(limit) => protrusion::propose(task, limit, options),
+        _ => propose(task, options),
+    })
+}
+
+fn propose(task: &Task<'_>, options: &PackOptions) -> Result<Proposal> {
+    let total = task.branch * task.parents().len();
+    let plan = Plan::new(options.effort, task.branch, task.parents().len());
+    let search = Search::new(task, &plan, total);
+    let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
+    let work = plan.chains * (plan.sizes.iter().sum::<usize>() + plan.rounds * task.branch) + 2 * task.branch;
+    let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);
+    let chain = |chain: usize| -> Result<State> {
+        let mut rng = generator(options.seed, (task.above.len() << 16 | chain) as u64);
+        let mut state = search.start();
+        for &size in &plan.sizes {
+            report(size)?;
+            state = search.advance(&state, Change::growing(size), &mut rng);
+        }
+        let mut best = state.clone();
+        for round in 0..plan.rounds {
+            report(task.branch)?;
+            let moved = plan.moved(round).max(1.0 / total as f64);
+            let from = if plan.keeps_best { &best } else { &state };
+            state = search.advance(from, Change::shuffling(task.branch, moved), &mut rng);
+            if state.volume < best.volume {
+                best = state.clone();
+            }
+        }
+        Ok(best)
+    };
+    let ends: Vec<State> = (0..plan.chains).into_par_iter().map(chain).collect::<Result<_>>()?;
+    let best = ends.into_iter().min_by(|a, b| a.volume.total_cmp(&b.volume));
+    report(task.branch)?;
+    Ok(search.finish(best.unwrap_or_else(|| search.start())))
+}

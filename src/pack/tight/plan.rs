@@ -1,0 +1,54 @@
+//! How the effort is spent.
+
+/// Up to this many spheres, optima differ so much that fresh starts pay more than further moves.
+const FEW: usize = 16;
+
+/// Above this many, moves in many places are judged together, and a setback in one must not undo the rest.
+const MANY: usize = 128;
+
+pub(super) struct Plan {
+    /// The sizes that each family passes through.
+    pub sizes: Vec<usize>,
+    /// Independent searches, of which the best is kept.
+    pub chains: usize,
+    /// Rounds of moves at the full size.
+    pub rounds: usize,
+    /// Whether each round starts from the best so far, and not from the last.
+    pub keeps_best: bool,
+    /// Steps of descent after each change, and at the end.
+    pub steps: usize,
+    pub last_steps: usize,
+    /// The triangles of the coarse surface, for each sphere.
+    pub detail: usize,
+}
+
+impl Plan {
+    pub fn new(effort: u8, branch: usize, families: usize) -> Self {
+        let (total, is_quick) = (branch * families, effort == 1);
+        let mut sizes = vec![branch];
+        while let Some(&size) = sizes.last().filter(|&&size| size > 2) {
+            sizes.push((if is_quick { size * 2 / 5 } else { (2 * size + 1) / 3 }).max(2));
+        }
+        sizes.reverse();
+        let rounds = (1 << effort) - 2;
+        let (chains, rounds) = match total {
+            ..=FEW => (1 << (effort - 1), rounds.min(8)),
+            ..=MANY if effort > 3 => (2, rounds),
+            _ => (1, rounds),
+        };
+        Self {
+            sizes,
+            chains,
+            rounds,
+            keeps_best: total <= MANY && families == 1,
+            steps: if is_quick { 9 } else { 12 },
+            last_steps: 6 + 6 * usize::from(effort),
+            detail: if is_quick { 10 } else { 30 },
+        }
+    }
+
+    /// The share of the spheres that move in `round`. It falls, as in annealing.
+    pub fn moved(&self, round: usize) -> f64 {
+        0.12 * libm::pow(0.2, round as f64 / self.rounds as f64)
+    }
+}

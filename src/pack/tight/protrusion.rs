@@ -1,0 +1,77 @@
+//! Few spheres that stick out by at most a limit. Those that pass it split, and pay more for their volume.
+
+use super::moves::Change;
+use super::plan::Plan;
+use super::search::Search;
+use crate::Result;
+use crate::pack::fit::{Layout, Proposal, Task};
+use crate::pack::{PackOptions, limit};
+use crate::random::generator;
+
+/// The share of the spheres thought to be lacking that is added at once.
+const STRIDE: f64 = 0.4;
+
+pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Result<Proposal> {
+    let subject = task.subject;
+    let target = (limit::target(subject.mesh, limit) - subject.padding) / subject.unit;
+    let plan = Plan::new(options.effort, 2, 1);
+    let mut rng = generator(options.seed, 0);
+    let bulges = |layout: &Layout| -> Vec<f64> {
+        layout.spheres.iter().map(|sphere| subject.bulge(sphere) / target).collect()
+    };
+    let mut layout = Layout::repeating(task.parents());
+    loop {
+        // The coarse surface serves until the spheres have doubled.
+        let suited = 2 * layout.spheres.len().max(16);
+        let mut search = Search::new(task, &plan, suited);
+        search.bulge_limit = Some(0.9 * target);
+        let mut state = search.surveyed(layout);
+        for round in 0..suited {
+            let mut excess = bulges(&state.layout);
+            if excess.iter().all(|&bulge| bulge <= 1.0) {
+                let mut proposal = search.finish(state);
+                subject.grow(task.surface, &mut proposal.layout);
+                excess = bulges(&proposal.layout);
+                if excess.iter().all(|&bulge| bulge <= 1.0) {
+                    return Ok(proposal);
+                }
+                state = search.surveyed(proposal.layout);
+            }
+            // On a curved surface the bulge falls as 1 / count, and nowhere much faster.
+            let (count, lacking) =
+                (excess.len(), excess.iter().map(|bulge| (bulge - 1.0).max(0.0)).sum::<f64>());
+            limit::check_count(
+                limit,
+                if count > 64 { count as f64 + lacking / 2.0 } else { 0.0 },
+                target > 0.0,
+            )?;
+            options.progress.report(
+                "limiting protrusion",
+                count,
+                count.saturating_add(lacking as usize + 1),
+            )?;
+            if count >= suited || round + 1 == suited {
+                break;
+            }
+            let total_waste: f64 = state.patches.iter().map(|patch| patch.waste).sum();
+            let total_excess: f64 = excess.iter().map(|bulge| bulge.max(0.0).powi(3)).sum();
+            for (patch, bulge) in state.patches.iter_mut().zip(excess) {
+                patch.waste = total_waste * bulge.max(0.0).powi(3) / total_excess;
+            }
+            // More effort tries more arrangements of each size.
+            let grows = lacking > 3.0 || round % usize::from(options.effort).div_ceil(2) == 0;
+            let added = if grows {
+                ((STRIDE * lacking) as usize).clamp(1 + count / 100, count.div_ceil(2))
+            } else {
+                0
+            };
+            state = search.advance(&state, Change::growing(count + added), &mut rng);
+        }
+        limit::check_count(
+            limit,
+            0.0,
+            2 * state.layout.spheres.len() > suited || suited == 32 && state.layout.spheres.len() > 16,
+        )?;
+        layout = state.layout;
+    }
+}
