@@ -2,3 +2,4 @@
 
 mod continuous;
 mod interference;
+mod packing;

@@ -1,4 +1,5 @@
 //! Each experiment, run with --quick.
 
 mod interference;
+mod monte_carlo;
 mod tunnelling;
