@@ -8,8 +8,9 @@ use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
 /// With more vertices than this, the hull is taken of the outermost one in each cell of a grid.
-const MAX_HULL_POINTS: usize = 100_000;
-const HULL_GRID: f64 = 200.0;
+/// parry's time is quadratic in the corners of the hull.
+const MAX_HULL_POINTS: usize = 40_000;
+const HULL_GRID: f64 = 100.0;
 
 /// The oriented box is tried flush with this many of the hull's largest faces.
 const BOX_FACES: usize = 32;
@@ -24,7 +25,8 @@ pub struct Baselines {
     pub axis_aligned_box: f64,
     /// The least of the boxes on the principal axes and flush with the hull's largest faces.
     pub oriented_box: f64,
-    /// The convex hull; `None` if it could not be built.
+    /// The convex hull; `None` if it could not be built. Past 40,000 vertices it is the hull of a
+    /// thinned set, and a little too small.
     pub convex_hull: Option<f64>,
 }
 

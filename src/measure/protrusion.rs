@@ -22,13 +22,23 @@ struct Cube {
 
 impl Subject<'_> {
     pub(super) fn worst_protrusion(&self, union: &Union<'_>) -> Result<f64> {
-        let bounds = union.bounds();
-        let size = self.mesh.bounds().diagonal();
-        let floor = (PROTRUSION_FLOOR * size).max(1e-13 * bounds.magnitude());
+        let floor =
+            (PROTRUSION_FLOOR * self.mesh.bounds().diagonal()).max(1e-13 * union.bounds().magnitude());
         let enough = |found: f64| found + (PROTRUSION_PRECISION * found).max(floor);
-        let anchor = self.mesh.triangle(0)[0];
+        let ranges: Vec<_> =
+            union.spheres.par_chunks(BATCH).flat_map_iter(|batch| self.ranges(batch)).collect();
+        let mut found = ranges.iter().fold(0.0, |found, range| range.0.max(found));
+        let (mut settled, mut open) = (0.0f64, Vec::new());
+        for (sphere, (_, bound)) in union.spheres.iter().zip(ranges) {
+            if bound > enough(found) { open.push(*sphere) } else { settled = settled.max(bound) }
+        }
+        if open.is_empty() {
+            return Ok(settled.max(found));
+        }
+        let union = &Union::new(&open);
+        let (bounds, anchor) = (union.bounds(), self.mesh.triangle(0)[0]);
         let mut cubes = vec![Cube { center: bounds.center(), anchor, bound: f64::INFINITY }];
-        let (mut half, mut found, mut settled) = (bounds.extents().max() / 2.0, 0.0f64, 0.0f64);
+        let mut half = bounds.extents().max() / 2.0;
         // The bounds are second-order, but at the latest they close when the cubes reach the floor.
         while !cubes.is_empty() {
             half /= 2.0;
@@ -52,6 +62,26 @@ impl Subject<'_> {
             cubes = next;
         }
         Ok(settled.max(found))
+    }
+
+    /// For each sphere, a protrusion that it reaches and one that it cannot pass: its radius less its
+    /// centre's depth. The two are equal unless the mesh is concave there.
+    fn ranges(&self, spheres: &[Sphere]) -> Vec<(f64, f64)> {
+        let (solid, mut found) = (self.mesh.solid(), 0.0f64);
+        let range = |&Sphere { center, radius }: &Sphere| {
+            let arm = solid.closest_point(self.mesh, &center) - center;
+            let side = if self.inside.contains(&center) { 1.0 } else { -1.0 };
+            let rounding = 16.0 * f64::EPSILON * (radius + arm.norm() + center.coords.amax());
+            // A soup's inside can end where there is no face.
+            let depth = if solid.is_bounded() { side * arm.norm() } else { -arm.norm() };
+            let bound = radius - depth + rounding;
+            let point = center + arm.try_normalize(0.0).unwrap_or_default() * (side * radius);
+            if bound > found && !self.inside.contains(&point) {
+                found = found.max((solid.closest_point(self.mesh, &point) - point).norm());
+            }
+            (found, bound)
+        };
+        spheres.iter().map(range).collect()
     }
 
     /// The eight cubes of half side `half` in `parent`, each with a protrusion that the union reaches.

@@ -116,3 +116,16 @@ fn bad_options_and_a_stop_are_errors() {
     let progress = Progress::new(|_, _| ControlFlow::Break(()));
     assert!(matches!(with(MeasureOptions { progress, ..MeasureOptions::default() }), Err(Error::Cancelled)));
 }
+
+#[test]
+fn a_tiny_even_protrusion_is_found_without_a_search() {
+    use std::ops::ControlFlow::{Break, Continue};
+    let (mesh, ball) = (builtin("sphere"), [Sphere::new(osculate::Point::origin(), 1.0)]);
+    let progress =
+        osculate::Progress::new(
+            |stage, _| if stage.contains("protrusion") { Break(()) } else { Continue(()) },
+        );
+    let options = MeasureOptions { samples: Some(32), progress, ..MeasureOptions::default() };
+    let protrusion = osculate::measure::measure_level(&mesh, &ball, &options).unwrap().worst_protrusion;
+    assert_close(protrusion, 1.0 - mesh.closest_point(&osculate::Point::origin()).distance, 1e-9);
+}

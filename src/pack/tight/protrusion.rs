@@ -3,13 +3,17 @@
 use super::moves::Change;
 use super::plan::Plan;
 use super::search::Search;
-use crate::Result;
+use crate::measure::worst_protrusion;
 use crate::pack::fit::{Layout, Proposal, Task};
 use crate::pack::{PackOptions, limit};
 use crate::random::generator;
+use crate::{Result, Sphere};
 
 /// The share of the spheres thought to be lacking that is added at once.
 const STRIDE: f64 = 0.4;
+
+/// With a bulge of this many limits, the protrusion is not worth measuring.
+const LOOSEST: f64 = 1.6;
 
 pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Result<Proposal> {
     let subject = task.subject;
@@ -19,24 +23,31 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
     let bulges = |layout: &Layout| -> Vec<f64> {
         layout.spheres.iter().map(|sphere| subject.bulge(sphere) / target).collect()
     };
+    // The bulge is only a bound, and a loose one where the mesh is concave.
+    let is_within = |layout: &Layout| -> Result<bool> {
+        let worst = bulges(layout).into_iter().fold(0.0, f64::max);
+        let spheres: Vec<Sphere> = layout.spheres.iter().map(|sphere| subject.to_world(sphere)).collect();
+        let measured = || worst_protrusion(subject.mesh, &spheres, &options.progress);
+        Ok(worst <= 1.0 || worst < LOOSEST && measured()? <= target * subject.unit)
+    };
     let mut layout = Layout::repeating(task.parents());
     loop {
         // The coarse surface serves until the spheres have doubled.
-        let suited = 2 * layout.spheres.len().max(16);
+        let first_count = layout.spheres.len();
+        let suited = 2 * first_count.max(16);
         let mut search = Search::new(task, &plan, suited);
         search.bulge_limit = Some(0.9 * target);
         let mut state = search.surveyed(layout);
         for round in 0..suited {
-            let mut excess = bulges(&state.layout);
-            if excess.iter().all(|&bulge| bulge <= 1.0) {
+            if is_within(&state.layout)? {
                 let mut proposal = search.finish(state);
                 subject.grow(task.surface, &mut proposal.layout);
-                excess = bulges(&proposal.layout);
-                if excess.iter().all(|&bulge| bulge <= 1.0) {
+                if is_within(&proposal.layout)? {
                     return Ok(proposal);
                 }
                 state = search.surveyed(proposal.layout);
             }
+            let excess = bulges(&state.layout);
             // On a curved surface the bulge falls as 1 / count, and nowhere much faster.
             let (count, lacking) =
                 (excess.len(), excess.iter().map(|bulge| (bulge - 1.0).max(0.0)).sum::<f64>());
@@ -50,7 +61,7 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
                 count,
                 count.saturating_add(lacking as usize + 1),
             )?;
-            if count >= suited || round + 1 == suited {
+            if count >= suited {
                 break;
             }
             let total_waste: f64 = state.patches.iter().map(|patch| patch.waste).sum();
@@ -67,11 +78,7 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
             };
             state = search.advance(&state, Change::growing(count + added), &mut rng);
         }
-        limit::check_count(
-            limit,
-            0.0,
-            2 * state.layout.spheres.len() > suited || suited == 32 && state.layout.spheres.len() > 16,
-        )?;
+        limit::check_count(limit, 0.0, state.layout.spheres.len() > first_count)?;
         layout = state.layout;
     }
 }
