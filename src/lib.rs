@@ -1,4 +1,25 @@
 //! Collisions of rigid meshes and cloth, with guarantees.
+//!
+//! ```
+//! use osculate::measure::{MeasureOptions, measure};
+//! use osculate::pack::{Budget, PackOptions, pack};
+//!
+//! let mesh = osculate::formats::read_mesh("builtin:gear")?;
+//! let spheres = pack(&mesh, &PackOptions { budget: Budget::Spheres(12), ..Default::default() })?;
+//! let measures = measure(&mesh, &spheres, &MeasureOptions::default())?;
+//! assert_eq!(measures.levels[0].covers_solid, Some(true));
+//! # Ok::<(), osculate::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read or make a [`Mesh`] | [`formats`], [`shapes`] |
+//! | Cover it with spheres, and judge anyone's | [`pack`], [`measure`], [`spheres`], [`compare`] |
+//! | Test two meshes, and part them | [`proximity`], [`interference`] |
+//! | Find the first contact of moving bodies | [`motion`], [`continuous`] |
+//!
+//! Coordinates are `f64`, in [`nalgebra`]'s types. Work runs on rayon's current pool, and no result
+//! depends on its size.
 
 mod bvh;
 mod error;
