@@ -39,6 +39,7 @@ pub mod pack;
 pub mod proximity;
 pub mod shapes;
 pub mod spheres;
+pub mod world;
 
 pub use error::{Error, Place, Result};
 pub use geometry::{Aabb, Point, Pose, Sphere, Vector};

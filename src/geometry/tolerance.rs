@@ -73,6 +73,36 @@ pub(crate) const WINDOW_SLACK: f32 = 0.06;
 /// of descent halves the surface down to this size.
 pub(crate) const TREE_PADDING: f64 = 2e-7;
 
+/// A grid's cell is wider than its largest box by this share, which covers the rounding of a position.
+pub(crate) const CELL_SLACK: f64 = 1.0 / 1024.0;
+
+/// A box counts as at least this share of its largest coordinate in size: 2⁻⁴⁰. Its position, in cells,
+/// is then right to within 2⁻¹³.
+pub(crate) const LEAST_CELL: f64 = 1.0 / (1u64 << 40) as f64;
+
+/// What a voxel is grown by before it is tested against a face, in voxels.
+pub(crate) const VOXEL_PADDING: f64 = 1e-6;
+
+/// A sphere only touches another body if it is within this share of its radius of doing so. Of two
+/// spheres, the smaller counts.
+pub const TOUCHING_DEPTH: f64 = 1e-9;
+
+/// A ball that would never get deeper than this share of its radius only grazes, and is not turned.
+pub(crate) const GRAZING_DEPTH: f64 = 1e-11;
+
+/// The least speed at which balls part, as a share of √(deceleration × radius). Balls that their
+/// slowing presses together then hop about 10⁻⁵ radii apart.
+pub(crate) const PARTING_SPEED: f64 = 1e-2;
+
+/// A ball is jammed after this many contacts within [`JAM_REACH`] of one place.
+pub(crate) const JAM_CONTACTS: u32 = 10_000;
+
+/// As a share of the ball's radius.
+pub(crate) const JAM_REACH: f64 = 1e-2;
+
+/// A forecast gives up after this many steps. Each covers the gap between the bodies at their top speed.
+pub(crate) const FORECAST_STEPS: usize = 1 << 22;
+
 /// A closed part whose volume is below this share of its area to the power 3/2 is flat.
 pub(crate) const FLAT_VOLUME: f64 = 1e-12;
 

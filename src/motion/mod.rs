@@ -1,8 +1,10 @@
-//! Rigid motions: screws, and paths that chain them.
+//! Rigid motions: screws, paths that chain them, and frames that nest them.
 
+mod frames;
 mod path;
 mod screw;
 
+pub use frames::{Frame, Frames};
 pub(crate) use path::Leg;
 pub use path::Motion;
 pub use screw::Screw;

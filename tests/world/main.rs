@@ -1,0 +1,8 @@
+//! Many bodies, each fast path beside a plain one.
+
+mod balls;
+mod broad;
+mod frames;
+mod push;
+mod support;
+mod voxels;

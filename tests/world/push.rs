@@ -1,0 +1,111 @@
+use osculate::proximity::collide;
+use osculate::world::{Body, PushOptions, PushRule, Role, Shape, push_apart, touching};
+use osculate::{Point, Pose, Sphere, Vector, shapes};
+
+use crate::support::{pose, random, refusal, vector};
+
+fn circle(x: f64, y: f64) -> Body<'static> {
+    Body::new(Sphere::from([x, y, 0.0, 2.0]))
+}
+
+fn circles() -> [Body<'static>; 3] {
+    [circle(2.0, 2.0), circle(4.0, 4.0), circle(8.0, 2.0)]
+}
+
+#[test]
+fn half_the_difference_gives_the_worked_example() {
+    let mut bodies = circles();
+    let options = PushOptions { rule: PushRule::HalfDifference, passes: 1, ..Default::default() };
+    let pushed = push_apart(&mut bodies, &options).unwrap();
+    let step = Vector::new(1.0, 1.0, 0.0);
+    assert_eq!(
+        pushed.pushes.iter().map(|p| (p.pair, p.vectors)).collect::<Vec<_>>(),
+        [([0, 1], [-step, step])]
+    );
+    assert_eq!(
+        bodies.map(|body| <[f64; 2]>::from(body.shape.center().xy())),
+        [[1.0, 1.0], [5.0, 5.0], [8.0, 2.0]]
+    );
+    assert!(pushed.overlapping.is_empty() && pushed.moves == [-step, step, Vector::zeros()]);
+}
+
+#[test]
+fn the_least_push_ends_touching() {
+    let mut bodies = circles();
+    assert_eq!(push_apart(&mut bodies, &PushOptions::default()).unwrap().passes, 1);
+    assert!(((bodies[0].shape.center() - bodies[1].shape.center()).norm() - 4.0).abs() < 1e-14);
+    assert_eq!(touching(&bodies).unwrap(), [[0, 1]]);
+    assert_eq!(push_apart(&mut bodies, &PushOptions::default()).unwrap().passes, 0);
+}
+
+#[test]
+fn coincident_centres_and_crowds_part() {
+    let mut rng = random(2);
+    for (rule, margin) in [(PushRule::Least, 0.0), (PushRule::Least, 0.01), (PushRule::HalfDifference, 0.0)] {
+        for (count, reach) in [(2, 0.0), (20, 0.0), (100, 6.0)] {
+            let mut bodies: Vec<_> =
+                (0..count).map(|_| Body::new(Sphere::new(vector(&mut rng, reach).into(), 2.0))).collect();
+            let pushed =
+                push_apart(&mut bodies, &PushOptions { rule, margin, ..Default::default() }).unwrap();
+            assert!(pushed.overlapping.is_empty() && pushed.moves.iter().sum::<Vector>().norm() < 1e-9);
+            for (index, a) in bodies.iter().enumerate() {
+                let is_clear = |b: &Body| (a.shape.center() - b.shape.center()).norm() >= 4.0 - 2e-9;
+                assert!(bodies[..index].iter().all(is_clear));
+            }
+        }
+    }
+}
+
+#[test]
+fn it_says_when_there_is_no_room_and_moves_only_free_bodies() {
+    let with = |role, x| Body { role, ..circle(x, 0.0) };
+    let mut bodies =
+        [with(Role::Fixed, 0.0), circle(3.0, 0.0), with(Role::Fixed, 6.0), with(Role::Trigger, 3.5)];
+    let pushed = push_apart(&mut bodies, &PushOptions { passes: 50, ..Default::default() }).unwrap();
+    assert_eq!((pushed.passes, pushed.overlapping), (50, vec![[0, 1], [1, 2]]));
+    assert_eq!(bodies.map(|body| body.shape.center().x), [0.0, 3.0, 6.0, 3.5]);
+}
+
+#[test]
+fn a_sphere_leaves_a_mesh_by_the_nearest_face() {
+    let block = shapes::builtin("box").unwrap();
+    let fixed = Body { role: Role::Fixed, ..Body::new(block.at(Pose::identity())) };
+    for y in [0.25, 0.5, 0.625] {
+        let ball = Body::new(Sphere::from([0.25, y, 0.0, 0.25]));
+        for (mut bodies, index) in [([ball, fixed], 0), ([fixed, ball], 1)] {
+            assert_eq!(push_apart(&mut bodies, &PushOptions::default()).unwrap().passes, 1);
+            assert!((bodies[index].shape.center() - Point::new(0.25, 0.75, 0.0)).norm() < 1e-12);
+        }
+    }
+}
+
+#[test]
+fn a_pile_of_meshes_untangles_alike_on_any_number_of_threads() {
+    let meshes = [shapes::builtin("box").unwrap(), shapes::torus(1.0, 0.3, 10, 5).unwrap()];
+    let mut rng = random(3);
+    let mut pile: Vec<_> = (0..8).map(|k| Body::new(meshes[k % 2].at(pose(&mut rng, 1.0)))).collect();
+    pile.push(pile[0]);
+    let run = |threads| {
+        let (mut bodies, options) = (pile.clone(), PushOptions { margin: 0.01, ..Default::default() });
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        (pool.install(|| push_apart(&mut bodies, &options)).unwrap(), bodies)
+    };
+    let (pushed, bodies) = run(1);
+    assert!(pushed.pushes.len() > 10 && pushed.overlapping.is_empty() && pushed == run(3).0);
+    let posed = |body: &Body| match body.shape {
+        Shape::Mesh(posed) => posed.pose,
+        _ => unreachable!(),
+    };
+    for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        assert!(!collide(meshes[a % 2].at(posed(&bodies[a])), meshes[b % 2].at(posed(&bodies[b]))));
+    }
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let mut bodies = [circle(0.0, 0.0), circle(f64::NAN, 0.0)];
+    assert!(refusal(push_apart(&mut bodies, &PushOptions::default())).starts_with("body 1: "));
+    assert!(
+        refusal(push_apart(&mut [], &PushOptions { margin: -1.0, ..Default::default() })).contains("margin")
+    );
+}
