@@ -24,6 +24,8 @@ pub(crate) const KEYS: &[(&str, &str)] = &[
 pub(crate) const TIME_KEYS: &[(&str, &str)] =
     &[("Space", "play or pause"), (",  .", "step"), ("R", "rewind")];
 
+pub(crate) const LIVE_KEYS: &[(&str, &str)] = &[("Space", "play or pause"), (".", "step"), ("R", "reset")];
+
 /// What a key or a button asks of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
@@ -89,7 +91,9 @@ impl Controls {
 
     /// Steps on if time is playing, and stops at the end.
     pub fn tick(&mut self, view: &mut dyn View) {
-        if self.playing {
+        if self.playing && view.pace().is_some() {
+            view.step();
+        } else if self.playing {
             self.seek(self.moment + 1, view);
             self.playing = self.moment + 1 < view.moments();
         }
@@ -97,7 +101,7 @@ impl Controls {
 
     pub fn press(&mut self, key: Key, view: &mut dyn View) {
         let Key::Char(letter) = key else { return view.press(key) };
-        let moves = view.moments() > 1;
+        let (moves, is_live) = (view.moments() > 1, view.pace().is_some());
         match letter {
             'x' => self.toggle_cut(Axis::X),
             'y' => self.toggle_cut(Axis::Y),
@@ -113,6 +117,12 @@ impl Controls {
             'f' => self.requests.push(Request::Frame),
             'p' => self.requests.push(Request::SavePicture),
             'c' => self.requests.push(Request::SaveCamera),
+            ' ' if is_live => self.playing ^= true,
+            '.' if is_live => {
+                self.playing = false;
+                view.step();
+            }
+            'r' if is_live => view.reset(),
             ' ' if moves => {
                 self.playing ^= true;
                 if self.playing && self.moment + 1 == view.moments() {

@@ -15,9 +15,12 @@ pub struct ViewOptions {
     /// Write numbered pictures instead of opening a window: the motion, or a turntable if nothing moves
     #[arg(long, value_name = "DIR")]
     pub record: Option<PathBuf>,
-    /// How many pictures to record [default: one for each moment, or 120 for a turntable]
+    /// How many pictures to record [default: one for each moment, or else 120]
     #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub frames: Option<u32>,
+    /// Start a live view this many steps in [default: 0, or a telling moment for a picture]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1_000_000))]
+    pub steps: Option<u32>,
     /// The size of a picture in pixels, or of the window in points
     #[arg(long, value_name = "WxH", default_value_t)]
     pub size: Size,

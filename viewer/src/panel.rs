@@ -2,7 +2,7 @@
 
 use kiss3d::egui::{self, Color32, Ui};
 
-use crate::controls::{Controls, KEYS, Request, TIME_KEYS};
+use crate::controls::{Controls, KEYS, LIVE_KEYS, Request, TIME_KEYS};
 use crate::{Axis, Background, Key, View};
 
 /// The panel's width, in points.
@@ -37,6 +37,10 @@ pub(crate) fn show(context: &egui::Context, controls: &mut Controls, view: &mut 
                 time(ui, controls, view);
             }
             if interactive {
+                if view.pace().is_some() {
+                    ui.separator();
+                    time_buttons(ui, controls, view, "Reset");
+                }
                 ui.separator();
                 cut(ui, controls);
                 buttons(ui, controls);
@@ -53,9 +57,13 @@ fn time(ui: &mut Ui, controls: &mut Controls, view: &mut dyn View) {
         controls.playing = false;
         controls.seek(moment, view);
     }
+    time_buttons(ui, controls, view, "Rewind");
+}
+
+fn time_buttons(ui: &mut Ui, controls: &mut Controls, view: &mut dyn View, back: &str) {
     ui.horizontal(|ui| {
         for (label, letter) in
-            [(if controls.playing { "Pause" } else { "Play" }, ' '), ("Step", '.'), ("Rewind", 'r')]
+            [(if controls.playing { "Pause" } else { "Play" }, ' '), ("Step", '.'), (back, 'r')]
         {
             if ui.button(label).clicked() {
                 controls.press(Key::Char(letter), view);
@@ -101,7 +109,13 @@ fn buttons(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn keys(ui: &mut Ui, view: &dyn View) {
-    let time_keys = if view.moments() > 1 { TIME_KEYS } else { &[] };
+    let time_keys = if view.moments() > 1 {
+        TIME_KEYS
+    } else if view.pace().is_some() {
+        LIVE_KEYS
+    } else {
+        &[]
+    };
     ui.collapsing("Keys", |ui| {
         egui::Grid::new("keys").spacing([12.0, 0.0]).show(ui, |ui| {
             for (key, effect) in view.keys().iter().chain(time_keys).chain(KEYS) {

@@ -11,7 +11,7 @@ use crate::camera::Camera;
 use crate::controls::{Controls, Request};
 use crate::display::Display;
 use crate::pointer::Pointer;
-use crate::{Key, Result, Scene, View, ViewOptions, files};
+use crate::{Error, Key, Result, Scene, View, ViewOptions, files};
 
 const TURNTABLE_FRAMES: usize = 120;
 /// The least time that a moment stays on screen while playing.
@@ -81,10 +81,21 @@ impl<'a> Session<'a> {
         if let Some(level) = options.level {
             view.set_level(level)?;
         }
+        match (view.pace(), options.steps) {
+            (None, None) => {}
+            (None, Some(_)) => return Err(Error::Option("this view is not live, so it has no steps".into())),
+            (Some(pace), steps) => {
+                let usual = if on_screen || options.record.is_some() { 0 } else { pace.pictured };
+                (0..steps.unwrap_or(usual)).for_each(|_| view.step());
+            }
+        }
         view.set_waiting(!on_screen);
         let display = Display::open(&format!("{} - Osculate", view.title()), options.size, on_screen)?;
         let scene = whole_motion(view);
-        let mut controls = Controls::new(options, saved.unwrap_or(Camera::new(options.up)), &scene);
+        let usual = Camera::new(options.up);
+        let camera = view.angles().map_or(usual, |[yaw, pitch]| Camera { yaw, pitch, ..usual });
+        let mut controls = Controls::new(options, saved.unwrap_or(camera), &scene);
+        controls.playing = on_screen && view.pace().is_some();
         if saved.is_none() {
             controls.frame(&scene, display.viewport(&controls).aspect());
         }
@@ -98,13 +109,18 @@ impl<'a> Session<'a> {
     fn record(&mut self, folder: &Path, frames: usize, options: &ViewOptions) -> Result<()> {
         files::create_folder(folder)?;
         let last_moment = self.view.moments().saturating_sub(1);
-        if last_moment == 0 && options.camera.is_none() {
+        let is_live = self.view.pace().is_some();
+        if last_moment == 0 && !is_live && options.camera.is_none() {
             self.controls.frame_turn(&self.view.scene(), self.display.viewport(&self.controls).aspect());
         }
         let start = self.controls.camera;
         for frame in 0..frames {
             options.progress.report("recording", frame, frames)?;
-            if last_moment == 0 {
+            if is_live {
+                if frame > 0 {
+                    self.view.step();
+                }
+            } else if last_moment == 0 {
                 self.controls.camera.yaw = start.yaw + TAU * frame as f64 / frames as f64;
             } else {
                 self.controls.seek(frame * last_moment / (frames - 1).max(1), self.view);
@@ -134,7 +150,8 @@ impl<'a> Session<'a> {
                     Err(error) => self.controls.status = error.to_string(),
                 }
             }
-            if self.controls.playing && ticked.elapsed() >= MOMENT {
+            if self.controls.playing && ticked.elapsed() >= self.view.pace().map_or(MOMENT, |pace| pace.step)
+            {
                 self.controls.tick(self.view);
                 (ticked, frames_owed) = (Instant::now(), frames_owed.max(1));
             }

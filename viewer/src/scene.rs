@@ -134,6 +134,14 @@ impl Shape {
         })
     }
 
+    /// The edges of a box, as lines.
+    pub fn outline(bounds: &Aabb, color: Color) -> Self {
+        let corner =
+            |k: usize| Point::from([0, 1, 2].map(|axis| [bounds.min, bounds.max][k >> axis & 1][axis]));
+        let edges = (0..8).flat_map(|k| [1, 2, 4].map(|bit| [k, k | bit])).filter(|[from, to]| from != to);
+        Self::lines(&edges.map(|ends| (ends.map(corner), color)).collect::<Vec<_>>())
+    }
+
     /// Round dots, as wide as their item's stroke.
     pub fn points(points: &[(Point, Color)]) -> Self {
         Self::lines(&points.iter().map(|&(point, color)| ([point; 2], color)).collect::<Vec<_>>())

@@ -1,6 +1,6 @@
 use kiss3d::egui::Ui;
 
-use crate::{Error, Ray, Result, Scene};
+use crate::{Error, Pace, Ray, Result, Scene};
 
 /// A key that was pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,23 @@ pub trait View: Send {
 
     /// Goes to one of the [`moments`](Self::moments).
     fn seek(&mut self, _moment: usize) {}
+
+    /// How it runs, if it is live: time then has no end and no way back, and the user can pause, step and
+    /// reset it. [`Live`](crate::Live) makes such a view.
+    fn pace(&self) -> Option<Pace> {
+        None
+    }
+
+    /// Takes a live view one step on.
+    fn step(&mut self) {}
+
+    /// Takes a live view back to its start.
+    fn reset(&mut self) {}
+
+    /// The camera's first yaw and pitch, in radians, if the usual ones do not suit.
+    fn angles(&self) -> Option<[f64; 2]> {
+        None
+    }
 
     /// Says whether `scene` and `panel` must wait for slow work, as for a picture, or should leave
     /// out what is not ready, as in a window.
