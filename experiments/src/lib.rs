@@ -5,6 +5,7 @@ mod run;
 mod table;
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 pub use run::{CommonArgs, Run};
@@ -26,6 +27,14 @@ pub fn main<Args: clap::Parser>(experiment: impl FnOnce(Args) -> Result) -> Exit
 /// Prints a line. Unlike `println!`, it does not panic if the reader has left.
 pub fn say(line: impl std::fmt::Display) {
     writeln!(std::io::stdout(), "{line}").ok();
+}
+
+/// Reads a flag's number, and refuses one outside `range`.
+pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> std::result::Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
 }
 
 /// The middle value, or the greater of the two in the middle. `None` if there are none.

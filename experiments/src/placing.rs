@@ -1,4 +1,4 @@
-//! Random poses of one mesh at a chosen depth in another.
+//! Random poses: anywhere, or of one mesh at a chosen depth in another.
 
 use osculate::nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use osculate::proximity::distance;
@@ -20,8 +20,7 @@ pub fn unit_shape(name: &str) -> Result<Mesh> {
 /// `depth` past their first touch. Both are unit shapes.
 pub fn pushed_in(a: &Mesh, b: &Mesh, depth: f64, rng: &mut impl Rng) -> Result<Pose> {
     loop {
-        let turn = UnitQuaternion::from_quaternion(Quaternion::from(in_ball::<4>(rng)));
-        let line = Vector::from(in_ball::<3>(rng)).normalize();
+        let (turn, line) = (any_turn(rng), any_direction(rng));
         let at = |reach: f64| Pose::try_from(Isometry3::from_parts((line * reach).into(), turn));
         let mut reach = 1.0;
         // A line may miss, as through the hole of a ring.
@@ -32,6 +31,22 @@ pub fn pushed_in(a: &Mesh, b: &Mesh, depth: f64, rng: &mut impl Rng) -> Result<P
             }
         }
     }
+}
+
+/// A rotation, with none more likely than another.
+pub fn any_turn(rng: &mut impl Rng) -> UnitQuaternion<f64> {
+    UnitQuaternion::from_quaternion(Quaternion::from(in_ball::<4>(rng)))
+}
+
+/// A unit vector, likewise.
+pub fn any_direction(rng: &mut impl Rng) -> Vector {
+    Vector::from(in_ball::<3>(rng)).normalize()
+}
+
+/// Any rotation, at a place whose coordinates are within ±`reach`.
+pub fn any_pose(reach: f64, rng: &mut impl Rng) -> Result<Pose> {
+    let place = Vector::from_fn(|_, _| reach * rng.random_range(-1.0..1.0));
+    Ok(Pose::try_from(Isometry3::from_parts(place.into(), any_turn(rng)))?)
 }
 
 fn in_ball<const N: usize>(rng: &mut impl Rng) -> [f64; N] {

@@ -102,6 +102,12 @@ impl Run {
         self.write(name, plot.to_svg()?.as_bytes())
     }
 
+    /// Whether [`show`](Self::show) opens a window, so that there is someone to press keys.
+    #[cfg(feature = "viewer")]
+    pub fn opens_window(&self) -> bool {
+        self.args.view && !self.args.picture.is_headless()
+    }
+
     /// Shows the view that `make` builds, if a window or a picture is asked for.
     #[cfg(feature = "viewer")]
     pub fn show<V: osculate_viewer::View>(&self, make: impl FnOnce() -> Result<V>) -> Result {

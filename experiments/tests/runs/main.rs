@@ -3,3 +3,4 @@
 mod interference;
 mod monte_carlo;
 mod tunnelling;
+mod world;
