@@ -37,6 +37,7 @@ pub mod mesh;
 pub mod motion;
 pub mod pack;
 pub mod proximity;
+pub mod robot;
 pub mod shapes;
 pub mod spheres;
 pub mod world;

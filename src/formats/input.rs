@@ -16,7 +16,7 @@ const PIECE: usize = 1 << 16;
 const REPORT_EVERY: usize = 1 << 22;
 
 /// Opens a regular file, and gives its size. A pipe or a device could block, or never end.
-pub(super) fn open_regular(path: &Path) -> io::Result<(File, usize)> {
+pub(crate) fn open_regular(path: &Path) -> io::Result<(File, usize)> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a device or a pipe" };

@@ -20,6 +20,7 @@ mod stl;
 
 pub mod limits;
 
+pub(crate) use input::open_regular;
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
 pub use output::{check_output, ensure_not_input, write_atomic};
 pub use queries::{LinearQuery, read_queries};

@@ -156,3 +156,6 @@ pub(crate) const CANCELLED_NORMAL: f64 = 1e-10;
 /// parry's gap between two boxes decides if it is beyond this share of their size. It skips the cross
 /// products of nearly parallel edges, whose rounding grows as they shrink.
 pub(crate) const CUBOID_GAP: f64 = 1e-6;
+
+/// A link's spheres are moved into another link's frame to within this share of their size and place.
+pub(crate) const FRAME_DRIFT: f64 = 1e-12;

@@ -159,6 +159,18 @@ pub fn volume_ratio(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -
         .map(|ratios| ratios[0]))
 }
 
+/// Only the uncovered share and the worst gap of [`measure_level`], for spheres known to leave a gap.
+pub(crate) fn gaps(
+    mesh: &Mesh,
+    union: &Union<'_>,
+    seed: u64,
+    progress: &Progress,
+) -> Result<(Estimate, f64)> {
+    const SAMPLES: u64 = 1 << 16;
+    let options = MeasureOptions { samples: Some(SAMPLES), seed, ..MeasureOptions::default() };
+    Ok((Subject::new(mesh, &options)?.uncovered_share(union, SAMPLES), worst_gap(mesh, union, progress)?))
+}
+
 /// Only the worst protrusion of [`measure_level`].
 pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
     let options =

@@ -14,6 +14,7 @@ mod verify;
 
 pub use method::{Method, Packer};
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
+pub(crate) use tight::{Obstacle, cost_curve};
 pub use verify::verify;
 
 use crate::geometry::tolerance::RADIUS_PADDING;
@@ -24,6 +25,11 @@ use crate::{Level, Mesh, Result, Sphere, SphereTree};
 /// Except by [`Method::Inner`], every level covers the surface, and in a tree every surface point has
 /// a chain of spheres around it from the root to a leaf. See also [`Method::covers_solid`].
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
+    pack_among(mesh, &[], options)
+}
+
+/// [`pack`], where [`Method::Tight`] with a count also keeps out of `obstacles` as far as that pays.
+pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOptions) -> Result<SphereTree> {
     options.check()?;
     let mut bare = options.clone();
     if let Budget::MaxProtrusion(limit) = &mut bare.budget {
@@ -31,7 +37,7 @@ pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
         *limit -= options.margin.max(0.0);
     }
     let tree = match (options.method, bare.budget) {
-        (Method::Tight, _) => tight::pack(mesh, &bare),
+        (Method::Tight, _) => tight::pack(mesh, obstacles, &bare),
         (_, Budget::MaxProtrusion(limit)) => limit::search(mesh, limit, &bare),
         (Method::Medial, _) => medial::pack(mesh, &bare),
         (Method::Cluster, _) => cluster::pack(mesh, &bare),

@@ -42,7 +42,7 @@ pub enum Budget {
 
 impl Budget {
     /// The most spheres on a level, where that is fixed beforehand.
-    pub(super) fn count(self) -> usize {
+    pub(crate) fn count(self) -> usize {
         match self {
             Self::Spheres(count) => count,
             Self::Tree { branch, depth } => branch.saturating_pow(depth as u32),

@@ -6,6 +6,7 @@ mod info;
 mod measure;
 mod pack;
 mod queries;
+mod robot;
 mod separate;
 mod sweep;
 mod view;
@@ -24,6 +25,7 @@ pub enum Command {
     View(view::Args),
     Collide(collide::Args),
     Separate(separate::Args),
+    Robot(robot::Args),
     Convert(convert::Args),
 }
 
@@ -38,6 +40,7 @@ impl Command {
             Self::View(args) => view::run(args, context),
             Self::Collide(args) => collide::run(args, context),
             Self::Separate(args) => separate::run(args, context),
+            Self::Robot(args) => robot::run(args, context),
             Self::Convert(args) => convert::run(args, context),
         }
     }

@@ -1,5 +1,6 @@
 //! Descent to a nearby optimum: steps with momentum (Nesterov 1983), of falling length.
 
+use super::obstacles::{Obstacle, intrusions};
 use super::step::{Aim, Candidate, Hold, Stepper, moved};
 use crate::geometry::power::Diagram;
 use crate::pack::fit::{Cells, Layout, Subject, Surface, Sweep};
@@ -38,6 +39,7 @@ pub(super) struct Descent<'a> {
     prices: Vec<f64>,
     /// If set, a sphere's price rises while it sticks out by more than this.
     pub bulge_limit: Option<f64>,
+    pub obstacles: &'a [Obstacle],
 }
 
 impl<'a> Descent<'a> {
@@ -64,6 +66,7 @@ impl<'a> Descent<'a> {
                 .collect(),
             prices: vec![1.0; depths.len()],
             bulge_limit: None,
+            obstacles: &[],
         }
     }
 
@@ -110,8 +113,13 @@ impl<'a> Descent<'a> {
         let is_large = layout.spheres.len() >= PARALLEL;
         let mut on_surface = || sweep.run(&Cells::of(layout, Some(&diagram.triangulation)), &floors, pick);
         let in_space = || (diagram.exposure(), subject.inside_corners(&diagram, &floors, pick));
-        let (corners, ((volume, exposures), inside)) =
+        let (corners, ((mut volume, mut exposures), inside)) =
             if is_large { rayon::join(on_surface, in_space) } else { (on_surface(), in_space()) };
+        for (own, cost, gradient) in intrusions(self.obstacles, &layout.spheres) {
+            volume += cost;
+            exposures[own].area += gradient.area;
+            exposures[own].vector_area += gradient.vector_area;
+        }
         let aim = Aim { exposures: &exposures, depths, prices: &self.prices, share, shrinks };
         volume + self.stepper.advance(&mut layout.spheres, corners.iter().flatten().chain(&inside), &aim)
     }

@@ -4,9 +4,11 @@
 //! mesh query. The constraints are the corners of the power cells, so no sample can miss what binds.
 //! The set grows by splitting (as in Linde, Buzo and Gray 1980), with a descent after each change.
 
+mod curve;
 mod descent;
 mod moments;
 mod moves;
+mod obstacles;
 mod plan;
 mod protrusion;
 mod search;
@@ -17,7 +19,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+pub(crate) use self::curve::cost_curve;
 use self::moves::Change;
+pub(crate) use self::obstacles::Obstacle;
 use self::plan::Plan;
 use self::search::{Search, State};
 use super::fit::{self, Proposal, Task};
@@ -25,17 +29,18 @@ use super::{Budget, PackOptions};
 use crate::random::generator;
 use crate::{Mesh, Result, SphereTree};
 
-pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
+pub(super) fn pack(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOptions) -> Result<SphereTree> {
     fit::build(mesh, options.budget, |task| match options.budget {
         Budget::MaxProtrusion(limit) => protrusion::propose(task, limit, options),
-        _ => propose(task, options),
+        _ => propose(task, obstacles, options),
     })
 }
 
-fn propose(task: &Task<'_>, options: &PackOptions) -> Result<Proposal> {
+fn propose(task: &Task<'_>, obstacles: &[Obstacle], options: &PackOptions) -> Result<Proposal> {
     let total = task.branch * task.parents().len();
     let plan = Plan::new(options.effort, task.branch, task.parents().len());
-    let search = Search::new(task, &plan, total);
+    let mut search = Search::new(task, &plan, total);
+    search.obstacles = obstacles::to_local(task.subject, obstacles);
     let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
     let work = plan.chains * (plan.sizes.iter().sum::<usize>() + plan.rounds * task.branch) + 2 * task.branch;
     let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);

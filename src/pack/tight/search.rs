@@ -2,6 +2,7 @@
 
 use super::descent::{Descent, Schedule};
 use super::moves::{Change, rearranged};
+use super::obstacles::{Obstacle, intrusions};
 use super::plan::Plan;
 use super::survey::{Patch, survey};
 use crate::pack::fit::{Layout, Proposal, Surface, Task};
@@ -33,6 +34,7 @@ pub(super) struct Search<'a> {
     middle: Option<Surface>,
     /// If set, a sphere pays more for its volume while it sticks out by more than this.
     pub bulge_limit: Option<f64>,
+    pub obstacles: Vec<Obstacle>,
 }
 
 impl<'a> Search<'a> {
@@ -44,7 +46,15 @@ impl<'a> Search<'a> {
         };
         let middle = simplified(task.surface, MIDDLE_DETAIL * detail);
         let coarse = simplified(middle.as_ref().unwrap_or(task.surface), detail);
-        Self { task, plan, area: task.surface.area(), coarse, middle, bulge_limit: None }
+        Self {
+            task,
+            plan,
+            area: task.surface.area(),
+            coarse,
+            middle,
+            bulge_limit: None,
+            obstacles: Vec::new(),
+        }
     }
 
     fn surface(&self) -> &Surface {
@@ -68,7 +78,9 @@ impl<'a> Search<'a> {
         let surface = shared.as_ref().unwrap_or(self.surface());
         let mut descent = self.descent(surface, &layout, &depths);
         let volume = descent.relax(&mut layout, Schedule { steps: self.plan.steps, first: 0.3, last: 0.1 });
-        State { patches: survey(self.task.subject, surface, &layout, descent.holds()), layout, volume }
+        let mut patches = survey(self.task.subject, surface, &layout, descent.holds());
+        intrusions(&self.obstacles, &layout.spheres).for_each(|(own, cost, _)| patches[own].waste += cost);
+        State { patches, layout, volume }
     }
 
     /// Settles the spheres on the true surface.
@@ -108,6 +120,7 @@ impl<'a> Search<'a> {
         let spacing = (self.area / layout.spheres.len() as f64).sqrt();
         let mut descent = Descent::new(self.task.subject, surface, layout, depths, spacing);
         descent.bulge_limit = self.bulge_limit;
+        descent.obstacles = &self.obstacles;
         descent
     }
 }

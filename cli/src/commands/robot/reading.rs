@@ -1,0 +1,63 @@
+//! The flags of every command that reads a robot.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use osculate::robot::{Mount, Robot, RobotOptions};
+
+use crate::context::Context;
+use crate::failure::Result;
+use crate::output;
+
+#[derive(clap::Args, Clone, Default, PartialEq)]
+#[command(next_help_heading = "Reading a robot")]
+pub struct RobotArgs {
+    /// An SRDF, for the pairs of links to ignore and for named poses
+    #[arg(long, value_name = "FILE")]
+    srdf: Option<PathBuf>,
+    /// Take each link's visual shapes in place of its collision shapes
+    #[arg(long)]
+    pub visual: bool,
+    /// The folder of a package:// name; may be repeated
+    #[arg(long, value_name = "NAME=DIR", value_parser = parse_package)]
+    package: Vec<(String, PathBuf)>,
+    /// Leave out a link's shapes; may be repeated
+    #[arg(long, value_name = "LINK")]
+    skip: Vec<String>,
+    /// The base stands on the plane at this height in the root link's frame, and needs no cover there
+    #[arg(long, value_name = "Z")]
+    mount_plane: Option<f64>,
+    /// How far above that plane the base needs no cover [default: 0.01]
+    #[arg(long, value_name = "D", requires = "mount_plane")]
+    mount_band: Option<f64>,
+}
+
+impl RobotArgs {
+    pub fn read(&self, urdf: &Path, context: &Context) -> Result<Robot> {
+        let band = self.mount_band.unwrap_or(Mount::default().band);
+        let robot = context.watch("reading the robot", |progress| {
+            let options = RobotOptions {
+                visual: self.visual,
+                packages: self.package.iter().cloned().collect(),
+                srdf: self.srdf.clone(),
+                skip: self.skip.clone(),
+                mount: self.mount_plane.map(|plane| Mount { plane, band }),
+                progress,
+            };
+            Robot::read(urdf, &options)
+        })?;
+        robot.warnings().iter().for_each(output::warn);
+        Ok(robot)
+    }
+}
+
+fn parse_package(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
+    text.split_once('=').map(|(name, folder)| (name.into(), folder.into())).ok_or("expected NAME=DIR")
+}
+
+/// `LINK=VALUE`
+pub fn parse_for_link<T: FromStr<Err: Display>>(text: &str) -> std::result::Result<(String, T), String> {
+    let (link, value) = text.rsplit_once('=').ok_or("expected a link's name, `=` and a number")?;
+    Ok((link.into(), value.parse().map_err(|error: T::Err| error.to_string())?))
+}

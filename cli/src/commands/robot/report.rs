@@ -1,0 +1,81 @@
+//! A robot's measures, for people to read.
+
+use std::fmt;
+
+use osculate::robot::{BlockedPoses, NamedPose, RobotMeasures};
+
+use crate::text::{count, number, table};
+
+/// The pairs of links that are named for blocking poses. JSON has them all.
+const BLAMED: usize = 5;
+
+/// A name from a file, which must not drive the terminal.
+pub fn name(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+fn pair([a, b]: &[String; 2]) -> String {
+    format!("{} and {}", name(a), name(b))
+}
+
+fn percent(share: f64) -> String {
+    format!("{}%", number(100.0 * share, 3))
+}
+
+pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
+    let millimetres = |length: Option<f64>| length.map_or("-".into(), |length| number(1e3 * length, 3));
+    let row = |link: &str, spheres: usize, uncovered: f64, gap, protrusion, waste: f64| {
+        let (gap, protrusion) = (millimetres(gap), millimetres(protrusion));
+        vec![name(link), spheres.to_string(), percent(uncovered), gap, protrusion, number(1e3 * waste, 3)]
+    };
+    let rows = all.links.iter().map(|link| {
+        let uncovered = link.surface_uncovered.value;
+        row(&link.link, link.spheres, uncovered, link.worst_gap, link.worst_protrusion, link.waste.value)
+    });
+    let protrusion = all.links.iter().filter_map(|link| link.worst_protrusion).reduce(f64::max);
+    let total =
+        row("(all)", all.spheres, all.surface_uncovered.value, all.worst_gap, protrusion, all.waste.value);
+    let headings = ["link", "spheres", "uncovered", "worst gap, mm", "protrusion, mm", "waste, L"];
+    table(f, &headings, &Vec::from_iter(rows.chain([total])))?;
+    let gaps = all.links.iter().filter(|link| !link.covers_surface).count();
+    let hollow = all.links.iter().filter(|link| link.covers_solid == Some(false)).count();
+    match (gaps, hollow) {
+        (0, 0) => writeln!(f, "\nEvery link is proven to be covered.")?,
+        (0, _) => writeln!(
+            f,
+            "\nEvery surface is covered, but not the inside of {}.",
+            count(hollow, "link", "links")
+        )?,
+        _ => writeln!(f, "\n{} not covered.", count(gaps, "link is", "links are"))?,
+    }
+    if let Some(depth) = all.below_mount {
+        writeln!(f, "The base's spheres reach {} mm below the mounting plane.", millimetres(Some(depth)))?;
+    }
+    all.blocked_poses.iter().try_for_each(|blocked| write_blocked(f, blocked))?;
+    all.named_poses.iter().try_for_each(|pose| write_named(f, pose))
+}
+
+fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses) -> fmt::Result {
+    let BlockedPoses { poses, free, share, missed, pairs, .. } = blocked;
+    let [value, low, high] = [share.value, share.low, share.high].map(percent);
+    writeln!(
+        f,
+        "Of {poses} random poses {free} are free, and the spheres block {value} of those ({low} to {high})."
+    )?;
+    for blamed in pairs.iter().take(BLAMED) {
+        writeln!(f, "  {:>8}  {}", percent(blamed.share), pair(&blamed.links))?;
+    }
+    if *missed > 0 {
+        writeln!(f, "In {} the shapes collide and the spheres do not.", count(*missed, "pose", "poses"))?;
+    }
+    Ok(())
+}
+
+fn write_named(f: &mut fmt::Formatter<'_>, pose: &NamedPose) -> fmt::Result {
+    let verdict = match (pose.free, &pose.blocked_by[..]) {
+        (false, _) => "the shapes themselves collide".into(),
+        (true, []) => "free".into(),
+        (true, pairs) => format!("blocked by {}", Vec::from_iter(pairs.iter().map(pair)).join("; ")),
+    };
+    writeln!(f, "Pose {}: {verdict}.", name(&pose.name))
+}

@@ -1,0 +1,102 @@
+//! cuRobo's configurations.
+
+mod write;
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+pub(super) use write::{merge, write};
+
+use super::text::Text;
+use super::yaml;
+use crate::robot::SphereModel;
+use crate::{Result, Sphere};
+
+const SPHERES: &str = "collision_spheres";
+const LINKS: &str = "collision_link_names";
+
+#[derive(Deserialize)]
+struct Entry {
+    center: [f64; 3],
+    radius: f64,
+}
+
+struct Config {
+    file: Text,
+    root: Value,
+    /// A JSON pointer to the map that has the spheres.
+    home: &'static str,
+}
+
+impl Config {
+    fn read(path: &Path) -> Result<Self> {
+        let file = Text::read(path)?;
+        let root = yaml::parse(&file, &file.text)?;
+        let is_home = |home: &&str| {
+            root.pointer(home)
+                .is_some_and(|map| map.is_object() && (!home.is_empty() || map.get(SPHERES).is_some()))
+        };
+        let home = ["/robot_cfg/kinematics", "/kinematics", ""].into_iter().find(is_home);
+        let home =
+            home.ok_or_else(|| file.fault(None, format!("there is no `{SPHERES}` or `kinematics`")))?;
+        Ok(Self { file, root, home })
+    }
+
+    fn get(&self, key: &str) -> &Value {
+        self.root.pointer(self.home).map_or(&Value::Null, |home| &home[key])
+    }
+
+    /// Each link's list, from this file or from the one that it names.
+    fn spheres(&self) -> Result<Map<String, Value>> {
+        let Value::String(name) = self.get(SPHERES) else { return self.own_spheres() };
+        // cuRobo looks in its own folder of robots, which is usually this file's or one above it.
+        let path = std::path::absolute(&self.file.path).unwrap_or_default();
+        let found = path.ancestors().skip(1).map(|folder| folder.join(name)).find(|place| place.is_file());
+        let cause = format!("`{SPHERES}` names `{name}`, which is not in this file's folder or above it");
+        Self::read(&found.ok_or_else(|| self.file.fault(None, cause))?)?.own_spheres()
+    }
+
+    fn own_spheres(&self) -> Result<Map<String, Value>> {
+        match self.get(SPHERES) {
+            Value::Object(links) => Ok(links.clone()),
+            Value::Null => Ok(Map::new()),
+            _ => Err(self.file.fault(None, format!("`{SPHERES}` must map links to lists of spheres"))),
+        }
+    }
+
+    fn buffer(&self, link: &str) -> Result<f64> {
+        let buffer = self.get("collision_sphere_buffer");
+        match if buffer.is_object() { &buffer[link] } else { buffer } {
+            Value::Null => Ok(0.0),
+            value => value
+                .as_f64()
+                .ok_or_else(|| self.file.fault(None, "`collision_sphere_buffer` is not a number")),
+        }
+    }
+
+    /// Whether cuRobo uses the link's spheres.
+    fn is_active(&self, link: &str) -> bool {
+        let is_link = |name: &Value| name.as_str().map_or_else(|| name.to_string(), String::from) == link;
+        self.get(LINKS).as_array().is_none_or(|names| names.iter().any(is_link))
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<SphereModel> {
+    let (config, mut model) = (Config::read(path)?, SphereModel::default());
+    for (link, list) in config.spheres()? {
+        let wrong = |error| config.file.fault(None, format!("a sphere of link `{link}`: {error}"));
+        let entries: Option<Vec<Entry>> = serde_json::from_value(list).map_err(wrong)?;
+        if !config.is_active(&link) {
+            model.warnings.push(format!("`{link}` is not in `{LINKS}`, so cuRobo ignores its spheres"));
+            continue;
+        }
+        let buffer = config.buffer(&link)?;
+        let real =
+            entries.iter().flatten().filter(|entry| entry.radius >= 0.0 && entry.radius + buffer >= 0.0);
+        let spheres = real.map(|entry| Sphere::new(entry.center.into(), entry.radius + buffer)).collect();
+        model.buffers.insert(link.clone(), buffer);
+        model.links.insert(link, spheres);
+    }
+    Ok(model)
+}

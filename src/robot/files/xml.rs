@@ -1,0 +1,199 @@
+//! URDF and SRDF files as XML, with the byte ranges that let them be edited in place.
+
+use std::ops::Range;
+use std::path::Path;
+
+use nalgebra::Isometry3;
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::text::Text;
+use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::robot::kinematics::turn;
+use crate::{Error, Result, Vector};
+
+/// Prefixes that one file may use without declaring them.
+const MAX_PREFIXES: usize = 32;
+
+pub(in crate::robot) type Element<'a> = Node<'a, 'a>;
+
+#[derive(Debug)]
+pub(in crate::robot) struct Xml {
+    pub file: Text,
+    /// The text with what ROS tolerates and XML forbids mended, every offset kept.
+    mended: String,
+}
+
+impl Xml {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = Text::read(path)?;
+        let mut mended = file.text.clone();
+        if file.content().trim_start().starts_with("<?xml ")
+            && let (Some(start), Some(end)) = (mended.find("<?xml"), mended.find("?>"))
+        {
+            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+            mended.replace_range(
+                start..end + 2,
+                &file.text[start..end + 2].bytes().map(blank).collect::<String>(),
+            );
+        }
+        let mut xml = Self { file, mended };
+        // Gazebo's blocks have long used prefixes such as `sensor:`.
+        for _ in 0..MAX_PREFIXES {
+            let Err(roxmltree::Error::UnknownNamespace(prefix, _)) = xml.parse() else { break };
+            for before in ["<", "</", " ", "\t", "\n"] {
+                xml.mended = xml.mended.replace(&format!("{before}{prefix}:"), &format!("{before}{prefix}_"));
+            }
+        }
+        Ok(xml)
+    }
+
+    fn parse(&self) -> Result<Document<'_>, roxmltree::Error> {
+        // An element that comes from an entity has no place of its own to be edited in.
+        let allow_dtd = !self.mended.contains("<!ENTITY");
+        Document::parse_with_options(&self.mended, ParsingOptions { allow_dtd, ..ParsingOptions::default() })
+    }
+
+    /// The document, whose root is a `<robot>` with no macro in it.
+    pub fn document(&self) -> Result<Document<'_>> {
+        let document = self.parse().map_err(|error| match error {
+            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+                self.file.fault(Some(self.mended.lines().count()), "the XML ends early: the file is cut off")
+            }
+            _ => self
+                .file
+                .fault(Some(error.pos().row as usize), format!("bad XML: {:.200}", error.to_string())),
+        })?;
+        let root = document.root_element();
+        let is_macro = |element: &Element<'_>| {
+            self.file.text[element.range()].starts_with("<xacro:")
+                || element.attributes().any(|attribute| attribute.value().contains("${"))
+        };
+        if let Some(element) = root.descendants().filter(Node::is_element).find(is_macro) {
+            return Err(self.needs_xacro(element));
+        }
+        match root.tag_name().name() {
+            "robot" => Ok(document),
+            other => Err(self.fault(root, format!("the root element is <{other:.60}>, not <robot>"))),
+        }
+    }
+
+    pub fn needs_xacro(&self, element: Element<'_>) -> Error {
+        let path = &self.file.path;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let plain = match path.extension().is_some_and(|extension| extension == "xacro") {
+            true if stem.contains('.') => stem.into_owned(),
+            true => format!("{stem}.urdf"),
+            false => format!("expanded-{}", path.file_name().unwrap_or_default().display()),
+        };
+        let [from, to] = [path.display().to_string(), plain].map(|name| {
+            let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+            if is_plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
+        });
+        self.fault(element, format!("this is a xacro file: expand it first, with `xacro {from} -o {to}`"))
+    }
+
+    pub fn fault(&self, element: Element<'_>, cause: impl ToString) -> Error {
+        self.file.fault(Some(element.document().text_pos_at(element.range().start).row as usize), cause)
+    }
+
+    pub fn attribute<'a>(&self, element: Element<'a>, name: &str) -> Result<&'a str> {
+        let tag = element.tag_name().name();
+        element.attribute(name).ok_or_else(|| self.fault(element, format!("<{tag}> has no `{name}`")))
+    }
+
+    pub fn needed<'a>(&self, parent: Element<'a>, name: &'a str) -> Result<Element<'a>> {
+        let tag = parent.tag_name().name();
+        child(parent, name).ok_or_else(|| self.fault(parent, format!("<{tag}> has no <{name}>")))
+    }
+
+    pub fn numbers<const N: usize>(&self, element: Element<'_>, name: &str) -> Result<[f64; N]> {
+        let text = self.attribute(element, name)?;
+        if text.contains("$(") {
+            return Err(self.needs_xacro(element));
+        }
+        let number = |field: &str| field.parse().ok().filter(|number: &f64| number.abs() <= MAX_COORDINATE);
+        let numbers: Option<Vec<f64>> = text.split_whitespace().map(number).collect();
+        numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
+            let wanted = if N == 1 { "a finite number".into() } else { format!("{N} finite numbers") };
+            self.fault(element, format!("`{name}` must be {wanted}, not `{text:.60}`"))
+        })
+    }
+
+    /// The numbers, or `default` if the element or the attribute is absent.
+    pub fn numbers_or<const N: usize>(
+        &self,
+        element: Option<Element<'_>>,
+        name: &str,
+        default: [f64; N],
+    ) -> Result<[f64; N]> {
+        element.filter(|element| element.has_attribute(name)).map_or(Ok(default), |e| self.numbers(e, name))
+    }
+
+    pub fn lengths<const N: usize>(&self, element: Element<'_>, name: &str) -> Result<[f64; N]> {
+        let lengths = self.numbers(element, name)?;
+        let is_negative = lengths.iter().any(|&length| length < 0.0);
+        if is_negative { Err(self.fault(element, format!("`{name}` is negative"))) } else { Ok(lengths) }
+    }
+
+    /// The placement that the `<origin>` in `parent` gives.
+    pub fn origin(&self, parent: Element<'_>) -> Result<Isometry3<f64>> {
+        let origin = child(parent, "origin");
+        let [roll, pitch, yaw] = self.numbers_or(origin, "rpy", [0.0; 3])?;
+        let rotation = turn(Vector::z(), yaw) * turn(Vector::y(), pitch) * turn(Vector::x(), roll);
+        Ok(Isometry3::from_parts(self.numbers_or(origin, "xyz", [0.0; 3])?.into(), rotation))
+    }
+
+    /// The line break and indentation before the byte `offset`, or nothing if it does not start a line.
+    pub fn indentation(&self, offset: usize) -> &str {
+        let before = self.file.text[..offset].trim_end_matches([' ', '\t']);
+        let start = ["\r\n", "\n", "\r"].iter().find_map(|ending| before.strip_suffix(ending));
+        start.map_or("", |start| &self.file.text[start.len()..offset])
+    }
+
+    /// An edit that adds `children`, one to a line, at the end of `parent`.
+    pub fn append(&self, parent: Element<'_>, children: &[String]) -> (Range<usize>, String) {
+        let (Range { start, end }, text) = (parent.range(), &self.file.text);
+        let outer = Some(self.indentation(start)).filter(|outer| !outer.is_empty());
+        let outer = outer.unwrap_or(self.file.line_ending());
+        let inner = match parent.first_element_child() {
+            Some(first) => self.indentation(first.range().start).to_owned(),
+            None => format!("{outer}  "),
+        };
+        let lines: String = children.iter().map(|child| format!("{inner}{child}")).collect();
+        if text[..end].ends_with("/>") {
+            return (end - 2..end, format!(">{lines}{outer}</{}>", parent.tag_name().name()));
+        }
+        let last = text[..text[..end].rfind("</").unwrap_or(end)].trim_end().len();
+        (last..last, lines)
+    }
+
+    /// The file's bytes with each range replaced. The ranges are in order.
+    pub fn edited(&self, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> Vec<u8> {
+        let (mut result, mut done) = (String::new(), 0);
+        for (range, new) in edits {
+            result.extend([&self.file.text[done..range.start], &new]);
+            done = range.end;
+        }
+        self.file.encode(&(result + &self.file.text[done..]))
+    }
+}
+
+pub(in crate::robot) fn children<'a>(
+    parent: Element<'a>,
+    name: &'a str,
+) -> impl Iterator<Item = Element<'a>> {
+    parent.children().filter(move |child| child.tag_name().name() == name)
+}
+
+pub(in crate::robot) fn child<'a>(parent: Element<'a>, name: &'a str) -> Option<Element<'a>> {
+    children(parent, name).next()
+}
+
+/// `text` for an attribute's value, in ASCII.
+pub(super) fn escaped(text: &str) -> String {
+    let escape = |letter: char| match letter {
+        ' '..='~' if !"&<>\"".contains(letter) => letter.to_string(),
+        _ => format!("&#{};", u32::from(letter)),
+    };
+    text.chars().map(escape).collect()
+}

@@ -1,0 +1,145 @@
+//! A link's shapes as one mesh, beside the spheres that it has already.
+
+use std::borrow::Cow;
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use nalgebra::Isometry3;
+
+use crate::geometry::tolerance::FRAME_DRIFT;
+use crate::geometry::{polygon, triangle};
+use crate::mesh::Interior;
+use crate::{Mesh, Point, Result, Sphere, Vector, shapes};
+
+/// The sides of the prism around a cylinder, whose edges stand 0.12% of the radius off it.
+const SIDES: u32 = 64;
+
+/// Of the polyhedron that stands for a sphere in measures. It is within 0.12% of the radius.
+const SUBDIVISIONS: usize = 4;
+
+#[derive(Debug)]
+pub(super) struct Geometry {
+    /// Every shape but the spheres.
+    pub mesh: Option<Arc<Mesh>>,
+    pub balls: Vec<Sphere>,
+    /// The mesh, with a polyhedron inside each ball.
+    pub outline: Arc<Mesh>,
+}
+
+/// Shapes in a link's frame, as they are gathered.
+#[derive(Default)]
+pub(super) struct Shapes {
+    vertices: Vec<Point>,
+    faces: Vec<[u32; 3]>,
+    interior: Interior,
+    pub balls: Vec<Sphere>,
+}
+
+impl Shapes {
+    /// Adds `mesh`, scaled and then placed.
+    pub fn add(&mut self, mesh: &Mesh, scale: &Vector, origin: &Isometry3<f64>) {
+        let (first, mirrors) = (self.vertices.len() as u32, scale.map(f64::signum).product() < 0.0);
+        let placed = |vertex: &Point| origin * Point::from(vertex.coords.component_mul(scale));
+        self.vertices.extend(mesh.vertices().iter().map(placed));
+        let turned = |&[a, b, c]: &[u32; 3]| if mirrors { [a, c, b] } else { [a, b, c] };
+        self.faces.extend(mesh.faces().iter().map(|face| turned(face).map(|vertex| first + vertex)));
+    }
+
+    fn add_ball(&mut self, ball: &Sphere, is_around: bool) -> Result<()> {
+        let unit = shapes::sphere(1.0, SUBDIVISIONS)?;
+        let height =
+            |corners: [Point; 3]| triangle::vector_area(&corners).normalize().dot(&corners[0].coords);
+        let slack = FRAME_DRIFT * ball.bounds().magnitude();
+        let radius = match is_around {
+            true => ball.radius / unit.triangles().map(height).fold(1.0, f64::min) + slack,
+            false => (ball.radius - slack).max(0.0),
+        };
+        self.add(&unit, &Vector::repeat(radius), &ball.center.coords.into());
+        Ok(())
+    }
+
+    /// Keeps what is at `height` or above, once the link is at `frame`. The cut is capped as a hole is.
+    pub fn cut_below(&mut self, frame: &Isometry3<f64>, height: f64) {
+        let depth = |point: &Point| height - (frame * point).z;
+        self.balls.retain(|ball| depth(&ball.center) < ball.radius);
+        if self.vertices.iter().all(|vertex| depth(vertex) <= 0.0) {
+            return;
+        }
+        let (vertices, faces) = (std::mem::take(&mut self.vertices), std::mem::take(&mut self.faces));
+        for face in faces {
+            let mut kept = Vec::new();
+            for k in 0..3 {
+                let [from, to] = [k, (k + 1) % 3].map(|k| vertices[face[k] as usize]);
+                kept.extend((depth(&from) <= 0.0).then_some(from));
+                // From the lower end, so that both faces of an edge get the very same point.
+                let (low, high) = if depth(&from) > 0.0 { (from, to) } else { (to, from) };
+                if depth(&low) > 0.0 && depth(&high) < 0.0 {
+                    kept.push(low + (high - low) * (depth(&low) / (depth(&low) - depth(&high))));
+                }
+            }
+            for corners in polygon::fan(&kept) {
+                self.faces.push([0, 1, 2].map(|k| self.vertices.len() as u32 + k));
+                self.vertices.extend(corners);
+            }
+        }
+        self.interior = Interior::Solid;
+    }
+
+    fn mesh(self) -> Result<Mesh> {
+        Ok(Mesh::new(self.vertices, self.faces)?.with_interior(self.interior))
+    }
+
+    /// `None` if there is nothing. A mesh that equals one of the `known` is shared with it.
+    pub fn finish(mut self, known: &mut Vec<Arc<Mesh>>) -> Result<Option<Geometry>> {
+        let (balls, interior) = (std::mem::take(&mut self.balls), self.interior);
+        let same = |mesh: &&Arc<Mesh>| mesh.vertices() == self.vertices && mesh.faces() == self.faces;
+        let mesh = match known.iter().find(same).cloned() {
+            None if !self.faces.is_empty() => {
+                Some(Arc::new(self.mesh()?)).inspect(|new| known.push(new.clone()))
+            }
+            found => found,
+        };
+        let outline = match (&mesh, balls.is_empty()) {
+            (None, true) => return Ok(None),
+            (Some(mesh), true) => mesh.clone(),
+            _ => Arc::new(with_balls(mesh.as_deref(), &balls, |_| false)?.with_interior(interior)),
+        };
+        Ok(Some(Geometry { mesh, balls, outline }))
+    }
+}
+
+fn with_balls(mesh: Option<&Mesh>, balls: &[Sphere], is_around: impl Fn(&Sphere) -> bool) -> Result<Mesh> {
+    let mut shapes = Shapes::default();
+    mesh.inspect(|mesh| shapes.add(mesh, &Vector::repeat(1.0), &Isometry3::identity()));
+    balls.iter().try_for_each(|ball| shapes.add_ball(ball, is_around(ball)))?;
+    shapes.mesh()
+}
+
+impl Geometry {
+    /// A mesh whose cover by `spheres` proves that of the true shapes. A ball that no single sphere
+    /// holds is replaced by a polyhedron around it.
+    pub fn to_cover(&self, spheres: &[Sphere]) -> Result<Cow<'_, Mesh>> {
+        let is_loose = |ball: &Sphere| {
+            !spheres.iter().any(|sphere| (sphere.center - ball.center).norm() + ball.radius <= sphere.radius)
+        };
+        Ok(match self.balls.iter().any(is_loose) {
+            true => Cow::Owned(with_balls(self.mesh.as_deref(), &self.balls, is_loose)?),
+            false => Cow::Borrowed(&self.outline),
+        })
+    }
+}
+
+/// A prism along z that holds the cylinder.
+pub(super) fn prism(radius: f64, length: f64) -> Result<Mesh> {
+    let reach = radius / libm::cos(PI / f64::from(SIDES));
+    let corners = (0..SIDES).flat_map(|side| {
+        let (sine, cosine) = libm::sincos(TAU * f64::from(side) / f64::from(SIDES));
+        [-0.5, 0.5].map(|end| Point::new(reach * cosine, reach * sine, end * length))
+    });
+    let walls = (0..SIDES).flat_map(|side| {
+        let (a, b) = (2 * side, 2 * ((side + 1) % SIDES));
+        [[a, b, b + 1], [a, b + 1, a + 1]]
+    });
+    let ends = (1..SIDES - 1).flat_map(|k| [[0, 2 * k + 2, 2 * k], [1, 2 * k + 1, 2 * k + 3]]);
+    Mesh::new(corners.collect(), walls.chain(ends).collect())
+}

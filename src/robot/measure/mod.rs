@@ -1,0 +1,189 @@
+//! How well spheres fit a robot, and how much they get in its way.
+
+mod poses;
+mod waste;
+
+pub use poses::{BlockedPair, BlockedPoses, NamedPose};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Geometry, MAX_POSES, Robot, SphereModel, names};
+use crate::error::ensure;
+use crate::measure::{gaps, worst_protrusion};
+use crate::spheres::{Union, prove_union};
+use crate::{Estimate, Progress, Result, Sphere};
+
+/// How [`measure`] samples.
+#[derive(Clone, Debug)]
+pub struct RobotMeasureOptions {
+    /// The number of random poses to test; 10,000 by default.
+    pub poses: usize,
+    /// The seed of the poses and the points.
+    pub seed: u64,
+    /// Watches the work.
+    pub progress: Progress,
+}
+
+impl Default for RobotMeasureOptions {
+    fn default() -> Self {
+        Self { poses: 10_000, seed: 1, progress: Progress::default() }
+    }
+}
+
+/// The measures of a whole robot's spheres, in metres and cubic metres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RobotMeasures {
+    /// The number of spheres on the robot's links.
+    pub spheres: usize,
+    /// Whether every link's surface is covered.
+    pub covers_surface: bool,
+    /// The share of all links' area that is not.
+    pub surface_uncovered: Estimate,
+    /// The worst of the links' gaps; `None` if a link has no sphere to measure from.
+    pub worst_gap: Option<f64>,
+    /// The sum of the links' wastes.
+    pub waste: Estimate,
+    /// Each link that has shapes or spheres.
+    pub links: Vec<LinkMeasures>,
+    /// The model's links that the robot lacks. Their spheres count for nothing.
+    pub unknown_links: Vec<String>,
+    /// The random poses that the spheres block; `None` if none that was tested is free for the shapes.
+    pub blocked_poses: Option<BlockedPoses>,
+    /// Each of the SRDF's poses.
+    pub named_poses: Vec<NamedPose>,
+    /// How far the base's spheres reach below the mounting plane, if there is one.
+    pub below_mount: Option<f64>,
+    /// What the model's reader warned of, and each unknown link with the nearest name.
+    pub warnings: Vec<String>,
+}
+
+/// The measures of one link. Spheres on links that are fixed to it help to cover it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LinkMeasures {
+    /// The link's name.
+    pub link: String,
+    /// The number of its own spheres.
+    pub spheres: usize,
+    /// The area of its shapes.
+    pub area: f64,
+    /// Whether every point of their surface is covered. A `true` is proven.
+    pub covers_surface: bool,
+    /// Whether every point of their solid is too. `None` for a sheet or a soup.
+    pub covers_solid: Option<bool>,
+    /// The share of the area that is not covered.
+    pub surface_uncovered: Estimate,
+    /// The greatest distance from the surface to the spheres; `None` if there is no sphere.
+    pub worst_gap: Option<f64>,
+    /// The greatest distance from its own spheres to its shapes; `None` if it lacks either.
+    pub worst_protrusion: Option<f64>,
+    /// The volume of its spheres outside its shapes and those fixed to it. Overlaps count once.
+    pub waste: Estimate,
+}
+
+/// Audits anyone's spheres against the robot's shapes.
+pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions) -> Result<RobotMeasures> {
+    ensure!(options.poses <= MAX_POSES, "at most {MAX_POSES} poses can be tested");
+    let spheres = model.by_link(robot)?;
+    let listed =
+        (0..spheres.len()).filter(|&link| robot.links[link].geometry.is_some() || !spheres[link].is_empty());
+    let of_link = |link| measure_link(robot, link, &spheres, options);
+    let links: Vec<LinkMeasures> =
+        Vec::from_iter(listed).into_par_iter().map(of_link).collect::<Result<_>>()?;
+    let area = links.iter().map(|link| link.area).sum::<f64>().max(f64::MIN_POSITIVE);
+    let uncovered = sum(links.iter().map(|link| (link.surface_uncovered, link.area / area)));
+    let is_unknown = |name: &&String| robot.link_names().all(|known| known != *name);
+    let unknown_links: Vec<String> = model.links.keys().filter(is_unknown).cloned().collect();
+    let flags = unknown_links.iter().map(|name| names::unknown("link", name, robot.link_names()));
+    let (blocked_poses, named_poses) = poses::measure(robot, &spheres, options)?;
+    let below = |plane: f64| {
+        let base = robot.body_spheres(0, &spheres);
+        base.iter().map(|sphere| plane - sphere.center.z + sphere.radius).fold(0.0, f64::max)
+    };
+    Ok(RobotMeasures {
+        spheres: spheres.iter().map(Vec::len).sum(),
+        covers_surface: links.iter().all(|link| link.covers_surface),
+        surface_uncovered: Estimate { high: uncovered.high.min(1.0), ..uncovered },
+        worst_gap: links.iter().try_fold(0.0f64, |worst, link| Some(worst.max(link.worst_gap?))),
+        waste: sum(links.iter().map(|link| (link.waste, 1.0))),
+        links,
+        blocked_poses,
+        named_poses,
+        below_mount: robot.mount.map(|mount| below(mount.plane)),
+        warnings: model.warnings.iter().cloned().chain(flags).collect(),
+        unknown_links,
+    })
+}
+
+/// The weighted sum of independent estimates.
+fn sum(terms: impl Iterator<Item = (Estimate, f64)>) -> Estimate {
+    let (value, squares) = terms.fold((0.0, 0.0), |(value, squares), (term, weight)| {
+        (value + weight * term.value, squares + (weight * term.half_width()).powi(2))
+    });
+    Estimate::around(value, f64::sqrt(squares))
+}
+
+fn measure_link(
+    robot: &Robot,
+    link: usize,
+    spheres: &[Vec<Sphere>],
+    options: &RobotMeasureOptions,
+) -> Result<LinkMeasures> {
+    let (near, own, progress) = (robot.body_spheres(link, spheres), &spheres[link], &options.progress);
+    let seed = crate::random::mix(options.seed) ^ link as u64;
+    let mut found = LinkMeasures {
+        link: robot.links[link].name.clone(),
+        spheres: own.len(),
+        area: 0.0,
+        covers_surface: true,
+        covers_solid: None,
+        surface_uncovered: Estimate::exact(0.0),
+        worst_gap: Some(0.0),
+        worst_protrusion: None,
+        waste: waste::of_link(robot, link, spheres, seed),
+    };
+    let Some(geometry) = &robot.links[link].geometry else { return Ok(found) };
+    found.area = geometry.outline.area();
+    if near.is_empty() {
+        let (covers_solid, all) =
+            (geometry.outline.solid().is_bounded().then_some(false), Estimate::exact(1.0));
+        return Ok(LinkMeasures {
+            covers_surface: false,
+            covers_solid,
+            surface_uncovered: all,
+            worst_gap: None,
+            ..found
+        });
+    }
+    let (mesh, union) = (geometry.to_cover(&near)?, Union::new(&near));
+    let cover = prove_union(&mesh, &union, progress)?;
+    (found.covers_surface, found.covers_solid) = (cover.surface, cover.solid);
+    if !cover.surface {
+        let (share, gap) = gaps(&mesh, &union, seed, progress)?;
+        (found.surface_uncovered, found.worst_gap) = (share, Some(gap));
+    }
+    found.worst_protrusion = (!own.is_empty()).then(|| protrusion(geometry, own, progress)).transpose()?;
+    Ok(found)
+}
+
+fn protrusion(geometry: &Geometry, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
+    let (mut worst, mut others) = (0.0f64, Vec::new());
+    for sphere in spheres {
+        match geometry
+            .balls
+            .iter()
+            .filter(|ball| ball.center == sphere.center)
+            .map(|ball| ball.radius)
+            .reduce(f64::max)
+        {
+            Some(radius) => worst = worst.max(sphere.radius - radius),
+            None => others.push(*sphere),
+        }
+    }
+    Ok(if others.is_empty() {
+        worst
+    } else {
+        worst.max(worst_protrusion(&geometry.outline, &others, progress)?)
+    })
+}

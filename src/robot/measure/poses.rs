@@ -1,0 +1,93 @@
+//! Poses that are free for the true shapes and blocked for the spheres.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::RobotMeasureOptions;
+use crate::robot::Robot;
+use crate::robot::pairs::{Checker, Pair};
+use crate::{Estimate, Result, Sphere};
+
+/// What the spheres cost a planner, from poses that are uniform within the joints' limits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BlockedPoses {
+    /// The number of poses that were tested.
+    pub poses: usize,
+    /// How many of them are free for the shapes.
+    pub free: usize,
+    /// The share of those that the spheres block.
+    pub share: Estimate,
+    /// How many poses are free for the spheres although the shapes collide. 0 if the spheres cover.
+    pub missed: usize,
+    /// The pairs of links to blame, the worst first.
+    pub pairs: Vec<BlockedPair>,
+}
+
+/// Two links whose spheres meet where no shapes do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BlockedPair {
+    /// Their names.
+    pub links: [String; 2],
+    /// The share of the free poses that they block.
+    pub share: f64,
+}
+
+/// One of the SRDF's poses.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NamedPose {
+    /// Its name.
+    pub name: String,
+    /// Whether it is free for the shapes.
+    pub free: bool,
+    /// The pairs of links whose spheres meet in it.
+    pub blocked_by: Vec<[String; 2]>,
+}
+
+pub(super) fn measure(
+    robot: &Robot,
+    spheres: &[Vec<Sphere>],
+    options: &RobotMeasureOptions,
+) -> Result<(Option<BlockedPoses>, Vec<NamedPose>)> {
+    let checker = Checker::new(robot, spheres);
+    let test = |values: &[f64]| -> (bool, Vec<Pair>) {
+        let frames = robot.place(values);
+        (checker.shapes_are_free(&frames), checker.clashes(&frames).iter().map(|clash| clash.links).collect())
+    };
+    let names = |pair: Pair| pair.map(|link| robot.links[link].name.clone());
+    let named = robot.named_poses().iter().map(|(name, values)| {
+        let (free, pairs) = test(values);
+        NamedPose { name: name.clone(), free, blocked_by: pairs.into_iter().map(names).collect() }
+    });
+    let (poses, mut counts) = (options.poses, BTreeMap::<Pair, usize>::new());
+    let (mut free, mut blocked, mut missed) = (0, 0, 0);
+    const BATCH: usize = 2048;
+    for start in (0..poses).step_by(BATCH) {
+        options.progress.report("testing poses", start, poses)?;
+        let batch = (start..poses.min(start + BATCH)).into_par_iter();
+        for (is_free, pairs) in batch.map(|k| test(&robot.random_pose(options.seed, k))).collect::<Vec<_>>() {
+            free += usize::from(is_free);
+            blocked += usize::from(is_free && !pairs.is_empty());
+            missed += usize::from(!is_free && pairs.is_empty());
+            pairs.into_iter().filter(|_| is_free).for_each(|pair| *counts.entry(pair).or_default() += 1);
+        }
+    }
+    let blame = |(pair, count)| BlockedPair { links: names(pair), share: count as f64 / free as f64 };
+    let mut pairs: Vec<BlockedPair> = counts.into_iter().map(blame).collect();
+    pairs.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let random =
+        (free > 0).then(|| BlockedPoses { poses, free, share: proportion(blocked, free), missed, pairs });
+    Ok((random, named.collect()))
+}
+
+/// With Wilson's score interval, which holds near 0 and 1 too.
+fn proportion(hits: usize, trials: usize) -> Estimate {
+    let (value, spread) = (hits as f64 / trials as f64, 1.96 * 1.96 / trials as f64);
+    let half_width = (spread * value * (1.0 - value) + spread * spread / 4.0).sqrt();
+    let [low, high] = [-half_width, half_width].map(|side| (value + spread / 2.0 + side) / (1.0 + spread));
+    Estimate { value, low: low.clamp(0.0, value), high: high.clamp(value, 1.0) }
+}

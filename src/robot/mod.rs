@@ -1,0 +1,130 @@
+//! Whole robots: a URDF in, and spheres that are proven to cover each link out. See `docs/robots.md`.
+//!
+//! ```
+//! use osculate::robot::{self, Robot, RobotMeasureOptions, RobotOptions, RobotPackOptions};
+//!
+//! let arm = Robot::read("data/arm/arm.urdf", &RobotOptions::default())?;
+//! let model = robot::pack(&arm, &RobotPackOptions { effort: 1, ..RobotPackOptions::default() })?;
+//! assert!(robot::measure(&arm, &model, &RobotMeasureOptions::default())?.covers_surface);
+//! # Ok::<(), osculate::Error>(())
+//! ```
+
+mod files;
+mod geometry;
+mod kinematics;
+mod measure;
+mod model;
+mod names;
+mod pack;
+mod pairs;
+mod read;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub use files::{ModelFileOptions, ModelFormat, check_model_output, read_model, write_model};
+pub use kinematics::Joint;
+pub use measure::{
+    BlockedPair, BlockedPoses, LinkMeasures, NamedPose, RobotMeasureOptions, RobotMeasures, measure,
+};
+pub use model::{SphereModel, grow_to_cover, uncovered_surface};
+pub use pack::{RobotPackOptions, pack};
+pub use read::{Mount, RobotOptions};
+
+use self::files::xml::Xml;
+use self::geometry::Geometry;
+use self::kinematics::Attachment;
+use self::pairs::Ignored;
+use self::read::Semantics;
+use crate::Mesh;
+
+/// The most poses that may be sampled.
+pub const MAX_POSES: usize = 1_000_000;
+
+/// A tree of links with their shapes, and what an SRDF says of it. Lengths are metres.
+#[derive(Debug)]
+pub struct Robot {
+    name: String,
+    urdf: Xml,
+    links: Vec<Link>,
+    joints: Vec<Joint>,
+    semantics: Semantics,
+    mount: Option<Mount>,
+    files: Vec<PathBuf>,
+    /// Whether the URDF names a mesh by a path that depends on the URDF's folder.
+    has_relative_paths: bool,
+    warnings: Vec<String>,
+    ignored: OnceLock<Ignored>,
+}
+
+/// One link of a [`Robot`].
+#[derive(Debug)]
+pub struct Link {
+    name: String,
+    attachment: Option<Attachment>,
+    /// The highest link that this one is fixed to, or itself. Links that share it move as one body.
+    body: usize,
+    geometry: Option<Geometry>,
+}
+
+impl Robot {
+    /// The name in the URDF.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The links: the root first, and each after its parent.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The joints that move by themselves, in the order in which a pose lists their values.
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    /// The SRDF's poses that set a joint that moves.
+    pub fn named_poses(&self) -> &[(String, Vec<f64>)] {
+        &self.semantics.poses
+    }
+
+    /// Every file that was read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// What looked wrong in the files, and did not stop the reading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn link_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.links.iter().map(Link::name)
+    }
+
+    fn find_link(&self, name: &str) -> crate::Result<usize> {
+        names::find("link", name, self.link_names())
+    }
+
+    /// The links that have something to cover.
+    fn shaped(&self) -> impl Iterator<Item = (usize, &Geometry)> + Clone {
+        self.links.iter().enumerate().filter_map(|(index, link)| Some((index, link.geometry.as_ref()?)))
+    }
+
+    /// The links that move as one with `link`, itself included.
+    fn fixed_to(&self, link: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..self.links.len()).filter(move |&other| self.links[other].body == self.links[link].body)
+    }
+}
+
+impl Link {
+    /// The name in the URDF.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// All its shapes in its frame, if it has any to cover. Round ones are finely faceted.
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.geometry.as_ref().map(|geometry| &*geometry.outline)
+    }
+}

@@ -1,0 +1,57 @@
+use std::collections::BTreeMap;
+
+use crate::Progress;
+use crate::pack::{Budget, PackOptions};
+
+/// What [`pack`](super::pack) makes.
+#[derive(Clone, Debug)]
+pub struct RobotPackOptions {
+    /// [`Budget::Spheres`] for the whole robot, 64 by default, or [`Budget::MaxProtrusion`] for each link.
+    pub budget: Budget,
+    /// The most spheres of some links, by name. They come out of the budget.
+    pub link_spheres: BTreeMap<String, usize>,
+    /// The shapes lie at least this far inside the spheres. If it is negative, they may stick out by
+    /// at most that much.
+    pub margin: f64,
+    /// The margins of some links, by name, in place of `margin`.
+    pub link_margins: BTreeMap<String, f64>,
+    /// Whether to give up some tightness so that fewer poses are blocked. On by default.
+    pub unblock: bool,
+    /// As for [`PackOptions`], but 3 by default.
+    pub effort: u8,
+    /// The seed of the search.
+    pub seed: u64,
+    /// Watches the work.
+    pub progress: Progress,
+}
+
+impl Default for RobotPackOptions {
+    fn default() -> Self {
+        let PackOptions { budget, margin, seed, progress, .. } = PackOptions::default();
+        let (link_spheres, link_margins) = Default::default();
+        Self { budget, link_spheres, margin, link_margins, unblock: true, effort: 3, seed, progress }
+    }
+}
+
+impl RobotPackOptions {
+    /// Refuses what [`pack`](super::pack) would for any robot.
+    pub fn check(&self) -> crate::Result<()> {
+        crate::error::ensure!(
+            matches!(self.budget, Budget::Spheres(_) | Budget::MaxProtrusion(_)),
+            "a robot's budget is a number of spheres or a greatest protrusion"
+        );
+        self.for_mesh(self.budget, self.margin).check()?;
+        let counts = self.link_spheres.iter().map(|(link, &count)| (link, Budget::Spheres(count), 0.0));
+        let margins = self.link_margins.iter().map(|(link, &margin)| {
+            (link, self.link_spheres.get(link).map_or(self.budget, |&count| Budget::Spheres(count)), margin)
+        });
+        counts.chain(margins).try_for_each(|(link, budget, margin)| {
+            self.for_mesh(budget, margin).check().map_err(|error| super::of_link(link, error))
+        })
+    }
+
+    pub(super) fn for_mesh(&self, budget: Budget, margin: f64) -> PackOptions {
+        let (effort, seed, progress) = (self.effort, self.seed, self.progress.clone());
+        PackOptions { budget, margin, effort, seed, progress, ..PackOptions::default() }
+    }
+}

@@ -1,0 +1,117 @@
+//! The shapes of each link of a URDF.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{RobotOptions, paths};
+use crate::formats::read_mesh;
+use crate::robot::files::xml::{Element, Xml, child, children};
+use crate::robot::geometry::{Shapes, prism};
+use crate::{Mesh, Result, Sphere, Vector, shapes};
+
+/// A mesh is suspect if it is larger than this in metres, and than this many of the longest joint offset.
+const SUSPECT_SIZE: f64 = 10.0;
+
+pub(super) struct Loader<'a> {
+    urdf: &'a Xml,
+    options: &'a RobotOptions,
+    /// The longest offset of a joint.
+    stride: f64,
+    meshes: BTreeMap<PathBuf, Mesh>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(urdf: &'a Xml, options: &'a RobotOptions, stride: f64) -> Self {
+        Self { urdf, options, stride, meshes: BTreeMap::new() }
+    }
+
+    pub fn into_files(self) -> impl Iterator<Item = PathBuf> {
+        self.meshes.into_keys()
+    }
+
+    pub fn shapes(&mut self, link: Element<'_>, name: &str, warnings: &mut Vec<String>) -> Result<Shapes> {
+        let (urdf, mut found) = (self.urdf, Shapes::default());
+        let kind =
+            if self.options.visual && child(link, "visual").is_some() { "visual" } else { "collision" };
+        for element in children(link, kind) {
+            let (origin, shape) = (urdf.origin(element)?, urdf.shape(element)?);
+            match shape.tag_name().name() {
+                "sphere" => {
+                    let [radius] = urdf.lengths(shape, "radius")?;
+                    // URDFs mark a frame with a sphere of no size.
+                    found.balls.extend(
+                        (radius > 0.0).then(|| Sphere::new(origin.translation.vector.into(), radius)),
+                    );
+                }
+                "box" => {
+                    found.add(
+                        &shapes::cuboid(Vector::repeat(1.0))?,
+                        &urdf.lengths(shape, "size")?.into(),
+                        &origin,
+                    );
+                }
+                "cylinder" => {
+                    let ([radius], [length]) =
+                        (urdf.lengths(shape, "radius")?, urdf.lengths(shape, "length")?);
+                    found.add(&prism(1.0, 1.0)?, &Vector::new(radius, radius, length), &origin);
+                }
+                "mesh" => {
+                    let scale = match urdf.numbers(shape, "scale") {
+                        Ok([uniform]) => Vector::repeat(uniform),
+                        Err(_) => urdf.numbers_or(Some(shape), "scale", [1.0; 3])?.into(),
+                    };
+                    let largest = SUSPECT_SIZE * self.stride.max(1.0);
+                    let mesh = self.mesh(shape, name)?;
+                    let size = mesh.bounds().extents().component_mul(&scale).norm();
+                    if size > largest {
+                        warnings.push(format!(
+                            "a mesh of link `{name}` is {size:.0} m across: if its units are millimetres, give \
+                             it scale=\"0.001 0.001 0.001\""
+                        ));
+                    }
+                    found.add(mesh, &scale, &origin);
+                }
+                other => {
+                    let cause =
+                        format!("link `{name}` has a <{other:.60}>, not a mesh, box, cylinder or sphere");
+                    return Err(urdf.fault(shape, cause));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn mesh(&mut self, shape: Element<'_>, link: &str) -> Result<&Mesh> {
+        let (urdf, name) = (self.urdf, self.urdf.attribute(shape, "filename")?);
+        if name.contains("$(") {
+            return Err(urdf.needs_xacro(shape));
+        }
+        let path = paths::find(name, &urdf.file.path, &self.options.packages).map_err(|tried| {
+            let tried: Vec<String> = tried.iter().map(|place| place.display().to_string()).collect();
+            let package = name.strip_prefix("package://").and_then(|rest| rest.split_once('/'));
+            let hint = package.map(|(package, _)| format!(". Name its folder with --package {package}=DIR"));
+            let (tried, hint) = (tried.join(", "), hint.unwrap_or_default());
+            urdf.fault(shape, format!("the mesh `{name}` of link `{link}` is not found; tried {tried}{hint}"))
+        })?;
+        if !self.meshes.contains_key(&path) {
+            let mesh =
+                read_mesh(&path).map_err(|error| urdf.fault(shape, format!("link `{link}`: {error}")))?;
+            self.meshes.insert(path.clone(), mesh);
+        }
+        Ok(&self.meshes[&path])
+    }
+}
+
+impl Xml {
+    /// The one shape of a `<collision>` or a `<visual>`.
+    pub fn shape<'a>(&self, element: Element<'a>) -> Result<Element<'a>> {
+        let mut shapes = children(element, "geometry").flat_map(|e| e.children()).filter(Element::is_element);
+        match (shapes.next(), shapes.next()) {
+            (Some(shape), None) => Ok(shape),
+            _ => Err(self.fault(
+                element,
+                format!("<{}> needs one shape in one <geometry>", element.tag_name().name()),
+            )),
+        }
+    }
+}
