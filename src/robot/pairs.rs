@@ -104,8 +104,13 @@ impl<'a> Checker<'a> {
         Self { robot, spheres, hulls: spheres.iter().map(hull).collect(), pairs }
     }
 
+    /// The pairs whose shapes meet.
+    pub fn collisions(&self, frames: &[Pose]) -> impl Iterator<Item = Pair> {
+        self.pairs.iter().copied().filter(move |&pair| self.robot.shapes_meet(pair, frames))
+    }
+
     pub fn shapes_are_free(&self, frames: &[Pose]) -> bool {
-        !self.pairs.iter().any(|&pair| self.robot.shapes_meet(pair, frames))
+        self.collisions(frames).next().is_none()
     }
 
     pub fn clashes(&self, frames: &[Pose]) -> Vec<Clash> {

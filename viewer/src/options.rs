@@ -30,9 +30,9 @@ pub struct ViewOptions {
     /// Save the camera once the picture is taken or the window is closed
     #[arg(long, value_name = "JSON")]
     pub save_camera: Option<PathBuf>,
-    /// The axis that points up
-    #[arg(long, value_enum, ignore_case = true, default_value_t, conflicts_with = "camera")]
-    pub up: Axis,
+    /// The axis that points up [default: y, or z for a robot]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "camera")]
+    pub up: Option<Axis>,
     /// The level to show, from 0 for the coarsest
     #[arg(long, value_name = "N")]
     pub level: Option<usize>,

@@ -92,7 +92,7 @@ impl<'a> Session<'a> {
         view.set_waiting(!on_screen);
         let display = Display::open(&format!("{} - Osculate", view.title()), options.size, on_screen)?;
         let scene = whole_motion(view);
-        let usual = Camera::new(options.up);
+        let usual = Camera::new(options.up.unwrap_or(view.up()));
         let camera = view.angles().map_or(usual, |[yaw, pitch]| Camera { yaw, pitch, ..usual });
         let mut controls = Controls::new(options, saved.unwrap_or(camera), &scene);
         controls.playing = on_screen && view.pace().is_some();

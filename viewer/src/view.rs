@@ -1,6 +1,6 @@
 use kiss3d::egui::Ui;
 
-use crate::{Error, Pace, Ray, Result, Scene};
+use crate::{Axis, Error, Pace, Ray, Result, Scene};
 
 /// A key that was pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,11 @@ pub trait View: Send {
     /// What to draw now. It is asked for every frame, so keep each [`Shape`](crate::Shape) for as
     /// long as it holds: an equal scene is not drawn again.
     fn scene(&mut self) -> Scene;
+
+    /// The axis that points up, unless the options name one.
+    fn up(&self) -> Axis {
+        Axis::default()
+    }
 
     /// Adds the view's own controls and figures to the panel.
     fn panel(&mut self, _ui: &mut Ui) {}

@@ -18,15 +18,16 @@ The panel lists the keys. Surface that the spheres leave uncovered is red.
 Examples:
   osculate view builtin:figure tree.json
   osculate view bunny.obj tree.json --level 2 --no-panel --screenshot bunny.png
-  osculate view link.stl link.csv --up z --cut x --record frames";
+  osculate view link.stl link.csv --up z --cut x --record frames
+  osculate view arm.urdf spheres.yml --srdf arm.srdf --pose ready";
 
-/// Show a mesh under its spheres, in a window or as pictures
+/// Show a mesh or a robot under its spheres, in a window or as pictures
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[arg(help = mesh_help())]
+    #[arg(help = mesh_help() + ", or a robot's .urdf")]
     mesh: PathBuf,
-    /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph
+    /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph. For a robot: .urdf, .yml or .json
     spheres: Vec<PathBuf>,
     /// The sphere files' format, if their extension does not tell
     #[arg(long, ignore_case = true, value_parser = sphere_files::format_parser())]
@@ -38,6 +39,8 @@ pub struct Args {
     picture: PictureArgs,
     #[command(flatten)]
     reading: MeshArgs,
+    #[command(flatten)]
+    robot: super::robot::ViewArgs,
 }
 
 #[derive(Serialize)]
@@ -59,7 +62,18 @@ fn show(args: &Args, context: &Context) -> Result<Vec<String>> {
     use std::path::Path;
 
     use osculate::measure::MeasureOptions;
+    use osculate::robot::ModelFormat;
 
+    use crate::failure::Failure;
+
+    if ModelFormat::from_path(&args.mesh) == Some(ModelFormat::Urdf) {
+        if args.reading.scale != 1.0 || args.format.is_some() {
+            return Err(Failure::call("--scale and --format are for a mesh, not a URDF"));
+        }
+        return args.robot.show(&args.mesh, &args.spheres, args.style.opacity, &args.picture, context);
+    } else if args.robot != Default::default() {
+        return Err(Failure::call("--pose and the other flags for reading a robot need a .urdf"));
+    }
     let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     let mesh = args.reading.read(&args.mesh, context)?;
     let read = |path: &PathBuf| Ok((name(path), sphere_files::read(path, args.format, &mesh, context)?));

@@ -3,3 +3,4 @@
 mod continuous;
 mod interference;
 mod packing;
+mod robot;

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Runs in `folder`. Gives the exit status, and the output followed by the errors.
-fn run(folder: &Path, line: &str) -> (i32, String) {
+pub fn run(folder: &Path, line: &str) -> (i32, String) {
     let done = Command::new(env!("CARGO_BIN_EXE_osculate"))
         .current_dir(folder)
         .args(line.split(' '))
@@ -15,7 +15,7 @@ fn run(folder: &Path, line: &str) -> (i32, String) {
     (done.status.code().unwrap(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
 }
 
-fn json(folder: &Path, line: &str) -> Value {
+pub fn json(folder: &Path, line: &str) -> Value {
     let (status, text) = run(folder, &format!("{line} --json"));
     assert_eq!(status, 0, "{text}");
     serde_json::from_str(&text).unwrap()

@@ -12,7 +12,7 @@ use crate::{Result, Sphere};
 
 #[derive(Deserialize)]
 struct File {
-    version: Option<u64>,
+    version: Option<f64>,
     links: BTreeMap<String, Vec<Sphere>>,
 }
 
@@ -20,7 +20,7 @@ pub(super) fn read(path: &Path) -> Result<SphereModel> {
     let file = Text::read(path)?;
     let wrong = |error| file.fault(None, format!("not JSON with spheres by link: {error}"));
     match serde_json::from_str(file.content()).map_err(wrong)? {
-        File { version: Some(version @ 2..), .. } => {
+        File { version: Some(version @ 2.0..), .. } => {
             Err(file.fault(None, format!("version {version} is too new")))
         }
         File { links, .. } => Ok(links.into()),

@@ -48,7 +48,7 @@ impl ModelFormat {
 pub struct ModelFileOptions {
     /// A configuration to put the spheres into, in place of a new one.
     pub merge: Option<PathBuf>,
-    /// The tool frames of a new one. By default, the tip of each chain of the most moving joints.
+    /// The tool frames of a new one. By default, the ends of the longest chains, those with no shape first.
     pub tool_frames: Vec<String>,
 }
 

@@ -42,10 +42,17 @@ pub struct BlockedPair {
 pub struct NamedPose {
     /// Its name.
     pub name: String,
-    /// Whether it is free for the shapes.
-    pub free: bool,
+    /// The pairs of links whose shapes meet in it. If there are none, it is free.
+    pub colliding: Vec<[String; 2]>,
     /// The pairs of links whose spheres meet in it.
     pub blocked_by: Vec<[String; 2]>,
+}
+
+impl NamedPose {
+    /// Whether it is free for the shapes and blocked for the spheres.
+    pub fn is_blocked(&self) -> bool {
+        self.colliding.is_empty() && !self.blocked_by.is_empty()
+    }
 }
 
 pub(super) fn measure(
@@ -60,8 +67,12 @@ pub(super) fn measure(
     };
     let names = |pair: Pair| pair.map(|link| robot.links[link].name.clone());
     let named = robot.named_poses().iter().map(|(name, values)| {
-        let (free, pairs) = test(values);
-        NamedPose { name: name.clone(), free, blocked_by: pairs.into_iter().map(names).collect() }
+        let colliding = checker.collisions(&robot.place(values)).map(names).collect();
+        NamedPose {
+            name: name.clone(),
+            colliding,
+            blocked_by: test(values).1.into_iter().map(names).collect(),
+        }
     });
     let (poses, mut counts) = (options.poses, BTreeMap::<Pair, usize>::new());
     let (mut free, mut blocked, mut missed) = (0, 0, 0);

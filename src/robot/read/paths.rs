@@ -47,6 +47,17 @@ pub(super) fn find(
     Err(tried)
 }
 
+/// The package in `name`, if nothing shows that the file `found` belongs to it.
+pub(super) fn guessed_package<'a>(
+    name: &'a str,
+    found: &Path,
+    packages: &BTreeMap<String, PathBuf>,
+) -> Option<&'a str> {
+    let (package, _) = name.strip_prefix("package://")?.split_once('/')?;
+    let is_known = found.ancestors().any(|above| above.ends_with(package) || is_package(above, package));
+    (!is_known && !packages.contains_key(package)).then_some(package)
+}
+
 /// The path in `localhost/a` or `/C:/a`.
 fn without_host(rest: &str) -> &str {
     let path = rest.strip_prefix("localhost").filter(|path| path.starts_with('/')).unwrap_or(rest);
@@ -76,7 +87,10 @@ fn in_package<'a>(
     });
     let nested = listed(VARIABLES[0].0).into_iter().map(move |entry| search(&entry, package, DEPTH));
     // A download is often unpacked under another name, with no manifest.
-    let renamed = folder.ancestors().take(2).map(|above| Some(above.to_owned()));
+    let renamed = folder
+        .ancestors()
+        .take(2)
+        .map(|above| (!above.join("package.xml").exists()).then(|| above.to_owned()));
     Box::new(
         upward.chain(installed).chain(nested).chain(renamed).flatten().map(move |root| root.join(inside)),
     )

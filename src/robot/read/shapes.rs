@@ -61,7 +61,7 @@ impl<'a> Loader<'a> {
                         Err(_) => urdf.numbers_or(Some(shape), "scale", [1.0; 3])?.into(),
                     };
                     let largest = SUSPECT_SIZE * self.stride.max(1.0);
-                    let mesh = self.mesh(shape, name)?;
+                    let mesh = self.mesh(shape, name, warnings)?;
                     let size = mesh.bounds().extents().component_mul(&scale).norm();
                     if size > largest {
                         warnings.push(format!(
@@ -81,7 +81,7 @@ impl<'a> Loader<'a> {
         Ok(found)
     }
 
-    fn mesh(&mut self, shape: Element<'_>, link: &str) -> Result<&Mesh> {
+    fn mesh(&mut self, shape: Element<'_>, link: &str, warnings: &mut Vec<String>) -> Result<&Mesh> {
         let (urdf, name) = (self.urdf, self.urdf.attribute(shape, "filename")?);
         if name.contains("$(") {
             return Err(urdf.needs_xacro(shape));
@@ -93,6 +93,11 @@ impl<'a> Loader<'a> {
             let (tried, hint) = (tried.join(", "), hint.unwrap_or_default());
             urdf.fault(shape, format!("the mesh `{name}` of link `{link}` is not found; tried {tried}{hint}"))
         })?;
+        if let Some(package) = paths::guessed_package(name, &path, &self.options.packages) {
+            let warning =
+                format!("package `{package}` is not found, so its files are taken from near the URDF");
+            warnings.extend((!warnings.contains(&warning)).then_some(warning));
+        }
         if !self.meshes.contains_key(&path) {
             let mesh =
                 read_mesh(&path).map_err(|error| urdf.fault(shape, format!("link `{link}`: {error}")))?;

@@ -68,7 +68,14 @@ impl Semantics {
             }
             poses.extend(moves.then_some((name, values)));
         }
-        warnings.extend(unknown.into_iter().map(|cause| format!("{}: {cause}", path.display())));
+        if let Some(first) = unknown.first() {
+            let more = if unknown.len() > 1 {
+                format!(" ({} names are unknown)", unknown.len())
+            } else {
+                String::new()
+            };
+            warnings.push(format!("{}: {first}{more}", path.display()));
+        }
         Ok(Self { srdf: Some(srdf), disabled, poses })
     }
 }

@@ -18,7 +18,7 @@ use selection::{Node, nodes, pick};
 const OPENING_SPHERES: usize = 1000;
 
 /// Siblings share a color. None is near the red of uncovered surface.
-const PALETTE: [Color; 7] = [
+pub(crate) const PALETTE: [Color; 7] = [
     Color(70, 140, 235),
     Color(40, 185, 185),
     Color(135, 120, 235),

@@ -5,6 +5,10 @@ mod outputs;
 mod pack;
 mod reading;
 mod report;
+#[cfg(feature = "viewer")]
+mod view;
+
+pub use reading::ViewArgs;
 
 use crate::context::Context;
 use crate::failure::Result;

@@ -37,9 +37,9 @@ impl Outputs {
         let mut paths = asked.to_vec();
         if let (Some(urdf), None) = (find(ModelFormat::Urdf), find(ModelFormat::Srdf)) {
             let srdf = urdf.with_extension("srdf");
-            // It was not asked for by name, so it replaces only the companion of an earlier run.
-            if srdf.exists() && !urdf.exists() || ensure_not_input(&srdf, robot.files()).is_err() {
-                output::warn(format_args!("{} is left as it is: name an .srdf to write", srdf.display()));
+            // It was not asked for by name, and may hold the user's own work.
+            if srdf.exists() {
+                output::warn(format_args!("{} exists, and is replaced only if it is named", srdf.display()));
             } else {
                 paths.push(srdf);
             }

@@ -98,7 +98,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let seconds = started.elapsed().as_secs_f64();
     let outputs = outputs.write(&robot, &model)?;
     let measures = args.poses.measure(&robot, &model, context)?;
-    for pose in measures.named_poses.iter().filter(|pose| pose.free && !pose.blocked_by.is_empty()) {
+    for pose in measures.named_poses.iter().filter(|pose| pose.is_blocked()) {
         output::warn(format_args!("the spheres block the pose `{}`: allow more of them", pose.name));
     }
     let (robot, effort, seed) = (robot.name().into(), args.effort, context.seed);

@@ -18,7 +18,7 @@ pub struct RobotArgs {
     srdf: Option<PathBuf>,
     /// Take each link's visual shapes in place of its collision shapes
     #[arg(long)]
-    pub visual: bool,
+    visual: bool,
     /// The folder of a package:// name; may be repeated
     #[arg(long, value_name = "NAME=DIR", value_parser = parse_package)]
     package: Vec<(String, PathBuf)>,
@@ -33,7 +33,22 @@ pub struct RobotArgs {
     mount_band: Option<f64>,
 }
 
+/// What `view` takes for a URDF.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct ViewArgs {
+    #[command(flatten)]
+    pub(super) robot: RobotArgs,
+    /// A pose of the SRDF by name, a value for each moving joint, or JOINT=VALUE,...
+    #[arg(long)]
+    pub(super) pose: Option<String>,
+}
+
 impl RobotArgs {
+    #[cfg(feature = "viewer")]
+    pub fn with_visual(&self) -> Self {
+        Self { visual: true, ..self.clone() }
+    }
+
     pub fn read(&self, urdf: &Path, context: &Context) -> Result<Robot> {
         let band = self.mount_band.unwrap_or(Mount::default().band);
         let robot = context.watch("reading the robot", |progress| {

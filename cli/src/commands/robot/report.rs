@@ -72,10 +72,11 @@ fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses) -> fmt::Res
 }
 
 fn write_named(f: &mut fmt::Formatter<'_>, pose: &NamedPose) -> fmt::Result {
-    let verdict = match (pose.free, &pose.blocked_by[..]) {
-        (false, _) => "the shapes themselves collide".into(),
-        (true, []) => "free".into(),
-        (true, pairs) => format!("blocked by {}", Vec::from_iter(pairs.iter().map(pair)).join("; ")),
+    let list = |pairs: &[[String; 2]]| Vec::from_iter(pairs.iter().map(pair)).join("; ");
+    let verdict = match (&pose.colliding[..], &pose.blocked_by[..]) {
+        ([], []) => "free".into(),
+        ([], pairs) => format!("blocked by the spheres of {}", list(pairs)),
+        (pairs, _) => format!("the shapes themselves collide: {}", list(pairs)),
     };
     writeln!(f, "Pose {}: {verdict}.", name(&pose.name))
 }

@@ -38,15 +38,17 @@ fn add_ignored(
     }
 }
 
-/// The links that hang from the most moving joints, and of those on one body the farthest down the tree.
+/// The frames with no shape that end a chain, or failing those any ends, behind the most moving joints.
 fn tips(robot: &Robot) -> Vec<usize> {
-    let moves = |link: &usize| robot.links[*link].body == *link;
-    let depth = |link: usize| robot.ancestors(robot.links[link].body).filter(moves).count();
-    let deepest = (0..robot.links.len()).map(depth).max();
-    let bodies = (0..robot.links.len()).filter(|link| moves(link) && Some(depth(*link)) == deepest);
-    // A frame with no shape is most likely meant for the tool.
-    let rank = |&link: &usize| (robot.links[link].geometry.is_none(), robot.ancestors(link).count());
-    bodies.filter_map(|body| robot.fixed_to(body).max_by_key(rank)).collect()
+    let links = 0..robot.links.len();
+    let parents: BTreeSet<usize> = links.clone().filter_map(|link| robot.ancestors(link).next()).collect();
+    let rank = |link: usize| {
+        let joints = robot.ancestors(robot.links[link].body).filter(|&up| robot.links[up].body == up).count();
+        (joints > 0 && robot.links[link].geometry.is_none(), joints, robot.ancestors(link).count())
+    };
+    let ends = links.filter(|link| !parents.contains(link));
+    let best = ends.clone().map(rank).max();
+    ends.filter(|&link| Some(rank(link)) == best).collect()
 }
 
 pub(in crate::robot::files) fn write(

@@ -1,0 +1,7 @@
+//! Whole robots.
+
+mod files;
+mod measuring;
+mod packing;
+mod reading;
+mod support;
