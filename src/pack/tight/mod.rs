@@ -5,6 +5,7 @@
 //! The set grows by splitting (as in Linde, Buzo and Gray 1980), with a descent after each change.
 
 mod curve;
+mod balance;
 mod descent;
 mod moments;
 mod moves;
@@ -66,5 +67,11 @@ fn propose(task: &Task<'_>, obstacles: &[Obstacle], options: &PackOptions) -> Re
     let ends: Vec<State> = (0..plan.chains).into_par_iter().map(chain).collect::<Result<_>>()?;
     let best = ends.into_iter().min_by(|a, b| a.volume.total_cmp(&b.volume));
     report(task.branch)?;
-    Ok(search.finish(best.unwrap_or_else(|| search.start())))
+    let mut best = best.unwrap_or_else(|| search.start());
+    if options.effort > 2 && matches!(options.budget, Budget::Tree { depth, .. } if task.above.len() < depth)
+    {
+        let mut rng = generator(options.seed, !(task.above.len() as u64));
+        best = balance::balanced(task, &search, best, options.effort.into(), &mut rng);
+    }
+    Ok(search.finish(best))
 }

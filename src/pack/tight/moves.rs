@@ -40,6 +40,10 @@ impl Change {
         Self { size, moved: 0.1, worth: 0.3 }
     }
 
+    pub fn balancing(size: usize) -> Self {
+        Self { size, moved: 0.125, worth: 0.6 }
+    }
+
     pub fn shuffling(size: usize, moved: f64) -> Self {
         Self { size, moved, worth: f64::MAX }
     }

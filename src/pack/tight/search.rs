@@ -57,7 +57,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn surface(&self) -> &Surface {
+    /// The surface that most steps use.
+    pub fn surface(&self) -> &Surface {
         self.coarse.as_ref().or(self.middle.as_ref()).unwrap_or(self.task.surface)
     }
 
