@@ -4,6 +4,11 @@
 //! are fans of right triangles with signs, one pair for each edge of the diagram. So every quantity is
 //! a sum over those edges, and no arcs have to be traced or joined.
 
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_8, SQRT_2};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x4};
+
 use super::Diagram;
 use super::triangulation::FACES;
 use crate::{Point, Sphere, Vector};
@@ -20,6 +25,11 @@ pub(crate) struct Exposure {
 impl Diagram {
     /// The union's volume, and each sphere's exposure.
     pub fn exposure(&self) -> (f64, Vec<Exposure>) {
+        dispatch!(Level::new(), simd => self.exposure_with(simd))
+    }
+
+    #[inline(always)]
+    fn exposure_with<S: Simd>(&self, simd: S) -> (f64, Vec<Exposure>) {
         let (spheres, count) = (&self.triangulation.spheres, self.spheres().len());
         let (mut flat_cones, mut exposures) = (0.0, vec![Exposure::default(); spheres.len()]);
         for (index, tetrahedron) in self.triangulation.tetrahedra.iter().enumerate() {
@@ -27,10 +37,18 @@ impl Diagram {
                 let corners = face.map(|k| tetrahedron.corners[k] as usize);
                 if (neighbor as usize) < index {
                     let ends = [&self.vertices[neighbor as usize], &self.vertices[index]];
-                    flat_cones += add_edge(corners.map(|k| &spheres[k]), ends, |k, solid_angle, flat| {
-                        exposures[corners[k]].area += solid_angle;
-                        exposures[corners[k]].vector_area -= flat;
-                    });
+                    let [a, b, c] = corners;
+                    let Some(terms) = edge_terms(simd, [&spheres[a], &spheres[b], &spheres[c]], ends) else {
+                        continue;
+                    };
+                    for (k, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+                        let flat = (spheres[to].center - spheres[from].center) * terms.area_by_length[k];
+                        exposures[from].area += terms.solid_angles[0][k];
+                        exposures[from].vector_area -= flat;
+                        exposures[to].area += terms.solid_angles[1][k];
+                        exposures[to].vector_area += flat;
+                        flat_cones += terms.cones[k];
+                    }
                 }
             }
         }
@@ -44,75 +62,99 @@ impl Diagram {
     }
 }
 
+/// What an edge adds for each of its three faces, one in each lane.
+struct Terms {
+    /// The exposed solid angle of the sphere on either side.
+    solid_angles: [[f64; 4]; 2],
+    /// The face's area within the spheres, over the distance between their centres, and times it.
+    area_by_length: [f64; 4],
+    cones: [f64; 4],
+}
+
 /// The terms of the edge between the cells of three spheres, which runs along their triangle's normal.
-/// Gives `add` a sphere's exposed solid angle, and the vector area of its cell's faces within it.
-/// Returns three times the volume of the cones on those faces.
-#[inline]
-fn add_edge(spheres: [&Sphere; 3], ends: [&Point; 2], mut add: impl FnMut(usize, f64, Vector)) -> f64 {
-    let [first, second, third] = spheres;
+#[inline(always)]
+fn edge_terms<S: Simd>(simd: S, [first, second, third]: [&Sphere; 3], ends: [&Point; 2]) -> Option<Terms> {
     let (a, b) = (second.center - first.center, third.center - first.center);
-    let normal = a.cross(&b);
-    let height =
-        |arm: &Vector, other: &Sphere| arm.norm_squared() + first.radius.powi(2) - other.radius.powi(2);
+    let (normal, weight) = (a.cross(&b), first.radius * first.radius);
     let inverse = 1.0 / normal.norm();
     let along = normal * inverse;
+    let heights =
+        [a.norm_squared() + weight - second.radius.powi(2), b.norm_squared() + weight - third.radius.powi(2)];
     // The edge's line crosses the plane of the centres here, where its power is least.
-    let foot = (b * height(&a, second) - a * height(&b, third)).cross(&along) * (inverse / 2.0);
-    let least_power = foot.norm_squared() - first.radius.powi(2);
-    let [low, high] = ends.map(|end| (end - first.center).dot(&along));
+    let foot = (b * heights[0] - a * heights[1]).cross(&along) * (inverse / 2.0);
+    let least_power = foot.norm_squared() - weight;
+    let (low, high) = ((ends[0] - first.center).dot(&along), (ends[1] - first.center).dot(&along));
     if !(low + high + least_power).is_finite() {
-        return 0.0;
+        return None;
     }
     let reach = (-least_power).max(0.0).sqrt();
-    let inside = high.clamp(-reach, reach) - low.clamp(-reach, reach);
+    let inside = high.min(reach).max(-reach) - low.min(reach).max(-reach);
     let outside = match least_power < 0.0 {
         true => [(low.min(-reach), high.min(-reach)), (low.max(reach), high.max(reach))],
         false => [(low, high), (0.0, 0.0)],
     };
-    let mut cones = 0.0;
-    for (i, j) in [(0, 1), (1, 2), (2, 0)] {
-        let arm = spheres[j].center - spheres[i].center;
-        let length = arm.norm();
-        let (axis, to_foot) = (arm * (1.0 / length), foot - (spheres[i].center - first.center));
-        // The distances from the first centre to the face, and from there to the edge's line.
-        let (depth, offset) = (to_foot.dot(&axis), to_foot.dot(&along.cross(&axis)));
-        let disk = (spheres[i].radius.powi(2) - depth * depth).max(0.0);
-        let (mut area, mut solid_angles) = (offset * inside / 2.0, [0.0; 2]);
-        for (from, to) in outside.into_iter().filter(|(from, to)| from != to) {
-            let turn = arctangent(offset * (to - from), offset * offset + from * to);
-            area += disk * turn / 2.0;
-            for (sum, (own, depth)) in solid_angles.iter_mut().zip([(i, depth), (j, length - depth)]) {
-                let radius = spheres[own].radius;
-                if radius > 0.0 {
-                    let [near, far] = [from, to].map(|t| (depth * depth + offset * offset + t * t).sqrt());
-                    let tilt = arctangent(
-                        offset * depth * (to * near - from * far),
-                        offset * offset * near * far + depth * depth * from * to,
-                    );
-                    *sum += (depth / radius).clamp(-1.0, 1.0) * turn - tilt;
-                }
-            }
+    let (arms, to_foot) = ([a, b - a, -b], [foot, foot - a, foot - b]);
+    let length = dots(simd, &arms, &arms).sqrt();
+    let per_length = f64x4::splat(simd, 1.0) / length;
+    // The distances from each face's first centre to the face, and from there to the edge's line.
+    let depth = dots(simd, &to_foot, &arms) * per_length;
+    let offset = dots(simd, &to_foot, &[along.cross(&arms[0]), along.cross(&arms[1]), along.cross(&arms[2])])
+        * per_length;
+    let radii = [
+        lanes(simd, [first.radius, second.radius, third.radius]),
+        lanes(simd, [second.radius, third.radius, first.radius]),
+    ];
+    let (disk, square) = ((radii[0] * radii[0] - depth * depth).max(0.0), offset * offset);
+    let (mut area, mut solid_angles) = (offset * (inside / 2.0), [f64x4::splat(simd, 0.0); 2]);
+    for (from, to) in outside {
+        if from == to {
+            continue;
         }
-        add(i, solid_angles[0], axis * area);
-        add(j, solid_angles[1], -axis * area);
-        cones += length * area;
+        let turn = arctangent(offset * (to - from), square + from * to);
+        area += disk * turn * 0.5;
+        for (side, depth) in [depth, length - depth].into_iter().enumerate() {
+            let slant = depth * depth + square;
+            let (near, far) = ((slant + from * from).sqrt(), (slant + to * to).sqrt());
+            let tilt = arctangent(
+                offset * depth * (near * to - far * from),
+                square * near * far + depth * depth * (from * to),
+            );
+            solid_angles[side] += (depth / (radii[side] + 1e-200)).min(1.0).max(-1.0) * turn - tilt;
+        }
     }
-    cones
+    Some(Terms {
+        solid_angles: [solid_angles[0].to_array(), solid_angles[1].to_array()],
+        area_by_length: (area * per_length).to_array(),
+        cones: (area * length).to_array(),
+    })
 }
 
-/// `atan2` within 1e-9, several times faster, and the same on every machine.
 #[inline(always)]
-fn arctangent(y: f64, x: f64) -> f64 {
-    use std::f64::consts::{FRAC_PI_2, FRAC_PI_8};
-    const TANGENT: f64 = std::f64::consts::SQRT_2 - 1.0;
+fn lanes<S: Simd>(simd: S, [a, b, c]: [f64; 3]) -> f64x4<S> {
+    f64x4::load_array_ref(simd, &[a, b, c, c])
+}
+
+#[inline(always)]
+fn dots<S: Simd>(simd: S, left: &[Vector; 3], right: &[Vector; 3]) -> f64x4<S> {
+    lanes(simd, [left[0].dot(&right[0]), left[1].dot(&right[1]), left[2].dot(&right[2])])
+}
+
+/// `atan2` within 1e-9, and the same on every machine.
+#[inline(always)]
+fn arctangent<S: Simd>(y: f64x4<S>, x: f64x4<S>) -> f64x4<S> {
+    const TANGENT: f64 = SQRT_2 - 1.0;
     const SERIES: [f64; 6] =
         [-0.058306200197, 0.104772324104, -0.142235870592, 0.199969803305, -0.333332698023, 0.999999996159];
-    let (high, low) = if x.abs() > y.abs() { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
-    // Turned back by π/8, the angle is within ±π/8, where a short series serves.
-    let t = (low - TANGENT * high) / (high + TANGENT * low + f64::MIN_POSITIVE);
-    let octant = FRAC_PI_8 + t * SERIES.iter().fold(0.0, |sum, term| sum * (t * t) + term);
-    let from_vertical = if x.abs() > y.abs() { FRAC_PI_2 - octant } else { octant };
-    (FRAC_PI_2 - from_vertical.copysign(x)).copysign(y)
+    let (high, low) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
+    // Turned back by π/8, the angle is within ±π/8, where a short fitted series serves.
+    let t = (low - high * TANGENT) / (high + low * TANGENT + f64::MIN_POSITIVE);
+    let mut sum = t * t * SERIES[0] + SERIES[1];
+    for term in &SERIES[2..] {
+        sum = sum * (t * t) + *term;
+    }
+    let octant = t * sum + FRAC_PI_8;
+    let from_vertical = x.abs().simd_gt(y.abs()).select(-octant + FRAC_PI_2, octant);
+    (-from_vertical.copysign(x) + FRAC_PI_2).copysign(y)
 }
 
 #[cfg(test)]
@@ -132,6 +174,8 @@ mod tests {
             let spheres: Vec<Sphere> = (0..count).map(sphere).collect();
             let points = (0..100_000).map(|k| Point::from(quasi_random(k, [0; 3]).map(|x| 2.0 * x - 0.5)));
             let hits = points.filter(|point| spheres.iter().any(|sphere| sphere.contains(point))).count();
+            let plain = dispatch!(Level::baseline(), simd => Diagram::new(&spheres, &Aabb::EMPTY).exposure_with(simd));
+            assert_eq!(plain.0, volume(&spheres));
             assert!((volume(&spheres) - 8e-5 * hits as f64).abs() < 5e-3, "{count}");
 
             for (index, exposure) in Diagram::new(&spheres, &Aabb::EMPTY).exposure().1.iter().enumerate() {

@@ -1,8 +1,9 @@
 //! Power cells within each family, and the pieces that they cut a triangle into.
 
+use super::walls::{Screen, Wall};
 use super::{Layout, Subject};
 use crate::geometry::power::Triangulation;
-use crate::{Point, Sphere, Vector};
+use crate::{Point, Sphere};
 
 /// In a family of at most this many, every sibling counts as a neighbour.
 const SMALL_FAMILY: usize = 12;
@@ -10,26 +11,13 @@ const SMALL_FAMILY: usize = 12;
 /// A side of a piece that lies on the triangle's own edge `k` is labelled `EDGE + k`.
 pub(super) const EDGE: u32 = u32::MAX - 3;
 
-/// The plane between a cell and a neighbour's. The neighbour has less power where it is positive.
-#[derive(Clone, Copy)]
-pub(super) struct Wall {
-    pub normal: Vector,
-    pub offset: f64,
-}
-
-impl Wall {
-    #[inline(always)]
-    fn at(&self, point: &Point) -> f64 {
-        self.normal.dot(&point.coords) + self.offset
-    }
-}
-
 pub(in crate::pack) struct Cells<'a> {
     pub spheres: &'a [Sphere],
     /// Where each sphere's run of neighbours and walls starts.
     starts: Vec<u32>,
     neighbors: Vec<u32>,
     walls: Vec<Wall>,
+    screen: Screen,
     /// For each family, a sphere whose cell is not empty.
     entries: Vec<u32>,
 }
@@ -41,6 +29,7 @@ pub(super) type Vertex = (Point, u32);
 #[derive(Default)]
 pub(in crate::pack) struct Scratch {
     queue: Vec<u32>,
+    crossed: Vec<u32>,
     piece: Vec<Vertex>,
     spare: Vec<Vertex>,
 }
@@ -55,22 +44,22 @@ impl<'a> Cells<'a> {
         };
         let mut walls = Vec::with_capacity(neighbors.len());
         for (own, run) in spheres.iter().zip(starts.windows(2)) {
-            walls.extend(neighbors[run[0] as usize..run[1] as usize].iter().map(|&other| {
-                let other = &spheres[other as usize];
-                let normal = other.center - own.center;
-                let weights = other.radius * other.radius - own.radius * own.radius;
-                Wall {
-                    normal: normal * 2.0,
-                    offset: weights - normal.dot(&(other.center.coords + own.center.coords)),
-                }
-            }));
+            let others = neighbors[run[0] as usize..run[1] as usize].iter();
+            walls.extend(others.map(|&other| Wall::between(own, &spheres[other as usize])));
         }
         let entry = |family: &Vec<u32>| {
             let linked = family.iter().find(|&&k| starts[k as usize] < starts[k as usize + 1]);
             let power = |k: &&u32| spheres[**k as usize].power(&Point::origin());
             *linked.or(family.iter().min_by(|a, b| power(a).total_cmp(&power(b)))).unwrap_or(&0)
         };
-        Self { spheres, entries: members.iter().map(entry).collect(), starts, neighbors, walls }
+        Self {
+            spheres,
+            entries: members.iter().map(entry).collect(),
+            screen: Screen::new(&walls),
+            starts,
+            neighbors,
+            walls,
+        }
     }
 
     #[inline]
@@ -112,7 +101,7 @@ impl<'a> Cells<'a> {
         &self,
         triangle: &[Point; 3],
         seeds: &[u32],
-        Scratch { queue, piece, spare }: &mut Scratch,
+        Scratch { queue, crossed, piece, spare }: &mut Scratch,
         mut visit: impl FnMut(u32, &[Vertex]),
     ) {
         let enqueue = |queue: &mut Vec<u32>, cell: u32| {
@@ -127,12 +116,10 @@ impl<'a> Cells<'a> {
             done += 1;
             piece.clear();
             piece.extend(triangle.iter().copied().zip(EDGE..));
-            for (wall, &other) in self.walls[self.run(cell)].iter().zip(self.neighbors(cell)) {
-                let [a, b, c] = triangle;
-                if (wall.at(a) > 0.0) | (wall.at(b) > 0.0) | (wall.at(c) > 0.0) {
-                    clip(piece, wall, other, spare);
-                    std::mem::swap(piece, spare);
-                }
+            self.screen.crossed(self.run(cell), triangle, crossed);
+            for &wall in crossed.iter() {
+                clip(piece, &self.walls[wall as usize], self.neighbors[wall as usize], spare);
+                std::mem::swap(piece, spare);
             }
             if !piece.is_empty() {
                 piece.iter().for_each(|&(_, label)| enqueue(queue, label));

@@ -1,7 +1,8 @@
 //! A family need not cover exactly its parent's cell. Parents overlap, and within the overlap the border
 //! between two families can follow their own spheres, which saves much of its cost.
 
-use super::cells::{Vertex, Wall, clip};
+use super::cells::{Vertex, clip};
+use super::walls::Wall;
 use super::{Cells, Layout, Surface, Task};
 
 /// Halvings in the search for how much of a piece can change hands.

@@ -11,6 +11,7 @@ mod handover;
 mod simplify;
 mod subject;
 mod surface;
+mod walls;
 
 pub(super) use cells::Cells;
 pub(super) use corners::{Corner, Sweep};

@@ -1,0 +1,109 @@
+//! The planes between power cells, and a quick way to find those that cross a triangle.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+use crate::{Point, Sphere, Vector};
+
+/// The plane between a cell and a neighbour's. The neighbour has less power where it is positive.
+#[derive(Clone, Copy)]
+pub(super) struct Wall {
+    pub normal: Vector,
+    pub offset: f64,
+}
+
+impl Wall {
+    pub fn between(own: &Sphere, other: &Sphere) -> Self {
+        let (arm, weights) =
+            (other.center - own.center, other.radius * other.radius - own.radius * own.radius);
+        Self { normal: arm * 2.0, offset: weights - arm.dot(&(other.center.coords + own.center.coords)) }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, point: &Point) -> f64 {
+        self.normal.dot(&point.coords) + self.offset
+    }
+}
+
+/// Walls in `f32` columns, each moved into its cell by more than the rounding for points within ±1.
+pub(super) struct Screen {
+    columns: [Vec<f32>; 4],
+    level: Level,
+}
+
+impl Screen {
+    pub fn new(walls: &[Wall]) -> Self {
+        let entry = |Wall { normal, offset }: &Wall, k: usize| match k {
+            3 => (offset + 1e-6 * (normal.abs().sum() + offset.abs()) + 1e-30) as f32,
+            _ => normal[k] as f32,
+        };
+        let column = |k| walls.iter().map(|wall| entry(wall, k)).chain([0.0; 8]).collect();
+        Self { columns: [0, 1, 2, 3].map(column), level: Level::new() }
+    }
+
+    /// Lists the walls of `run` that may be positive at a corner of `triangle`.
+    #[inline]
+    pub fn crossed(&self, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
+        found.clear();
+        dispatch!(self.level, simd => self.screen(simd, run, triangle, found));
+    }
+
+    #[inline(always)]
+    fn screen<S: Simd>(&self, simd: S, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
+        for start in run.clone().step_by(8) {
+            let [x, y, z, offset] = &self.columns;
+            let (x, y) = (
+                f32x8::from_slice(simd, &x[start..start + 8]),
+                f32x8::from_slice(simd, &y[start..start + 8]),
+            );
+            let (z, offset) = (
+                f32x8::from_slice(simd, &z[start..start + 8]),
+                f32x8::from_slice(simd, &offset[start..start + 8]),
+            );
+            let mut hits = 0;
+            for corner in triangle {
+                hits |= (x * corner.x as f32 + y * corner.y as f32 + z * corner.z as f32 + offset)
+                    .simd_gt(0.0)
+                    .to_bitmask();
+            }
+            hits &= (1 << (run.end - start).min(8)) - 1;
+            while hits != 0 {
+                found.push(start as u32 + hits.trailing_zeros());
+                hits &= hits - 1;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random::generator;
+
+    #[test]
+    fn the_screen_misses_no_wall_that_a_scan_finds() {
+        let mut rng = generator(9, 0);
+        let mut point = || Point::from(rng.random::<[f64; 3]>()) - Vector::repeat(0.5);
+        for case in 0..200 {
+            let triangle = [point(), point(), point()];
+            // Each wall passes within rounding of a corner, or well clear of it.
+            let wall = |k: usize| {
+                let normal = point().coords;
+                Wall { normal, offset: [1e-12, -0.3][k % 2] - normal.dot(&triangle[k % 3].coords) }
+            };
+            let walls: Vec<Wall> = (0..21).map(wall).collect();
+            let (mut screen, mut found, run) = (Screen::new(&walls), Vec::new(), case % 5..21 - case % 7);
+            if case % 2 == 0 {
+                screen.level = Level::baseline();
+            }
+            screen.crossed(run.clone(), &triangle, &mut found);
+            let reaches = |k: &usize, least: f64| triangle.iter().any(|corner| walls[*k].at(corner) > least);
+            assert!(run.clone().filter(|k| reaches(k, 0.0)).all(|k| found.contains(&(k as u32))));
+            assert!(found.iter().all(|&k| run.contains(&(k as usize)) && reaches(&(k as usize), -1e-5)));
+        }
+    }
+}
