@@ -20,6 +20,10 @@ pub(crate) const MAX_CLIPS: usize = 64;
 /// [`CLIP_DRIFT`], so that the proof of cover seldom needs exact arithmetic.
 pub(crate) const RADIUS_PADDING: f64 = 2e-11;
 
+/// What is added besides in a fitted tree, as a share of the diagonal. Where families meet, the proof
+/// of descent halves the surface down to this size.
+pub(crate) const TREE_PADDING: f64 = 2e-7;
+
 /// The largest relative error of one rounding, 2⁻⁵³.
 pub(crate) const UNIT_ROUNDING: f64 = f64::EPSILON / 2.0;
 
@@ -68,10 +72,6 @@ pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
 
 /// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of the smaller.
 pub(crate) const WINDOW_SLACK: f32 = 0.06;
-
-/// What is added besides in a fitted tree, as a share of the diagonal. Where families meet, the proof
-/// of descent halves the surface down to this size.
-pub(crate) const TREE_PADDING: f64 = 2e-7;
 
 /// A grid's cell is wider than its largest box by this share, which covers the rounding of a position.
 pub(crate) const CELL_SLACK: f64 = 1.0 / 1024.0;

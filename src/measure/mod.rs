@@ -3,21 +3,20 @@
 //! A hollow shell of spheres games the classic volume ratio, so the measures are reported together.
 
 mod baselines;
+mod closed_form;
 mod domain;
 mod protrusion;
 mod surface_share;
 mod volumes;
 
 pub use baselines::Baselines;
-use rand::RngExt;
+pub use closed_form::union_volume;
 use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
-use crate::geometry::power::Diagram;
 use crate::mesh::{InsideGrid, SolidKind};
-use crate::random::generator;
 use crate::spheres::{Union, prove_union, worst_gap};
-use crate::{Aabb, Estimate, Mesh, Progress, Result, Sphere, SphereTree, Vector};
+use crate::{Estimate, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// The most samples that one level may take.
 pub const MAX_SAMPLES: u64 = 1 << 36;
@@ -86,6 +85,8 @@ pub struct Measures {
     pub solid: SolidKind,
     /// The solid's volume; `None` for a sheet.
     pub volume: Option<f64>,
+    /// The half width of that volume's 95% interval: 0 unless it had to be sampled.
+    pub volume_error: Option<f64>,
     /// The diagonal of the mesh's bounding box, to judge lengths by.
     pub diagonal: f64,
     /// The volume ratios of simple bounding shapes; `None` for a sheet.
@@ -120,7 +121,7 @@ pub struct LevelMeasures {
     /// small, and at most 0.01% too large: growing every radius by it covers the surface.
     pub worst_gap: f64,
     /// The greatest distance from the union to the mesh and its solid. Never too small, and at most
-    /// 1%, or 0.01% of the diagonal, too large.
+    /// 1%, or 0.01% of the diagonal, too large. For a soup it is only an upper bound.
     pub worst_protrusion: f64,
     /// The number of points sampled for the volumes.
     pub samples: u64,
@@ -138,6 +139,7 @@ pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Resu
     Ok(Measures {
         solid: mesh.solid_kind(),
         volume,
+        volume_error: mesh.volume().map(|volume| volume.half_width()),
         diagonal: mesh.bounds().diagonal(),
         baselines: volume.map(|volume| Baselines::new(mesh, volume)),
         levels,
@@ -146,13 +148,13 @@ pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Resu
 
 /// Measures one set of spheres, as [`measure`] does each level.
 pub fn measure_level(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<LevelMeasures> {
-    SphereTree::flat(spheres.to_vec())?;
+    crate::spheres::check_spheres(spheres)?;
     Subject::new(mesh, options)?.measure(spheres)
 }
 
 /// Only the volume ratio of [`measure_level`], without the cost of the proofs. `None` for a sheet.
 pub fn volume_ratio(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<Option<Estimate>> {
-    SphereTree::flat(spheres.to_vec())?;
+    crate::spheres::check_spheres(spheres)?;
     Ok(Subject::new(mesh, options)?
         .sample_volumes(&Union::new(spheres), false)?
         .ratios
@@ -176,21 +178,6 @@ pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progr
     let options =
         MeasureOptions { samples: Some(1 << 16), progress: progress.clone(), ..MeasureOptions::default() };
     Subject::new(mesh, &options)?.worst_protrusion(&Union::new(spheres))
-}
-
-/// The volume of the spheres' union, overlaps counted once. It comes from a closed form and not from
-/// samples, and is good to about six digits unless the spheres are scattered far apart.
-pub fn union_volume(spheres: &[Sphere]) -> Result<f64> {
-    SphereTree::flat(spheres.to_vec())?;
-    let bounds = spheres.iter().fold(Aabb::EMPTY, |bounds, sphere| bounds.merged(&sphere.bounds()));
-    let unit = bounds.diagonal().max(f64::MIN_POSITIVE);
-    // A shake parts spheres whose cells meet in one edge or point, where vertices would be ill-defined.
-    let local = spheres.iter().zip(0..).map(|(sphere, k)| {
-        let shake = (Vector::from(generator(0, k).random::<[f64; 3]>()) - Vector::repeat(0.5))
-            * (1e-8 * sphere.radius);
-        Sphere::new(((sphere.center - bounds.center() + shake) / unit).into(), sphere.radius / unit)
-    });
-    Ok(Diagram::new(&local.collect::<Vec<_>>(), &Aabb::EMPTY).exposure().0.max(0.0) * unit.powi(3))
 }
 
 /// A mesh, prepared for measuring.

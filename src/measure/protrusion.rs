@@ -110,7 +110,8 @@ impl Subject<'_> {
             let (bound, sphere) = bound_from(&anchor);
             (cube.anchor, cube.bound) = (anchor, cube.bound.min(bound));
             if cube.bound > limit && self.inside.contains(&center) {
-                cube.bound = cube.bound.min(radius - (center - anchor).norm()).max(0.0);
+                let depth = if solid.is_bounded() { (center - anchor).norm() } else { 0.0 };
+                cube.bound = cube.bound.min(radius - depth).max(0.0);
                 return (cube, 0.0);
             }
             let Some(sphere) = sphere.filter(|_| cube.bound > found) else { return (cube, 0.0) };

@@ -120,13 +120,13 @@ impl Room<'_> {
         (least, (point - nearest.center).try_normalize(0.0).unwrap_or_default())
     }
 
-    /// The widest free sphere on a walk from `point`. No step is as long as the clearance, so none
-    /// leaves the room.
+    /// The widest free sphere on a walk from `point`. No step is as long as the clearance, so only a
+    /// gap in a soup lets one leave the solid.
     fn climb(&self, mut point: Point) -> Sphere {
         let (mut best, mut stride) = (Sphere::new(point, 0.0), 0.4);
         for _ in 0..CLIMB {
             let (clearance, away) = self.clearance(&point);
-            if clearance > best.radius {
+            if clearance > best.radius && (self.mesh.solid().is_bounded() || self.mesh.contains(&point)) {
                 best = Sphere::new(point, clearance);
             }
             point += away * (stride * clearance);

@@ -24,6 +24,9 @@ use crate::{Level, Mesh, Result, Sphere, SphereTree};
 ///
 /// Except by [`Method::Inner`], every level covers the surface, and in a tree every surface point has
 /// a chain of spheres around it from the root to a leaf. See also [`Method::covers_solid`].
+///
+/// The spheres of [`Method::Cluster`] and [`Method::Octree`] cover by construction. Those of the other
+/// methods pass the proofs of [`verify`] before they are returned.
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     pack_among(mesh, &[], options)
 }
@@ -44,7 +47,16 @@ pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOpti
         (Method::Octree, _) => octree::pack(mesh, &bare),
         (Method::Inner, _) => inner::pack(mesh, &bare),
     };
-    grown(tree?, options.margin, |radius| radius.next_up().next_up().next_up().next_up())
+    let tree = grown(tree?, options.margin, |radius| radius.next_up().next_up().next_up().next_up())?;
+    // A fitted level is proven as it is made, but not the chains between levels.
+    let is_unproven = match options.method {
+        Method::Tight | Method::Medial => tree.levels().len() > 1,
+        method => method == Method::Inner,
+    };
+    if is_unproven {
+        verify(mesh, &tree, options)?;
+    }
+    Ok(tree)
 }
 
 /// Enlarges anyone's spheres until they are proven to cover the surface and the solid.
@@ -52,7 +64,7 @@ pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOpti
 /// Centres stay. Each sphere grows to the farthest point of the surface in its power cell, and then of
 /// the solid; one that has no uncovered point there grows only by a padding for rounding.
 pub fn grow_to_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Vec<Sphere>> {
-    SphereTree::flat(spheres.to_vec())?;
+    crate::spheres::check_spheres(spheres)?;
     fit::grow_flat(mesh, spheres)
 }
 

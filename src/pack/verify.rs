@@ -1,11 +1,15 @@
-use super::{PackOptions, grown, padding};
+use super::{Budget, PackOptions, grown, padding};
 use crate::error::ensure;
+use crate::geometry::tolerance::{PROTRUSION_FLOOR, PROTRUSION_PRECISION};
+use crate::measure::worst_protrusion;
 use crate::spheres::{Union, covers_by_descent, prove_union};
 use crate::{Mesh, Result, Sphere, SphereTree};
 
-/// Proves, apart from how `tree` was made, what the method and margin of `options` promise of it.
-/// The error names the first promise that is broken.
+/// Proves, apart from how `tree` was made, what the method, budget and margin of `options` promise of it.
+/// The error names the first promise that is broken. Of inner spheres in a soup, it proves only that their
+/// centres are inside and that they touch no face.
 pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<()> {
+    verify_budget(mesh, tree, options)?;
     if !options.method.covers_surface() {
         return tree.levels().iter().try_for_each(|level| verify_inner(mesh, &level.spheres));
     }
@@ -24,6 +28,28 @@ pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<(
                 cover.solid != Some(false) || !options.method.covers_solid(),
                 "level {depth} does not cover the solid"
             );
+        }
+    }
+    Ok(())
+}
+
+fn verify_budget(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<()> {
+    match options.budget {
+        Budget::Spheres(count) => {
+            ensure!(tree.leaves().len() <= count, "there are over {count} spheres");
+        }
+        Budget::MaxProtrusion(limit) => {
+            let protrusion = worst_protrusion(mesh, tree.leaves(), &options.progress)?;
+            // The measure may be this much too large.
+            let slack = (PROTRUSION_PRECISION * limit).max(PROTRUSION_FLOOR * mesh.bounds().diagonal());
+            ensure!(protrusion <= limit + slack, "the spheres stick out by {protrusion}");
+        }
+        Budget::Tree { branch, .. } | Budget::FullTree { branch } => {
+            for pair in tree.levels().windows(2) {
+                let mut children = vec![0; pair[0].spheres.len()];
+                pair[1].parents.iter().for_each(|&parent| children[parent as usize] += 1);
+                ensure!(children.iter().all(|&count| count <= branch), "a sphere has over {branch} children");
+            }
         }
     }
     Ok(())

@@ -9,6 +9,7 @@ mod union;
 pub(crate) use cover::prove_union;
 pub use cover::{Cover, covers_by_descent, prove_cover};
 pub(crate) use gap::worst_gap;
+pub(crate) use tree::check_spheres;
 pub use tree::{Level, SphereTree};
 pub use uncovered::uncovered_surface;
 pub(crate) use union::Union;

@@ -4,6 +4,9 @@ use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Error, Result, Sphere};
 
+/// Queries recurse once for each level.
+const MAX_LEVELS: usize = 256;
+
 /// One level of a [`SphereTree`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
@@ -26,19 +29,18 @@ pub struct SphereTree {
 }
 
 impl SphereTree {
-    /// Checks that no level is empty, that the numbers are finite and that the parents exist.
+    /// Checks that there are 1 to 256 levels, that none is empty,
+    /// that the numbers are finite and that the parents exist.
     pub fn new(levels: Vec<Level>) -> Result<Self> {
         ensure!(!levels.is_empty(), "there are no spheres");
+        ensure!(
+            levels.len() <= MAX_LEVELS,
+            "there are {} levels, over the limit of {MAX_LEVELS}",
+            levels.len()
+        );
         let mut above = 0;
         for (depth, Level { spheres, parents }) in levels.iter().enumerate() {
-            ensure!(!spheres.is_empty(), "level {depth} has no spheres");
-            for (index, sphere) in spheres.iter().enumerate() {
-                ensure!(
-                    <[f64; 4]>::from(*sphere).iter().all(|c| c.abs() <= MAX_COORDINATE),
-                    "sphere {index} of level {depth} has a value that is not a number within ±{MAX_COORDINATE:e}"
-                );
-                ensure!(sphere.radius >= 0.0, "sphere {index} of level {depth} has a negative radius");
-            }
+            check_level(spheres, depth)?;
             ensure!(
                 parents.is_empty() || parents.len() == spheres.len(),
                 "level {depth} has {} spheres but {} parents",
@@ -75,6 +77,23 @@ impl SphereTree {
     pub fn is_linked(&self) -> bool {
         self.levels[1..].iter().all(|level| !level.parents.is_empty())
     }
+}
+
+/// Refuses what [`SphereTree::flat`] would.
+pub(crate) fn check_spheres(spheres: &[Sphere]) -> Result<()> {
+    check_level(spheres, 0)
+}
+
+fn check_level(spheres: &[Sphere], depth: usize) -> Result<()> {
+    ensure!(!spheres.is_empty(), "level {depth} has no spheres");
+    for (index, sphere) in spheres.iter().enumerate() {
+        ensure!(
+            <[f64; 4]>::from(*sphere).iter().all(|c| c.abs() <= MAX_COORDINATE),
+            "sphere {index} of level {depth} has a value that is not a number within ±{MAX_COORDINATE:e}"
+        );
+        ensure!(sphere.radius >= 0.0, "sphere {index} of level {depth} has a negative radius");
+    }
+    Ok(())
 }
 
 impl TryFrom<Vec<Level>> for SphereTree {

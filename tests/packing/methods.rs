@@ -44,7 +44,7 @@ fn every_method_keeps_its_promise_on_awkward_meshes() {
                 }
                 // The plain twin of the proof.
                 let inside = points_in(&mesh.bounds(), 200).into_iter().filter(|point| mesh.contains(point));
-                let is_filled = method.covers_solid() && name != "soup";
+                let is_filled = method.covers_solid() && !name.starts_with("soup");
                 let points = points_on(&mesh, 2).into_iter().chain(inside.filter(|_| is_filled));
                 let gap = points.map(|point| gap_at(tree.leaves(), &point)).fold(f64::MIN, f64::max);
                 assert_eq!(gap <= 0.0, method.covers_surface(), "{label}");
@@ -173,6 +173,8 @@ fn verify_names_a_gap_a_broken_chain_and_an_overlap() {
     assert!(flaw(Method::Tight, under(1)).contains("descent"));
     assert!(flaw(Method::Tight, vec![top(&[ball(0.0, 1.3)])]).contains("level 0"));
     assert!(flaw(Method::Inner, vec![top(&[ball(0.0, 0.3), ball(0.5, 0.3)])]).contains("overlaps"));
+    assert!(flaw(Method::Tight, vec![top(&[ball(0.0, 2.0); 3])]).contains("over 2 spheres"));
+    assert!(SphereTree::new(vec![top(&[ball(0.0, 2.0)]); 257]).is_err());
     assert!(flaw(Method::Inner, vec![top(&[ball(0.0, 0.6)])]).contains("not inside"));
 }
 

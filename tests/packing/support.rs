@@ -83,6 +83,11 @@ pub fn awkward_meshes() -> Vec<(&'static str, Mesh)> {
         ("huge", mapped(&torus, |p| p * 1e20)),
         ("open", edited(&torus, |index, face| if index < 8 { vec![] } else { vec![face] })),
         ("soup", loose(&torus, 0.01)),
+        (
+            "soup with a hole",
+            loose(&edited(&torus, |index, face| if index < 30 { vec![] } else { vec![face] }), 0.01),
+        ),
+        ("fin", joined(&[cube(1.0, [0.0; 3]), triangle([[0.0; 3], [3.0, 0.0, 0.0], [0.0, 1.0, 0.0]])])),
         ("needle", shapes::cuboid(Vector::new(100.0, 0.1, 0.1)).unwrap()),
         ("overlapping", joined(&[cube(1.0, [0.0; 3]), cube(1.0, [0.5; 3])])),
         ("copies", joined(&vec![cube(1.0, [0.0; 3]); 5])),

@@ -10,6 +10,7 @@ use osculate::formats::{
     SphereFileOptions, SphereFormat, check_sphere_output, ensure_not_input, write_spheres,
 };
 use osculate::measure::{MeasureOptions, Measures, measure};
+use osculate::mesh::SolidKind;
 use osculate::pack::{Budget, Method, PackOptions, pack, verify};
 use serde::Serialize;
 
@@ -195,7 +196,11 @@ pub fn run(args: &Args, context: &Context) -> Result {
 impl Answer {
     fn promise(&self) -> String {
         if !self.method.covers_surface() {
-            return "the spheres lie inside the solid, and no two on a level overlap".into();
+            let place = match self.measures.solid {
+                SolidKind::Soup => "are centred inside the soup and touch no face",
+                _ => "lie inside the solid",
+            };
+            return format!("the spheres {place}, and no two on a level overlap");
         }
         let has_solid = self.method.covers_solid() && self.measures.levels[0].covers_solid.is_some();
         let place = match self.margin {

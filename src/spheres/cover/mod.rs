@@ -11,7 +11,7 @@ pub(super) use piece::Clipper;
 use serde::{Deserialize, Serialize};
 pub(super) use surface::CHUNK;
 
-use super::{SphereTree, Union};
+use super::Union;
 use crate::{Mesh, Progress, Result, Sphere};
 
 /// What a set of spheres covers. Touching counts as covering.
@@ -27,9 +27,10 @@ pub struct Cover {
 /// Decides, for the `f64` numbers as given, whether `spheres` cover the mesh.
 ///
 /// No sample is taken and no tolerance is allowed: floating point decides only with an error bound,
-/// and exact arithmetic does the rest. It fails only for spheres that [`SphereTree::flat`] refuses.
+/// and exact arithmetic does the rest. Only for the solid can `false` mean unproven: where a gap between the
+/// spheres comes within rounding of its boundary. It fails for spheres that a tree would refuse.
 pub fn prove_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Cover> {
-    SphereTree::flat(spheres.to_vec())?;
+    crate::spheres::check_spheres(spheres)?;
     prove_union(mesh, &Union::new(spheres), &Progress::default())
 }
 
