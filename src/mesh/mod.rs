@@ -18,6 +18,7 @@ pub use posed::Posed;
 pub use queries::SurfacePoint;
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};
+pub(crate) use topology::Sets;
 
 use crate::bvh::Bvh;
 use crate::bvh::oriented::BoxTree;

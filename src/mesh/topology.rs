@@ -140,7 +140,7 @@ pub(crate) fn weld(vertices: &[Point]) -> Vec<u32> {
 }
 
 /// Disjoint sets in which each member is also flipped, or not, against its set's root.
-pub(super) struct Sets {
+pub(crate) struct Sets {
     /// Twice the parent, plus 1 if flipped against it.
     links: Vec<u32>,
 }

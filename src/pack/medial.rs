@@ -3,9 +3,6 @@
 //! The Voronoi vertices of points on the surface, where they lie inside, approximate the axis. Each
 //! sphere must hold the points that chose it, and a merged one those of both.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use hashbrown::HashMap;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -81,67 +78,67 @@ fn medial_spheres(task: &Task<'_>, points: &[Point], families: &[u32]) -> Vec<Ve
             }
         }
     }
+    // Poles that nearly coincide, as all do in a ball, start as one.
+    let per_unit = 4.0 * (points.len() as f64 / task.surface.area()).sqrt().min(1e8);
     let (mut clusters, mut slots) = (vec![Vec::new(); task.parents().len()], HashMap::new());
     for ((&sphere, &family), point) in poles.iter().zip(families).zip(0..) {
         let own = &mut clusters[family as usize];
-        let slot = *slots.entry((family, sphere.center.coords.map(f64::to_bits))).or_insert_with(|| {
-            own.push(Cluster { sphere, depth: sphere.radius, points: Vec::new() });
-            own.len() - 1
-        });
+        let slot = *slots
+            .entry((family, sphere.center.coords.map(|c| (c * per_unit).round() as i64)))
+            .or_insert_with(|| {
+                own.push(Cluster { sphere, depth: sphere.radius, points: Vec::new() });
+                own.len() - 1
+            });
         own[slot].points.push(point);
     }
     clusters
 }
 
-/// Merges the two neighbours whose joint sphere sticks out least, until the family is small enough.
+/// Merges the neighbours whose joint spheres stick out least, until the family is small enough. A few
+/// pairs go in each round, so that no cluster gathers neighbours without bound.
 fn merged(
     task: &Task<'_>,
     points: &[Point],
     clusters: Vec<Cluster>,
     options: &PackOptions,
 ) -> Result<Vec<Sphere>> {
-    let centers: Vec<Sphere> =
-        clusters.iter().map(|cluster| Sphere::new(cluster.sphere.center, 0.0)).collect();
-    let (starts, adjacent) = Triangulation::new(&centers, &Subject::REGION).adjacency();
-    let mut neighbors: Vec<Vec<usize>> = starts
-        .windows(2)
-        .map(|run| adjacent[run[0] as usize..run[1] as usize].iter().map(|&k| k as usize).collect())
-        .collect();
-    let mut clusters: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
-    let (first_count, mut count) = (clusters.len(), clusters.len());
-    // An offer starts with the cost of its worse half, and is priced only when it comes first.
-    let mut offers = BinaryHeap::new();
-    for (own, others) in neighbors.iter().enumerate() {
-        offers.extend(
-            others.iter().filter(|&&other| other < own).map(|&other| Reverse((0, false, own, other))),
-        );
-    }
-    while count > task.branch {
-        let Some(Reverse((cost, is_priced, a, b))) = offers.pop() else { break };
-        let (Some(first), Some(second)) = (&clusters[a], &clusters[b]) else { continue };
-        let (bulge, joint) = join(task.subject, points, first, second);
-        if !is_priced && bulge.to_bits() > cost {
-            offers.push(Reverse((bulge.to_bits(), true, a, b)));
-            continue;
+    let first_count = clusters.len();
+    let (mut all, mut live): (Vec<Cluster>, Vec<usize>) = (clusters, (0..first_count).collect());
+    let mut costs: HashMap<[usize; 2], f64> = HashMap::new();
+    while live.len() > task.branch {
+        options.progress.report("merging medial spheres", first_count - live.len(), first_count)?;
+        let centers: Vec<Sphere> = live.iter().map(|&k| Sphere::new(all[k].sphere.center, 0.0)).collect();
+        let (starts, neighbors) = Triangulation::new(&centers, &Subject::REGION).adjacency();
+        let mut pairs = Vec::new();
+        for (own, run) in starts.windows(2).enumerate() {
+            let others = neighbors[run[0] as usize..run[1] as usize].iter().map(|&k| k as usize);
+            // A centre that coincides with another has no neighbours.
+            let others =
+                others.filter(|&other| other < own).chain(own.checked_sub(1).filter(|_| run[0] == run[1]));
+            pairs.extend(others.map(|other| [live[other], live[own]]));
         }
-        (clusters[a], clusters[b], count) = (None, None, count - 1);
-        let mut around = [a, b].map(|k| std::mem::take(&mut neighbors[k])).concat();
-        around.retain(|&other| clusters[other].is_some());
-        around.sort_unstable();
-        around.dedup();
-        for &other in &around {
-            neighbors[other].push(clusters.len());
-            offers.push(Reverse((cost, false, clusters.len(), other)));
+        let join = |[a, b]: [usize; 2]| join(task.subject, points, &all[a], &all[b]);
+        let cost = |pair: [usize; 2]| (pair, costs.get(&pair).copied().unwrap_or_else(|| join(pair).0));
+        let mut offers: Vec<([usize; 2], f64)> = pairs.into_par_iter().map(cost).collect();
+        offers.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let (mut is_taken, mut joints) = (vec![false; all.len()], Vec::new());
+        let most = (live.len() - task.branch).div_ceil(6);
+        for &(pair @ [a, b], _) in offers.iter().take(4 * most) {
+            if joints.len() < most && !is_taken[a] && !is_taken[b] {
+                (is_taken[a], is_taken[b]) = (true, true);
+                joints.push(join(pair).1);
+            }
         }
-        clusters.push(Some(joint));
-        neighbors.push(around);
-        options.progress.report("merging medial spheres", first_count - count, first_count)?;
+        if joints.is_empty() {
+            live.pop();
+        }
+        live.retain(|&k| !is_taken[k]);
+        live.extend(all.len()..all.len() + joints.len());
+        (0..all.len()).filter(|&k| is_taken[k]).for_each(|k| all[k].points = Vec::new());
+        all.extend(joints);
+        costs = offers.into_iter().collect();
     }
-    // Centres that coincide have no neighbours, and the last growth makes up for them.
-    let mut spheres: Vec<Sphere> =
-        clusters.into_iter().rev().flatten().map(|cluster| cluster.sphere).collect();
-    spheres.truncate(task.branch);
-    Ok(spheres)
+    Ok(live.into_iter().map(|k| all[k].sphere).collect())
 }
 
 /// The cluster of both, and how far it sticks out. The smallest sphere around points on one side of

@@ -13,12 +13,11 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     let grid = Grid { mesh, slack, padding: 4.0 * slack + TREE_PADDING * bounds.diagonal() };
     mesh.bvh();
     mesh.solid();
-    let cube = Aabb::around([bounds.center()]).grown(bounds.extents().max() / 2.0);
     let (branch, depth) = match options.budget {
         Budget::Tree { branch, depth } => (branch, depth),
         budget => return SphereTree::flat(grid.spheres(&grid.finest(budget.count(), options)?)),
     };
-    let mut cells = vec![cube];
+    let mut cells = vec![bounds];
     let mut levels = vec![Level { spheres: grid.spheres(&cells), parents: Vec::new() }];
     for done in 0..depth {
         options.progress.report("dividing cells", done, depth)?;
@@ -40,7 +39,7 @@ fn divisions(sides: Vector, limit: usize) -> [usize; 3] {
     loop {
         let mut next = counts;
         next[Vector::from_fn(|k, _| sides[k] / counts[k] as f64).imax()] += 1;
-        if next.iter().product::<usize>() > limit {
+        if next.iter().product::<usize>() > limit || sides.max() == 0.0 {
             return counts;
         }
         counts = next;

@@ -197,3 +197,34 @@ fn wrong_options_are_refused_and_work_can_be_stopped() {
         assert!(matches!(pack(&mesh, &options), Err(Error::Cancelled)), "{method}");
     }
 }
+
+#[test]
+fn separate_parts_each_get_a_sphere_and_use_the_budget() {
+    let centers = points_in(&cube(40.0, [0.0; 3]).bounds(), 20);
+    let dust = joined(&centers.iter().map(|&center| cube(1.0, center.into())).collect::<Vec<_>>());
+    let one_each = Sphere::new(Point::origin(), 0.75f64.sqrt()).volume();
+    for count in [20, 26, 50] {
+        let found = ratio(&dust, &PackOptions { budget: Budget::Spheres(count), ..PackOptions::default() });
+        assert!(found < 1.001 * one_each, "{count}: {found}");
+    }
+    let ball = shapes::sphere(1.0, 1).unwrap();
+    let balls =
+        joined(&centers.iter().map(|center| mapped(&ball, |p| p + center.coords)).collect::<Vec<_>>());
+    for seed in 1..4 {
+        let options = PackOptions { budget: Budget::Spheres(60), effort: 3, seed, ..PackOptions::default() };
+        assert!(
+            ratio(&balls, &options)
+                < Sphere::new(Point::origin(), 1.0).volume() / ball.volume().unwrap().value
+        );
+    }
+    let pair = joined(&[cube(1.0, [0.0; 3]), cube(1.0, [1e4; 3])]);
+    assert_eq!(pack(&pair, &quick(Method::Cluster, Budget::Spheres(100))).unwrap().leaves().len(), 100);
+}
+
+#[test]
+fn buried_faces_draw_no_spheres_under_a_limit_on_protrusion() {
+    let count =
+        |mesh: &Mesh| pack(mesh, &quick(Method::Tight, Budget::MaxProtrusion(0.12))).unwrap().leaves().len();
+    let stack = joined(&[cube(1.0, [0.0; 3]), cube(1.0, [0.5, 0.0, 0.0])]);
+    assert!(count(&stack) < 2 * count(&shapes::cuboid(Vector::new(1.5, 1.0, 1.0)).unwrap()));
+}

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use self::patch::Patch;
 use super::{Budget, PackOptions, padding};
-use crate::{Level, Mesh, Result, SphereTree};
+use crate::{Aabb, Level, Mesh, Result, SphereTree};
 
 /// A tree's triangles are cut no finer than this many spheres call for, or one for each triangle.
 const FINEST_CUT: usize = 1 << 16;
@@ -53,7 +53,8 @@ fn levels(mesh: &Mesh, branch: usize, depth: usize, options: &PackOptions) -> Re
 /// Pieces no longer than this are never cut: there are enough of them for `count` spheres.
 fn cut_size(mesh: &Mesh, count: usize) -> f64 {
     let bounds = mesh.bounds();
-    let size = (mesh.area() / count as f64).sqrt().max(bounds.diagonal() / count as f64) / 2.0;
+    let longest = mesh.triangles().map(|corners| Aabb::around(corners).diagonal()).fold(0.0, f64::max);
+    let size = (mesh.area() / count as f64).sqrt().max(longest / count as f64) / 2.0;
     size.max(1e-13 * bounds.magnitude())
 }
 

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use crate::mesh::{InsideGrid, SolidKind};
-use crate::{Aabb, Mesh, Point, Sphere};
+use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
 /// Voxels along a side of the grid that screens a soup's slow inside test.
 const SOUP_SIDE: usize = 48;
@@ -76,5 +76,30 @@ impl<'a> Subject<'a> {
         let center = self.world(&sphere.center);
         let distance = (self.mesh.solid().closest_point(self.mesh, &center) - center).norm() / self.unit;
         sphere.radius + if self.contains(&sphere.center) { -distance } else { distance }
+    }
+
+    /// How far `sphere` sticks out, by a short search. Unlike the bulge it may be too small, but it is
+    /// not misled by faces that lie buried in the solid.
+    pub fn protrusion(&self, sphere: &Sphere) -> f64 {
+        let Sphere { center, radius } = *sphere;
+        let to_surface = |point: &Point| {
+            self.local(&self.mesh.solid().closest_point(self.mesh, &self.world(point))) - point
+        };
+        // The distance at the sphere's point in a direction, and the direction away from the mesh there.
+        let probe = |direction: Vector| {
+            let point = center + direction.try_normalize(0.0).unwrap_or_else(Vector::x) * radius;
+            let away = if self.contains(&point) { Vector::zeros() } else { -to_surface(&point) };
+            (away.norm(), away)
+        };
+        let (arm, side) = (to_surface(&center), if self.contains(&center) { 1.0 } else { -1.0 });
+        let mut best = probe(arm * side);
+        if best.0 < 0.95 * (radius - side * arm.norm()) {
+            let axes = (0..6).map(|k| Vector::ith(k % 3, if k < 3 { 1.0 } else { -1.0 }));
+            let diagonals = (0..8).map(|k| Vector::from_fn(|axis, _| f64::from(k >> axis & 1) - 0.5));
+            let farther = |a: (f64, Vector), b: (f64, Vector)| if b.0 > a.0 { b } else { a };
+            best = axes.chain(diagonals).map(probe).fold(best, farther);
+            best = (0..2).fold(best, |best, _| farther(best, probe(best.1)));
+        }
+        best.0
     }
 }

@@ -6,6 +6,7 @@ use super::cells::{EDGE, Scratch, Vertex};
 use super::{Cells, Subject};
 use crate::Point;
 use crate::geometry::triangle;
+use crate::mesh::Sets;
 
 /// Faces and caps, in the [`Subject`]'s frame. A triangle's vertices are of one family.
 #[derive(Default)]
@@ -53,6 +54,17 @@ impl Surface {
 
     pub fn area(&self) -> f64 {
         self.triangles.iter().map(|&t| triangle::area(&self.corners(t))).sum()
+    }
+
+    /// The vertices of each connected part.
+    pub fn parts(&self) -> Vec<Vec<Point>> {
+        let (mut sets, mut parts) = (Sets::new(self.vertices.len()), vec![Vec::new(); self.vertices.len()]);
+        for &[a, b, c] in &self.triangles {
+            [b, c].into_iter().for_each(|other| sets.join(a as usize, other as usize, false));
+        }
+        self.vertices.iter().enumerate().for_each(|(vertex, &point)| parts[sets.find(vertex).0].push(point));
+        parts.retain(|part| !part.is_empty());
+        parts
     }
 
     /// The sphere whose cell holds each vertex.

@@ -38,7 +38,7 @@ pub(super) struct Descent<'a> {
     /// and the price of its volume.
     prices: Vec<f64>,
     /// If set, a sphere's price rises while it sticks out by more than this.
-    pub bulge_limit: Option<f64>,
+    pub protrusion_limit: Option<f64>,
     pub obstacles: &'a [Obstacle],
 }
 
@@ -53,19 +53,23 @@ impl<'a> Descent<'a> {
     ) -> Self {
         let mean = (depths.iter().sum::<f64>() / depths.len() as f64).max(1e-9);
         // A sphere must keep pace with its neighbours, and not trample them.
-        let tempered = |&depth: &f64| if depth > 0.0 { depth.clamp(0.2 * mean, 5.0 * mean) } else { mean };
+        let tempered = |(&depth, sphere): (&f64, &Sphere)| {
+            if depth > 0.0 { depth.clamp(0.2 * mean, 5.0 * mean) } else { mean }
+                .min(sphere.radius / 2.0)
+                .max(1e-9)
+        };
         Self {
             subject,
             sweep: Sweep::new(surface),
             stepper: Stepper::default(),
-            depths: depths.iter().map(tempered).collect(),
+            depths: depths.iter().zip(&layout.spheres).map(tempered).collect(),
             grids: layout
                 .spheres
                 .iter()
                 .map(|sphere| RESOLUTION / spacing.min(sphere.radius).max(1e-5))
                 .collect(),
             prices: vec![1.0; depths.len()],
-            bulge_limit: None,
+            protrusion_limit: None,
             obstacles: &[],
         }
     }
@@ -80,9 +84,9 @@ impl<'a> Descent<'a> {
             for (sphere, previous) in layout.spheres.iter_mut().zip(&mut previous) {
                 *sphere = ahead(&std::mem::replace(previous, *sphere), sphere, momentum);
             }
-            if let Some(limit) = self.bulge_limit {
+            if let Some(limit) = self.protrusion_limit {
                 for (price, sphere) in self.prices.iter_mut().zip(&layout.spheres) {
-                    let excess = (self.subject.bulge(sphere) / limit).clamp(0.5, 2.0);
+                    let excess = (self.subject.protrusion(sphere) / limit).clamp(0.5, 2.0);
                     *price = (*price * excess).clamp(0.03, 30.0);
                 }
             }

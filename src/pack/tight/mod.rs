@@ -4,8 +4,8 @@
 //! mesh query. The constraints are the corners of the power cells, so no sample can miss what binds.
 //! The set grows by splitting (as in Linde, Buzo and Gray 1980), with a descent after each change.
 
-mod curve;
 mod balance;
+mod curve;
 mod descent;
 mod moments;
 mod moves;
@@ -45,12 +45,17 @@ fn propose(task: &Task<'_>, obstacles: &[Obstacle], options: &PackOptions) -> Re
     let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
     let work = plan.chains * (plan.sizes.iter().sum::<usize>() + plan.rounds * task.branch) + 2 * task.branch;
     let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);
+    let by_parts = search.one_for_each_part();
     let chain = |chain: usize| -> Result<State> {
         let mut rng = generator(options.seed, (task.above.len() << 16 | chain) as u64);
-        let mut state = search.start();
+        let (mut state, mut rival) = (search.start(), by_parts.as_ref());
         for &size in &plan.sizes {
             report(size)?;
             state = search.advance(&state, Change::growing(size), &mut rng);
+            if let Some(rival) = rival.take_if(|rival| rival.layout.spheres.len() <= size) {
+                let rival = search.advance(rival, Change::shuffling(size, 0.0), &mut rng);
+                state = if rival.volume < state.volume { rival } else { state };
+            }
         }
         let mut best = state.clone();
         for round in 0..plan.rounds {

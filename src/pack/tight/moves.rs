@@ -2,6 +2,7 @@
 
 use std::collections::BinaryHeap;
 
+use hashbrown::HashSet;
 use rand::RngExt;
 
 use super::moments::Moments;
@@ -10,7 +11,7 @@ use crate::geometry::polygon;
 use crate::pack::fit::{Layout, Subject};
 use crate::pack::pieces::Pieces;
 use crate::random::Generator;
-use crate::{Sphere, Vector};
+use crate::{Point, Sphere, Vector};
 
 /// The range of the logarithm of the factor that blurs each estimate, so that rounds differ.
 const NOISE: f64 = 0.4;
@@ -78,10 +79,17 @@ fn allot(members: &[u32], patches: &[Patch], change: Change, rng: &mut Generator
         members.iter().map(|&k| (noisy(patches[k as usize].worth), k as usize)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let below = |limit: f64| ranked.partition_point(|&(worth, _)| worth <= limit);
-    let leaving = below(change.worth * mean_waste)
-        .min(below(IDLE * mean_waste) + moved)
-        .min(ranked.len().saturating_sub(1));
-    let mut counts: Vec<(usize, usize)> = ranked[leaving..].iter().map(|&(_, index)| (index, 1)).collect();
+    let quota = below(change.worth * mean_waste).min(below(IDLE * mean_waste) + moved);
+    // Twins are each worth little, but must not both leave.
+    let (mut left, mut heirs) = (HashSet::new(), HashSet::new());
+    for &(_, index) in &ranked[..quota.min(ranked.len().saturating_sub(1))] {
+        if !heirs.contains(&index) && patches[index].heir.is_none_or(|heir| !left.contains(&heir)) {
+            left.insert(index);
+            heirs.extend(patches[index].heir);
+        }
+    }
+    let staying = ranked.iter().filter(|(_, index)| !left.contains(index));
+    let mut counts: Vec<(usize, usize)> = staying.map(|&(_, index)| (index, 1)).collect();
     // Waste falls about as 1 / count. Positive floats order as their bits do.
     let wastes: Vec<f64> = counts.iter().map(|&(index, _)| noisy(patches[index].waste)).collect();
     let gain = |slot: usize, count: usize| ((wastes[slot] / (count * (count + 1)) as f64).to_bits(), slot);
@@ -108,7 +116,7 @@ fn split(
     if count == 1 {
         return out.push(sphere);
     }
-    if count > 2 || subject.bulge(&sphere) > BULGING * patch.depth {
+    if count > 2 || subject.bulge(&sphere) > (BULGING * patch.depth).min(sphere.radius) {
         return refit(subject, &sphere, &patch.pieces, count, rng, out);
     }
     let holds = patch.holds.iter().map(|hold| Moments::of_point(hold.corner, hold.force));
@@ -140,14 +148,42 @@ fn refit(
     let whole = moments(pieces);
     let axis = whole.axis(direction(rng));
     let half_width = (3.0 * axis.dot(&(whole.spread * axis))).max(0.0).sqrt();
-    let cut = whole.mean - axis * (half_width * (count % 2) as f64 / count as f64);
-    for (side, count) in [(1.0, count / 2), (-1.0, count.div_ceil(2))] {
-        let mut part = Pieces::default();
-        pieces
-            .iter()
-            .for_each(|piece| part.add(|kept| polygon::clip(piece, |p| side * (p - cut).dot(&axis), kept)));
-        refit(subject, old, &part, count, rng, out);
+    let even = whole.mean.coords.dot(&axis) - half_width * (count % 2) as f64 / count as f64;
+    let gap = gap_near(pieces, &axis, even);
+    let parts = [1.0, -1.0].map(|side| {
+        let (mut part, cut) = (Pieces::default(), gap.unwrap_or(even));
+        pieces.iter().for_each(|piece| {
+            part.add(|kept| polygon::clip(piece, |p| side * (p.coords.dot(&axis) - cut), kept))
+        });
+        part
+    });
+    let by_area =
+        || ((count as f64 * moments(&parts[0]).weight / whole.weight).round() as usize).clamp(1, count - 1);
+    let first = gap.map_or(count / 2, |_| by_area());
+    refit(subject, old, &parts[0], first, rng, out);
+    refit(subject, old, &parts[1], count - first, rng, out);
+}
+
+/// A height along `axis` that no piece crosses, in a gap that is wide and near `aim`. A cut there leaves
+/// no sphere with a scrap of a distant part.
+fn gap_near(pieces: &Pieces, axis: &Vector, aim: f64) -> Option<f64> {
+    let span = |piece: &[Point]| {
+        let heights = piece.iter().map(|corner| corner.coords.dot(axis));
+        heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)))
+    };
+    let mut spans: Vec<(f64, f64)> = pieces.iter().map(span).collect();
+    spans.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let (start, mut reached) = *spans.first()?;
+    let mut best: Option<(f64, f64)> = None;
+    for (low, high) in spans {
+        let (width, middle) = (low - reached, low.midpoint(reached));
+        let merit = 4.0 * width - (middle - aim).abs();
+        if width > 1e-9 && best.is_none_or(|best| merit > best.0) {
+            best = Some((merit, middle));
+        }
+        reached = reached.max(high);
     }
+    best.filter(|best| best.0 > (start - reached) / 4.0).map(|best| best.1)
 }
 
 /// Of the spheres around `pieces` with centres between their middle and the `old` one, that which

@@ -12,23 +12,19 @@ use crate::{Result, Sphere};
 /// The share of the spheres thought to be lacking that is added at once.
 const STRIDE: f64 = 0.4;
 
-/// With a bulge of this many limits, the protrusion is not worth measuring.
-const LOOSEST: f64 = 1.6;
-
 pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Result<Proposal> {
     let subject = task.subject;
     let target = (limit::target(subject.mesh, limit) - subject.padding) / subject.unit;
     let plan = Plan::new(options.effort, 2, 1);
     let mut rng = generator(options.seed, 0);
-    let bulges = |layout: &Layout| -> Vec<f64> {
-        layout.spheres.iter().map(|sphere| subject.bulge(sphere) / target).collect()
+    let excesses = |layout: &Layout| -> Vec<f64> {
+        layout.spheres.iter().map(|sphere| subject.protrusion(sphere) / target).collect()
     };
-    // The bulge is only a bound, and a loose one where the mesh is concave.
     let is_within = |layout: &Layout| -> Result<bool> {
-        let worst = bulges(layout).into_iter().fold(0.0, f64::max);
         let spheres: Vec<Sphere> = layout.spheres.iter().map(|sphere| subject.to_world(sphere)).collect();
         let measured = || worst_protrusion(subject.mesh, &spheres, &options.progress);
-        Ok(worst <= 1.0 || worst < LOOSEST && measured()? <= target * subject.unit)
+        Ok(excesses(layout).iter().all(|&share| share <= 1.0)
+            && measured()? <= (target * subject.unit).midpoint(limit))
     };
     let mut layout = Layout::repeating(task.parents());
     loop {
@@ -36,7 +32,7 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
         let first_count = layout.spheres.len();
         let suited = 2 * first_count.max(16);
         let mut search = Search::new(task, &plan, suited);
-        search.bulge_limit = Some(0.9 * target);
+        search.protrusion_limit = Some(0.9 * target);
         let mut state = search.surveyed(layout);
         for round in 0..suited {
             if is_within(&state.layout)? {
@@ -47,10 +43,10 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
                 }
                 state = search.surveyed(proposal.layout);
             }
-            let excess = bulges(&state.layout);
-            // On a curved surface the bulge falls as 1 / count, and nowhere much faster.
+            let excess = excesses(&state.layout);
+            // On a curved surface protrusion falls as 1 / count, and nowhere much faster.
             let (count, lacking) =
-                (excess.len(), excess.iter().map(|bulge| (bulge - 1.0).max(0.0)).sum::<f64>());
+                (excess.len(), excess.iter().map(|share| (share - 1.0).max(0.0)).sum::<f64>());
             limit::check_count(
                 limit,
                 if count > 64 { count as f64 + lacking / 2.0 } else { 0.0 },
@@ -65,9 +61,9 @@ pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Res
                 break;
             }
             let total_waste: f64 = state.patches.iter().map(|patch| patch.waste).sum();
-            let total_excess: f64 = excess.iter().map(|bulge| bulge.max(0.0).powi(3)).sum();
-            for (patch, bulge) in state.patches.iter_mut().zip(excess) {
-                patch.waste = total_waste * bulge.max(0.0).powi(3) / total_excess;
+            let total_excess: f64 = excess.iter().map(|share| share.powi(3) + 1e-9).sum();
+            for (patch, share) in state.patches.iter_mut().zip(excess) {
+                patch.waste = total_waste * (share.powi(3) + 1e-9) / total_excess;
             }
             // More effort tries more arrangements of each size.
             let grows = lacking > 3.0 || round % usize::from(options.effort).div_ceil(2) == 0;

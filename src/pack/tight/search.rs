@@ -7,6 +7,7 @@ use super::plan::Plan;
 use super::survey::{Patch, survey};
 use crate::pack::fit::{Layout, Proposal, Surface, Task};
 use crate::random::Generator;
+use crate::{Point, Sphere};
 
 /// The triangles of the coarse surface, beside those for each sphere.
 const LEAST_DETAIL: usize = 600;
@@ -33,7 +34,7 @@ pub(super) struct Search<'a> {
     coarse: Option<Surface>,
     middle: Option<Surface>,
     /// If set, a sphere pays more for its volume while it sticks out by more than this.
-    pub bulge_limit: Option<f64>,
+    pub protrusion_limit: Option<f64>,
     pub obstacles: Vec<Obstacle>,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Search<'a> {
             area: task.surface.area(),
             coarse,
             middle,
-            bulge_limit: None,
+            protrusion_limit: None,
             obstacles: Vec::new(),
         }
     }
@@ -65,6 +66,16 @@ impl<'a> Search<'a> {
     /// Each parent as its own only child.
     pub fn start(&self) -> State {
         self.surveyed(Layout::repeating(self.task.parents()))
+    }
+
+    /// A sphere around each separate part, if there are several and the budget allows.
+    pub fn one_for_each_part(&self) -> Option<State> {
+        let parts = if self.has_families() { Vec::new() } else { self.surface().parts() };
+        let around = |part: &Vec<Point>| {
+            Sphere::enclosing(part).map(|sphere| Sphere::new(sphere.center, sphere.radius + 1e-9))
+        };
+        let spheres = || parts.iter().filter_map(around).collect();
+        (2..=self.task.branch).contains(&parts.len()).then(|| self.surveyed(Layout::flat(spheres())))
     }
 
     pub fn surveyed(&self, layout: Layout) -> State {
@@ -120,7 +131,7 @@ impl<'a> Search<'a> {
     fn descent<'b>(&'b self, surface: &'b Surface, layout: &Layout, depths: &[f64]) -> Descent<'b> {
         let spacing = (self.area / layout.spheres.len() as f64).sqrt();
         let mut descent = Descent::new(self.task.subject, surface, layout, depths, spacing);
-        descent.bulge_limit = self.bulge_limit;
+        descent.protrusion_limit = self.protrusion_limit;
         descent.obstacles = &self.obstacles;
         descent
     }

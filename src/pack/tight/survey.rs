@@ -17,6 +17,8 @@ pub(super) struct Patch {
     /// Estimates of the sphere's volume outside the solid, and of what its loss would add.
     pub waste: f64,
     pub worth: f64,
+    /// The sibling that would take over a point of it.
+    pub heir: Option<usize>,
     /// The corners that kept the sphere from shrinking.
     pub holds: Vec<Hold>,
 }
@@ -48,7 +50,15 @@ pub(super) fn survey(
         let (area, depth, lead) = averages(lead, &patch.pieces, sphere);
         // A sphere that another family hides is needed all the same.
         let area = area.max(exposures[own].area);
+        // A sphere that spans a gap between two parts is mostly waste, however shallow they lie in it.
+        let spans = depth > 0.0 && subject.mesh.solid().is_bounded() && !subject.contains(&sphere.center);
+        let depth = if spans { depth.max(sphere.radius / 3.0) } else { depth };
         (patch.depth, patch.waste, patch.worth) = (depth, depth * area, lead * area);
+        patch.heir = patch.pieces.corners.get(patch.pieces.corners.len() / 2).and_then(|point| {
+            let siblings = cells.neighbors(own as u32).iter().map(|&other| other as usize);
+            siblings
+                .min_by(|&a, &b| layout.spheres[a].power(point).total_cmp(&layout.spheres[b].power(point)))
+        });
         let hole = distance(&neighbors[starts[own] as usize..starts[own + 1] as usize], &sphere.center);
         if let Some(hole) = hole.filter(|&hole| hole > 0.0 && subject.contains(&sphere.center)) {
             patch.worth += hole * mean_area;

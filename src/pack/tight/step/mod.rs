@@ -59,7 +59,7 @@ pub(super) struct Stepper {
 
 impl Stepper {
     /// Moves the spheres. Returns the volume that covering the corners would have added before the
-    /// move, to first order.
+    /// move: to first order, and in full for the worst one if that is far out.
     pub fn advance<'a>(
         &mut self,
         spheres: &mut [Sphere],
@@ -67,6 +67,13 @@ impl Stepper {
         aim: &Aim<'_>,
     ) -> f64 {
         let corners = self.highest(corners);
+        let growth = |corner: &&Candidate| {
+            let (sphere, _) = corner.blend().next()?;
+            let Sphere { center, radius } = spheres[sphere as usize];
+            let grown = Sphere::new(center, (radius * radius + corner.power).sqrt());
+            (grown.radius > 1.2 * radius).then(|| grown.volume() - spheres[sphere as usize].volume())
+        };
+        let worst = corners.iter().filter(|corner| corner.power > 0.0).filter_map(growth).fold(0.0, f64::max);
         let mean_area =
             aim.exposures.iter().map(|exposure| exposure.area).sum::<f64>() / spheres.len() as f64;
         let metric = |k: usize| {
@@ -94,7 +101,7 @@ impl Stepper {
         for (k, sphere) in spheres.iter_mut().enumerate() {
             *sphere = metrics[k].apply(sphere, &motions[k].cast(), aim.depths[k]);
         }
-        self.remember(&corners)
+        self.remember(&corners) + worst
     }
 
     /// The corner of most power for each key.
