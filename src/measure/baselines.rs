@@ -8,9 +8,9 @@ use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
 /// With more vertices than this, the hull is taken of the outermost one in each cell of a grid.
-/// parry's time is quadratic in the corners of the hull.
+/// parry's time is quadratic in the corners of the hull, and it keeps every face that it ever made.
 const MAX_HULL_POINTS: usize = 40_000;
-const HULL_GRID: f64 = 100.0;
+const HULL_GRID: f64 = 64.0;
 
 /// The oriented box is tried flush with this many of the hull's largest faces.
 const BOX_FACES: usize = 32;
