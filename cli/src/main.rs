@@ -8,6 +8,7 @@ mod measure_table;
 mod mesh_args;
 mod output;
 mod progress;
+mod report_pictures;
 mod sphere_files;
 mod text;
 mod viewing;

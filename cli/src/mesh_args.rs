@@ -45,11 +45,15 @@ impl MeshArgs {
         let mesh = context.watch("reading the mesh", |progress| {
             read_mesh_with(source, &ReadOptions { scale: self.scale, progress })
         })?;
-        Ok(mesh.with_interior(match self.interior {
+        Ok(mesh.with_interior(self.interior()))
+    }
+
+    pub fn interior(&self) -> Interior {
+        match self.interior {
             InteriorRule::Auto => Interior::Auto,
             InteriorRule::Solid => Interior::Solid,
             InteriorRule::Sheet => Interior::Sheet,
-        }))
+        }
     }
 }
 

@@ -6,12 +6,14 @@ mod baselines;
 mod closed_form;
 mod domain;
 mod protrusion;
+mod sphere_protrusions;
 mod surface_share;
 mod volumes;
 
 pub use baselines::Baselines;
 pub use closed_form::union_volume;
 use serde::{Deserialize, Serialize};
+pub use sphere_protrusions::sphere_protrusions;
 
 use crate::error::ensure;
 use crate::mesh::{InsideGrid, SolidKind};

@@ -73,6 +73,15 @@ impl SphereTree {
         &self.levels[self.levels.len() - 1].spheres
     }
 
+    /// The level whose number of spheres is nearest to `count`, as a ratio. Of equals, the deepest.
+    pub fn level_nearest(&self, count: usize) -> usize {
+        let factor = |&level: &usize| {
+            let own = self.levels[level].spheres.len();
+            own.max(count) as f64 / own.min(count) as f64
+        };
+        (0..self.levels.len()).rev().min_by(|a, b| factor(a).total_cmp(&factor(b))).unwrap_or(0)
+    }
+
     /// Whether every level after the first names its parents.
     pub fn is_linked(&self) -> bool {
         self.levels[1..].iter().all(|level| !level.parents.is_empty())

@@ -10,6 +10,7 @@ use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
 use crate::controls::Controls;
 use crate::painter::{Painter, Shot};
+use crate::panes::{CAPTION_HEIGHT, Panes};
 use crate::pointer::Viewport;
 use crate::{Background, Color, Error, Result, Size, View, panel};
 
@@ -52,11 +53,24 @@ impl Display {
         Viewport { left, size: [self.window.width() - left, self.window.height()] }
     }
 
+    pub fn panes(&self, controls: &Controls, view: &dyn View) -> Panes {
+        let strip = (CAPTION_HEIGHT * self.window.scale_factor()).round() as u32;
+        Panes::new(view.panes(), self.viewport(controls).size, strip)
+    }
+
     /// Draws a frame with one more sample, or with all of them if it is to be `finished`.
     pub fn draw(&mut self, controls: &mut Controls, view: &mut dyn View, finished: bool) {
         let Viewport { left, size } = self.viewport(controls);
-        if left > 0 {
-            self.window.draw_ui(|context| panel::show(context, controls, view, self.on_screen));
+        let (panes, scale) = (self.panes(controls, view), self.window.scale_factor());
+        if left > 0 || panes.has_captions() {
+            self.window.draw_ui(|context| {
+                if panes.has_captions() {
+                    panes.write_captions(context, view, controls.background, left, scale);
+                }
+                if left > 0 {
+                    panel::show(context, controls, view, self.on_screen);
+                }
+            });
         }
         let shot = Shot {
             scene: view.scene(),
@@ -68,6 +82,7 @@ impl Display {
             },
             left,
             size,
+            panes,
             pixels_per_point: match self.on_screen {
                 true => (self.window.scale_factor() as f32).max(1.0),
                 false => (size[1] as f32 / BASE_HEIGHT).max(1.0),
@@ -82,7 +97,8 @@ impl Display {
 
     pub fn picture(&mut self, controls: &mut Controls, view: &mut dyn View) -> RgbImage {
         // egui takes up the scale in one frame and measures its tables in the next.
-        let frames = if self.viewport(controls).left > 0 { 3 } else { 1 };
+        let has_text = self.viewport(controls).left > 0 || self.panes(controls, view).has_captions();
+        let frames = if has_text { 3 } else { 1 };
         (0..frames).for_each(|_| self.draw(controls, view, true));
         self.window.snap_image()
     }

@@ -53,10 +53,12 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn write_png(path: &Path, image: &RgbImage) -> Result<()> {
-    Ok(write_atomic(path, |out| {
-        let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
-        image.write_with_encoder(encoder).map_err(io::Error::other)
-    })?)
+    Ok(write_atomic(path, |out| encode_png(out, image))?)
+}
+
+pub(crate) fn encode_png(out: &mut dyn io::Write, image: &RgbImage) -> io::Result<()> {
+    let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+    image.write_with_encoder(encoder).map_err(io::Error::other)
 }
 
 pub(crate) fn write_camera(path: &Path, camera: &Camera) -> Result<()> {

@@ -37,7 +37,7 @@ pub fn picture(view: &mut dyn View, options: &ViewOptions) -> Result<RgbImage> {
 }
 
 /// kiss3d keeps parts of a closed device in its thread's storage, and fails to open another there.
-fn on_new_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_new_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| scope.spawn(work).join())
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
         let mut controls = Controls::new(options, saved.unwrap_or(camera), &scene);
         controls.playing = on_screen && view.pace().is_some();
         if saved.is_none() {
-            controls.frame(&scene, display.viewport(&controls).aspect());
+            controls.frame(&scene, display.panes(&controls, view).aspect());
         }
         Ok(Self { view, controls, display })
     }
@@ -111,7 +111,8 @@ impl<'a> Session<'a> {
         let last_moment = self.view.moments().saturating_sub(1);
         let is_live = self.view.pace().is_some();
         if last_moment == 0 && !is_live && options.camera.is_none() {
-            self.controls.frame_turn(&self.view.scene(), self.display.viewport(&self.controls).aspect());
+            let aspect = self.display.panes(&self.controls, self.view).aspect();
+            self.controls.frame_turn(&self.view.scene(), aspect);
         }
         let start = self.controls.camera;
         for frame in 0..frames {
@@ -177,6 +178,7 @@ impl<'a> Session<'a> {
             } else if let Some(key) = pressed_key(event.value) {
                 self.controls.press(key, self.view);
             } else if let Some(gesture) = pointer.read(event.value, &self.display.viewport(&self.controls)) {
+                let gesture = self.display.panes(&self.controls, self.view).localise(gesture, self.view);
                 self.controls.apply(gesture, self.view);
             }
         }
@@ -187,7 +189,8 @@ impl<'a> Session<'a> {
     fn serve(&mut self, request: Request) -> Result<Option<PathBuf>> {
         match request {
             Request::Frame => {
-                self.controls.frame(&self.view.scene(), self.display.viewport(&self.controls).aspect());
+                self.controls
+                    .frame(&self.view.scene(), self.display.panes(&self.controls, self.view).aspect());
                 Ok(None)
             }
             Request::SavePicture => {

@@ -50,6 +50,8 @@ pub struct Item {
     pub filled: bool,
     /// Whether it wins over a surface that it lies in.
     pub decal: bool,
+    /// Which of the view's [`panes`](crate::View::panes) it is in.
+    pub pane: usize,
 }
 
 impl Item {
@@ -63,6 +65,7 @@ impl Item {
             stroke,
             filled: true,
             decal: false,
+            pane: 0,
         }
     }
 

@@ -34,6 +34,20 @@ pub trait View: Send {
         Axis::default()
     }
 
+    /// The number of panes, which stand side by side and share the camera. Each [`Item`](crate::Item)
+    /// names its own.
+    fn panes(&self) -> usize {
+        1
+    }
+
+    /// Up to two lines to stand above one of several panes.
+    fn caption(&mut self, _pane: usize) -> String {
+        String::new()
+    }
+
+    /// Hears which pane a click is in, before [`click`](Self::click) does.
+    fn choose_pane(&mut self, _pane: usize) {}
+
     /// Adds the view's own controls and figures to the panel.
     fn panel(&mut self, _ui: &mut Ui) {}
 

@@ -190,3 +190,18 @@ fn bad_files_are_refused_before_anything_is_drawn() {
     assert_eq!(std::fs::read(&input).unwrap(), b"an input");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn panes_share_the_camera_and_colors_follow_protrusion() {
+    let tree = |radius| SphereTree::flat(vec![Sphere::new(Point::origin(), radius)]).unwrap();
+    let trees = [1.01, 2.0, 1.01].map(|radius| (String::new(), tree(radius))).into();
+    let style = SphereTreeStyle { color: osculate_viewer::Coloring::Protrusion, ..Default::default() };
+    let mut view = SphereTreeView::new("ball".into(), shapes::sphere(1.0, 3).unwrap(), trees, style);
+    let image = picture(&mut view, &ViewOptions { size: Size::new(240, 80).unwrap(), ..options() }).unwrap();
+    let [small, large, again] =
+        [0, 80, 160].map(|x| image::imageops::crop_imm(&image, x, 0, 80, 80).to_image());
+    assert!(difference(&small, &again) < 0.05);
+    let (blue, yellow) = (share(&small, |[r, _, b]| b > r + 30), share(&large, |[r, _, b]| r > b + 30));
+    assert!((3.5..4.5).contains(&(yellow / blue)), "{yellow} against {blue}");
+}

@@ -1,6 +1,7 @@
 //! One module for each command, with its `Args` and its `run`.
 
 mod collide;
+mod compare;
 mod convert;
 mod info;
 mod measure;
@@ -20,6 +21,7 @@ pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
     Measure(measure::Args),
+    Compare(compare::Args),
     Sweep(sweep::Args),
     Queries(queries::Args),
     View(view::Args),
@@ -35,6 +37,7 @@ impl Command {
             Self::Info(args) => info::run(args, context),
             Self::Pack(args) => pack::run(args, context),
             Self::Measure(args) => measure::run(args, context),
+            Self::Compare(args) => compare::run(args, context),
             Self::Sweep(args) => sweep::run(args, context),
             Self::Queries(args) => queries::run(args, context),
             Self::View(args) => view::run(args, context),

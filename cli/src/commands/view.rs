@@ -18,6 +18,7 @@ The panel lists the keys. Surface that the spheres leave uncovered is red.
 Examples:
   osculate view builtin:figure tree.json
   osculate view bunny.obj tree.json --level 2 --no-panel --screenshot bunny.png
+  osculate view bunny.obj tight.json medial.json theirs.csv --color protrusion
   osculate view link.stl link.csv --up z --cut x --record frames
   osculate view arm.urdf spheres.yml --srdf arm.srdf --pose ready";
 
@@ -27,7 +28,8 @@ Examples:
 pub struct Args {
     #[arg(help = mesh_help() + ", or a robot's .urdf")]
     mesh: PathBuf,
-    /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph. For a robot: .urdf, .yml or .json
+    /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph; several stand side
+    /// by side. For a robot: .urdf, .yml or .json
     spheres: Vec<PathBuf>,
     /// The sphere files' format, if their extension does not tell
     #[arg(long, ignore_case = true, value_parser = sphere_files::format_parser())]
@@ -70,13 +72,28 @@ fn show(args: &Args, context: &Context) -> Result<Vec<String>> {
         if args.reading.scale != 1.0 || args.format.is_some() {
             return Err(Failure::call("--scale and --format are for a mesh, not a URDF"));
         }
-        return args.robot.show(&args.mesh, &args.spheres, args.style.opacity, &args.picture, context);
+        if args.style.color != Default::default() || args.style.single {
+            return Err(Failure::call("--color and --single are for a mesh, not a URDF"));
+        }
+        return args.robot.show(
+            &args.mesh,
+            &args.spheres,
+            args.style.shown_opacity(),
+            &args.picture,
+            context,
+        );
     } else if args.robot != Default::default() {
         return Err(Failure::call("--pose and the other flags for reading a robot need a .urdf"));
     }
     let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     let mesh = args.reading.read(&args.mesh, context)?;
-    let read = |path: &PathBuf| Ok((name(path), sphere_files::read(path, args.format, &mesh, context)?));
+    // Tools often give their files the same name, in folders of their own.
+    let is_shared = |path: &Path| args.spheres.iter().filter(|other| name(other) == name(path)).count() > 1;
+    let label = |path: &Path| match path.parent().and_then(Path::file_name) {
+        Some(folder) if is_shared(path) => format!("{}/{}", folder.to_string_lossy(), name(path)),
+        _ => name(path),
+    };
+    let read = |path: &PathBuf| Ok((label(path), sphere_files::read(path, args.format, &mesh, context)?));
     let trees = args.spheres.iter().map(read).collect::<Result<_>>()?;
     let mut view = osculate_viewer::SphereTreeView::new(name(&args.mesh), mesh, trees, args.style)
         .with_measure_options(MeasureOptions { seed: context.seed, ..MeasureOptions::default() });

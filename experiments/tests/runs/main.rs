@@ -2,5 +2,6 @@
 
 mod interference;
 mod monte_carlo;
+mod packing;
 mod tunnelling;
 mod world;

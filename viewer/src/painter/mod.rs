@@ -116,7 +116,10 @@ impl Painter {
             Parts::Spheres(_) => (&self.pipelines.spheres, true),
             Parts::Lines(_) => (&self.pipelines.lines, true),
         };
-        let uniform = self.buffer(&[shot.uniform(item, self.samples)], BufferUsages::UNIFORM);
+        let Some(origin) = shot.panes.origin(item.pane) else { return };
+        let [[x, y], [width, height]] = [origin, shot.panes.size].map(|pair| pair.map(|side| side as f32));
+        pass.set_viewport(x, y, width, height, 0.0, 1.0);
+        let uniform = self.buffer(&[shot.uniform(item, [x, y], self.samples)], BufferUsages::UNIFORM);
         self.bind(pass, pipeline, [uniform.as_entire_binding()]);
         let uploads = self.uploads.iter().filter(|(shape, _)| *shape == item.shape);
         for (buffer, length) in uploads.flat_map(|(_, buffers)| buffers) {

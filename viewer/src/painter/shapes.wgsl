@@ -6,7 +6,7 @@ struct Item {
     cut: vec4f,
     // The tangents of half the field of view.
     lens: vec2f,
-    // The picture's size, this sample's offset and the stroke's width are in pixels.
+    // The pane's size, this sample's offset and the stroke's width are in pixels.
     size: vec2f,
     jitter: vec2f,
     stroke: f32,
@@ -15,6 +15,8 @@ struct Item {
     filled: f32,
     lift: f32,
     pixels_per_point: f32,
+    // The pane's top left corner, in pixels.
+    origin: vec2f,
 }
 @group(0) @binding(0) var<uniform> item: Item;
 
@@ -136,7 +138,8 @@ struct DeepFragment {
 
 @fragment
 fn sphere_fragment(in: Ball) -> DeepFragment {
-    let at = (vec2f(in.clip.x, item.size.y - in.clip.y) - item.jitter) / item.size * 2.0 - 1.0;
+    let pixel = in.clip.xy - item.origin;
+    let at = (vec2f(pixel.x, item.size.y - pixel.y) - item.jitter) / item.size * 2.0 - 1.0;
     let ray = normalize(vec3f(at * item.lens, -1.0));
     let center = in.sphere.xyz;
     let radius = in.sphere.w;

@@ -5,6 +5,7 @@ use osculate::nalgebra::Matrix4;
 
 use crate::camera::{Camera, LENS};
 use crate::cut::Plane;
+use crate::panes::Panes;
 use crate::{Color, Item, Scene};
 
 /// How far a decal is brought forward, as a share of its distance: well above the rounding of `f32`.
@@ -19,6 +20,7 @@ pub(crate) struct Shot {
     /// The pixels to the left of the picture, under the panel.
     pub left: u32,
     pub size: [u32; 2],
+    pub panes: Panes,
     pub pixels_per_point: f32,
 }
 
@@ -37,11 +39,13 @@ pub(super) struct Uniform {
     filled: f32,
     lift: f32,
     pixels_per_point: f32,
+    origin: [f32; 2],
+    padding: [f32; 2],
 }
 
 impl Shot {
     /// Positions are taken relative to the camera in `f64`, so only small numbers reach `f32`.
-    pub(super) fn uniform(&self, item: &Item, sample: u32) -> Uniform {
+    pub(super) fn uniform(&self, item: &Item, origin: [f32; 2], sample: u32) -> Uniform {
         let Camera { distance, .. } = self.camera;
         let (eye, turn) = (self.camera.eye(), self.camera.axes().transpose());
         let scale = item.shape.0.scale / distance;
@@ -51,7 +55,7 @@ impl Shot {
         let cut = self.cut.map_or([0.0, 0.0, 0.0, -1.0], |Plane { point, normal }| {
             (turn * normal).push(normal.dot(&(eye - point)) / distance).cast().into()
         });
-        let size = self.size.map(|side| side as f32);
+        let size = self.panes.size.map(|side| side as f32);
         Uniform {
             to_view: to_view.cast().into(),
             cut,
@@ -64,6 +68,8 @@ impl Shot {
             filled: f32::from(item.filled),
             lift: if item.decal { DECAL_LIFT } else { 0.0 },
             pixels_per_point: self.pixels_per_point,
+            origin,
+            padding: [0.0; 2],
         }
     }
 }

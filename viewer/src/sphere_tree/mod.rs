@@ -1,57 +1,26 @@
-//! A mesh under the spheres of one level of a tree.
+//! A mesh under the spheres of one level of a tree, or of several trees side by side.
 
+mod drawing;
 mod panel;
+pub(crate) mod protrusion;
 mod selection;
+mod style;
 
 use std::sync::Arc;
 
 use kiss3d::egui::Ui;
-use osculate::measure::{LevelMeasures, MeasureOptions, measure_level};
-use osculate::spheres::uncovered_surface;
-use osculate::{Mesh, Sphere, SphereTree};
+use osculate::measure::{LevelMeasures, MeasureOptions};
+use osculate::{Mesh, SphereTree};
 
 use crate::background::Lazy;
 use crate::{Color, Error, Item, Key, Ray, Result, Scene, Shape, View};
+use drawing::Drawn;
+pub(crate) use drawing::{PALETTE, gaps};
 use selection::{Node, nodes, pick};
+pub use style::{Coloring, SphereTreeStyle};
 
 /// A tree opens at its deepest level of at most this many spheres, where the eye can still tell them apart.
 const OPENING_SPHERES: usize = 1000;
-
-/// Siblings share a color. None is near the red of uncovered surface.
-pub(crate) const PALETTE: [Color; 7] = [
-    Color(70, 140, 235),
-    Color(40, 185, 185),
-    Color(135, 120, 235),
-    Color(95, 190, 110),
-    Color(70, 180, 240),
-    Color(225, 185, 60),
-    Color(85, 105, 215),
-];
-
-/// How a [`SphereTreeView`] looks at first.
-#[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
-#[command(about = None, long_about = None)]
-pub struct SphereTreeStyle {
-    /// The spheres' opacity, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value_t = Self::default().opacity, value_parser = share)]
-    pub opacity: f32,
-    /// Draw the mesh's edges
-    #[arg(long)]
-    pub wireframe: bool,
-    /// Leave out the mesh's faces, to see the spheres inside it
-    #[arg(long)]
-    pub no_faces: bool,
-}
-
-impl Default for SphereTreeStyle {
-    fn default() -> Self {
-        Self { opacity: 0.35, wireframe: false, no_faces: false }
-    }
-}
-
-fn share(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
-}
 
 /// A mesh under translucent spheres, with their measures, and in red the surface that they miss.
 pub struct SphereTreeView {
@@ -61,13 +30,14 @@ pub struct SphereTreeView {
     trees: Vec<(String, Arc<SphereTree>)>,
     style: SphereTreeStyle,
     focus: Focus,
-    /// The spheres last drawn: those of the level, and the selected one above them.
-    drawn: Option<(Focus, Shape, Option<Shape>)>,
+    /// By tree.
+    drawn: Vec<Option<Drawn>>,
     waiting: bool,
     measure_options: MeasureOptions,
-    /// Both by tree and level.
+    /// All three by tree and level.
     measures: Lazy<(usize, usize), osculate::Result<LevelMeasures>>,
     uncovered: Lazy<(usize, usize), Option<Shape>>,
+    protrusions: Lazy<(usize, usize), Vec<Color>>,
 }
 
 /// Which spheres are shown.
@@ -80,7 +50,7 @@ struct Focus {
 }
 
 impl SphereTreeView {
-    /// A view of the first of the named `trees`; the user can switch to the others. There may be none.
+    /// A view of the named `trees`, with the first in focus. There may be none.
     pub fn new(name: String, mesh: Mesh, trees: Vec<(String, SphereTree)>, style: SphereTreeStyle) -> Self {
         let levels = trees.first().map_or(&[][..], |(_, tree)| tree.levels());
         let level = levels.iter().rposition(|level| level.spheres.len() <= OPENING_SPHERES).unwrap_or(0);
@@ -88,14 +58,15 @@ impl SphereTreeView {
             name,
             surface: Shape::mesh(&mesh, Color::CLAY),
             mesh: Arc::new(mesh),
+            drawn: trees.iter().map(|_| None).collect(),
             trees: trees.into_iter().map(|(name, tree)| (name, Arc::new(tree))).collect(),
             style,
             focus: Focus { tree: 0, level, selected: None },
-            drawn: None,
             waiting: true,
             measure_options: MeasureOptions::default(),
             measures: Lazy::new(),
             uncovered: Lazy::new(),
+            protrusions: Lazy::new(),
         }
     }
 
@@ -122,44 +93,26 @@ impl SphereTreeView {
     }
 
     fn go_to_tree(&mut self, tree: usize) {
-        self.focus = Focus { tree: tree % self.trees.len().max(1), selected: None, ..self.focus };
-        self.go_to_level(self.focus.level);
+        if !self.trees.is_empty() {
+            self.focus = self.focus_of(tree % self.trees.len());
+        }
     }
 
-    fn sphere_shapes(&mut self, tree: &SphereTree) -> (Shape, Option<Shape>) {
-        let Focus { level, selected, .. } = self.focus;
-        let kept = self.drawn.take().filter(|(focus, ..)| *focus == self.focus);
-        let (_, spheres, parent) = self.drawn.insert(kept.unwrap_or_else(|| {
-            let color = |node: Node| {
-                // The root's children would all be alike.
-                let family = node.parent(tree).filter(|parent| tree.levels()[parent.level].spheres.len() > 1);
-                PALETTE[family.unwrap_or(node).index % PALETTE.len()]
-            };
-            let spheres: Vec<(Sphere, Color)> =
-                nodes(tree, level, selected).map(|node| (node.sphere(tree), color(node))).collect();
-            let parent = selected
-                .filter(|node| node.level < level)
-                .map(|node| Shape::spheres(&[(node.sphere(tree), Color::GRAY)]));
-            (self.focus, Shape::spheres(&spheres), parent)
-        }));
-        (spheres.clone(), parent.clone())
+    /// Every other tree shows the level that is nearest in size to the one in focus.
+    fn focus_of(&self, tree: usize) -> Focus {
+        if tree == self.focus.tree {
+            return self.focus;
+        }
+        let count = self.trees[self.focus.tree].1.levels()[self.focus.level].spheres.len();
+        Focus { tree, level: self.trees[tree].1.level_nearest(count), selected: None }
     }
 
-    fn uncovered(&mut self, tree: Arc<SphereTree>) -> Option<Shape> {
-        let (mesh, level) = (self.mesh.clone(), self.focus.level);
-        let work = move || {
-            let corners = uncovered_surface(&mesh, &tree.levels()[level].spheres).into_flattened();
-            let faces = (0..corners.len() as u32).step_by(3).map(|v| [v, v + 1, v + 2]).collect();
-            // With no faces there is no mesh.
-            Mesh::new(corners, faces).ok().map(|gaps| Shape::mesh(&gaps, Color::RED))
-        };
-        self.uncovered.get((self.focus.tree, level), self.waiting, work)?.clone()
+    fn tree_in(&self, pane: usize) -> usize {
+        if self.style.single { self.focus.tree } else { pane }
     }
 
-    fn measures(&mut self, tree: Arc<SphereTree>) -> Option<&osculate::Result<LevelMeasures>> {
-        let (mesh, level, options) = (self.mesh.clone(), self.focus.level, self.measure_options.clone());
-        let work = move || measure_level(&mesh, &tree.levels()[level].spheres, &options);
-        self.measures.get((self.focus.tree, level), self.waiting, work)
+    fn change_opacity(&mut self, step: f32) {
+        self.style.opacity = Some((self.style.shown_opacity() + step).clamp(0.0, 1.0));
     }
 }
 
@@ -169,16 +122,29 @@ impl View for SphereTreeView {
     }
 
     fn scene(&mut self) -> Scene {
-        let SphereTreeStyle { opacity, wireframe, no_faces } = self.style;
-        let stroke = if wireframe { 1.0 } else { 0.0 };
-        let mut scene = vec![Item { stroke, filled: !no_faces, ..Item::new(&self.surface) }];
-        if let Some(tree) = self.tree() {
-            let (spheres, parent) = self.sphere_shapes(&tree);
-            scene.extend(self.uncovered(tree).map(|gaps| Item { decal: true, ..Item::new(&gaps) }));
-            scene.push(Item { opacity, ..Item::new(&spheres) });
-            scene.extend(parent.map(|parent| Item { opacity: 0.1, ..Item::new(&parent) }));
+        let stroke = if self.style.wireframe { 1.0 } else { 0.0 };
+        let mesh = Item { stroke, filled: !self.style.no_faces, ..Item::new(&self.surface) };
+        let mut scene = Scene::new();
+        for pane in 0..self.panes() {
+            scene.push(Item { pane, ..mesh.clone() });
+            if !self.trees.is_empty() {
+                let overlay = self.overlay(self.focus_of(self.tree_in(pane)));
+                scene.extend(overlay.into_iter().map(|item| Item { pane, ..item }));
+            }
         }
         scene
+    }
+
+    fn panes(&self) -> usize {
+        if self.style.single { 1 } else { self.trees.len().max(1) }
+    }
+
+    fn caption(&mut self, pane: usize) -> String {
+        panel::caption(self, self.focus_of(self.tree_in(pane)))
+    }
+
+    fn choose_pane(&mut self, pane: usize) {
+        self.go_to_tree(self.tree_in(pane));
     }
 
     fn panel(&mut self, ui: &mut Ui) {
@@ -189,6 +155,8 @@ impl View for SphereTreeView {
         &[
             ("Up  Down", "coarser or finer level"),
             ("Left  Right", "another sphere file"),
+            ("S", "side by side, or one file"),
+            ("O", "color by protrusion"),
             ("-  +", "opacity"),
             ("W", "wireframe"),
             ("M", "the mesh's faces"),
@@ -207,8 +175,10 @@ impl View for SphereTreeView {
             Key::Backspace => {
                 self.focus.selected = selected.and_then(|node| node.parent(&self.trees[tree].1))
             }
-            Key::Char('-') => self.style.opacity = (self.style.opacity - 0.1).max(0.0),
-            Key::Char('+' | '=') => self.style.opacity = (self.style.opacity + 0.1).min(1.0),
+            Key::Char('-') => self.change_opacity(-0.1),
+            Key::Char('+' | '=') => self.change_opacity(0.1),
+            Key::Char('s') => self.style.single ^= true,
+            Key::Char('o') => self.style.toggle_color(),
             Key::Char('w') => self.style.wireframe ^= true,
             Key::Char('m') => self.style.no_faces ^= true,
             Key::Char(_) => {}

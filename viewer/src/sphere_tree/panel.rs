@@ -4,8 +4,9 @@ use kiss3d::egui::{self, RichText, Ui};
 use osculate::Estimate;
 use osculate::measure::LevelMeasures;
 
-use super::SphereTreeView;
 use super::selection::nodes;
+use super::{Coloring, Focus, SphereTreeView, protrusion};
+use crate::Color;
 
 pub(super) fn show(ui: &mut Ui, view: &mut SphereTreeView) {
     ui.label(format!("{} triangles", view.mesh.faces().len()));
@@ -33,11 +34,39 @@ pub(super) fn show(ui: &mut Ui, view: &mut SphereTreeView) {
         view.focus.level,
         tree.levels()[view.focus.level].spheres.len()
     ));
-    match view.measures(tree) {
+    match view.measures(view.focus) {
         None => drop(ui.weak("Measuring...")),
         Some(Err(error)) => drop(ui.label(error.to_string())),
         Some(Ok(measures)) => table(ui, measures),
     }
+}
+
+pub(super) fn caption(view: &mut SphereTreeView, focus: Focus) -> String {
+    let (name, tree) = &view.trees[focus.tree];
+    let count = tree.levels()[focus.level].spheres.len();
+    let mut caption =
+        format!("{}\n{count} sphere{}", name.replace('\n', " "), if count == 1 { "" } else { "s" });
+    if let Some(Ok(measures)) = view.measures(focus) {
+        caption.extend(
+            measures.volume_ratio.map(|ratio| format!(", volume ratio {}", significant(ratio.value, 3))),
+        );
+        if !measures.covers_solid.unwrap_or(measures.covers_surface) {
+            caption += ", gaps";
+        }
+    }
+    caption
+}
+
+fn legend(ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (percent, Color(r, g, b)) in protrusion::STOPS {
+            let (swatch, _) = ui.allocate_exact_size(egui::vec2(16.0, 12.0), egui::Sense::hover());
+            ui.painter().rect_filled(swatch, 2.0, egui::Color32::from_rgb(r, g, b));
+            ui.label(format!("{percent}% "));
+        }
+    });
+    ui.weak("Protrusion, as a share of the diagonal");
 }
 
 fn choices(ui: &mut Ui, view: &mut SphereTreeView) {
@@ -56,8 +85,23 @@ fn choices(ui: &mut Ui, view: &mut SphereTreeView) {
     if last > 0 && ui.add(egui::Slider::new(&mut level, 0..=last).show_value(false).text(label)).changed() {
         view.go_to_level(level);
     }
-    let label = format!("Opacity {:.2}", view.style.opacity);
-    ui.add(egui::Slider::new(&mut view.style.opacity, 0.0..=1.0).show_value(false).text(label));
+    let mut opacity = view.style.shown_opacity();
+    let label = format!("Opacity {opacity:.2}");
+    if ui.add(egui::Slider::new(&mut opacity, 0.0..=1.0).show_value(false).text(label)).changed() {
+        view.style.opacity = Some(opacity);
+    }
+    let mut by_protrusion = view.style.color == Coloring::Protrusion;
+    ui.horizontal(|ui| {
+        if ui.checkbox(&mut by_protrusion, "Color by protrusion").changed() {
+            view.style.toggle_color();
+        }
+        if view.trees.len() > 1 {
+            ui.checkbox(&mut view.style.single, "One at a time");
+        }
+    });
+    if by_protrusion {
+        legend(ui);
+    }
 }
 
 fn table(ui: &mut Ui, measures: &LevelMeasures) {

@@ -1,4 +1,4 @@
-use osculate::{Level, Point, Vector, shapes};
+use osculate::{Level, Point, Sphere, Vector, shapes};
 
 use super::*;
 
@@ -64,4 +64,17 @@ fn a_bare_mesh_takes_every_key() {
     assert_eq!(click(&mut view, 0.0), (0, None));
     assert_eq!(view.scene().len(), 1);
     assert!(view.set_level(0).is_err());
+}
+
+#[test]
+fn each_tree_has_a_pane_at_the_level_nearest_in_size() {
+    let mut view = view();
+    let panes = |view: &mut SphereTreeView| view.scene().iter().map(|item| item.pane).max();
+    assert_eq!((view.panes(), panes(&mut view)), (2, Some(1)));
+    assert!(view.caption(0).starts_with("deep\n2 spheres") && view.caption(1).starts_with("flat\n1 sphere,"));
+    view.choose_pane(1);
+    assert!(view.focus.tree == 1 && view.caption(0).starts_with("deep\n1 sphere,"));
+    view.press(Key::Char('s'));
+    view.choose_pane(0);
+    assert_eq!((view.panes(), panes(&mut view), view.focus.tree), (1, Some(0), 1));
 }
