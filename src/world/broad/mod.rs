@@ -1,6 +1,8 @@
 //! The pairs of boxes that overlap, from uniform grids.
 
 mod grid;
+mod layout;
+mod search;
 
 use fearless_simd::{Level, dispatch};
 use grid::Grid;
@@ -30,7 +32,7 @@ impl Groups {
     /// Whether the two may be a pair.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        self.hits & other.member != 0 && other.hits & self.member != 0
+        (self.hits & other.member != 0) & (other.hits & self.member != 0)
     }
 }
 
@@ -95,12 +97,7 @@ impl BroadPhase {
                 cell = finer;
             }
             let (grid, waiting, pairs) = (&self.grids[depth], &self.waiting, &mut self.pairs);
-            let confirm = &mut |a: u32, b: u32| {
-                let [a, b] = [a.min(b) as usize, a.max(b) as usize];
-                if (groups.is_empty() || groups[a].meets(groups[b])) && boxes[a].overlaps(&boxes[b]) {
-                    pairs.push([a, b]);
-                }
-            };
+            let confirm = &mut |candidates: &[[u32; 2]]| confirm(boxes, groups, candidates, pairs);
             dispatch!(level, simd => grid.search(simd, boxes, waiting, confirm));
             depth += 1;
         }
@@ -152,4 +149,18 @@ impl BroadPhase {
         });
         largest
     }
+}
+
+/// Adds the candidates that are pairs. It takes no branch on a box, so that none waits for the one before.
+fn confirm(boxes: &[Aabb], groups: &[Groups], candidates: &[[u32; 2]], pairs: &mut Vec<[usize; 2]>) {
+    let mut count = pairs.len();
+    pairs.resize(count + candidates.len(), [0; 2]);
+    for &[a, b] in candidates {
+        let [a, b] = [a.min(b) as usize, a.max(b) as usize];
+        let touch =
+            |all, k: usize| all & (boxes[a].min[k] <= boxes[b].max[k]) & (boxes[b].min[k] <= boxes[a].max[k]);
+        pairs[count] = [a, b];
+        count += usize::from((0..3).fold(groups.is_empty() || groups[a].meets(groups[b]), touch));
+    }
+    pairs.truncate(count);
 }
