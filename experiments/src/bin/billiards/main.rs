@@ -146,6 +146,6 @@ fn experiment(args: Args) -> Result {
     run.plot("plot.svg", &Plot { title: "The energy of the balls".into(), x, y, curves })?;
     run.table("breaks.csv", &[check_breaks(&run, &args)?])?;
     #[cfg(feature = "viewer")]
-    run.show(|| view::new(balls, shot))?;
+    run.show(|| view::new(balls, shot, !run.opens_window()))?;
     Ok(())
 }

@@ -27,8 +27,8 @@ pub struct Game {
     table: Scene,
 }
 
-/// It opens with `shot`.
-pub fn new(balls: Balls, shot: Shot) -> Result<Live<Game>> {
+/// The cue is set to `shot`, which is played at once if it `is_due`.
+pub fn new(balls: Balls, shot: Shot, is_due: bool) -> Result<Live<Game>> {
     let block = |size: [f64; 3], [x, y, z]: [f64; 3], color| -> Result<Item> {
         let shape = Shape::mesh(&shapes::cuboid(size.into())?, color);
         Ok(Item { pose: Isometry3::translation(x, y, z), ..Item::new(&shape) })
@@ -43,7 +43,7 @@ pub fn new(balls: Balls, shot: Shot) -> Result<Live<Game>> {
         )?);
         table.push(block([RAIL, 2.0 * RADIUS, width], [side * (length + RAIL), -0.5 * RADIUS, 0.0], wood)?);
     }
-    Ok(Live::new(Game { balls, shot, is_due: true, events: 0, trail: Vec::new(), table }))
+    Ok(Live::new(Game { balls, shot, is_due, events: 0, trail: Vec::new(), table }))
 }
 
 impl Game {

@@ -17,8 +17,8 @@ use osculate_experiments::{CommonArgs, Result, Run, median, say};
 use scene::{Battle, Sizes};
 use serde::Serialize;
 
-/// All pairs are tried in as many frames as this many tests allow.
-const BEARABLE_TESTS: usize = 200_000_000;
+/// All pairs are tried in as many frames of a round as this many tests allow.
+const BEARABLE_TESTS: usize = 50_000_000;
 
 /// Finds the pairs among craft and lasers by trying all, with a grid and with parry's Bvh; then compares
 /// stand-ins for a mesh by their false hits and cost
@@ -66,11 +66,12 @@ fn play(method: Method, mut battle: Battle, frames: usize) -> Result<Vec<Frame>>
 fn compare(run: &Run, sizes: Sizes, counts: &[u32]) -> Result<Vec<Row>> {
     let battles: Vec<_> =
         counts.iter().map(|&count| Battle::new(count as usize, sizes, &mut run.generator())).collect();
-    let (frames, rounds) = run.effort((20, 3), (4, 1));
+    let (frames, rounds) = run.effort((10, 6), (4, 1));
     let mut jobs = Vec::new();
-    for method in [Method::Grid, Method::AllPairs].into_iter().chain(Method::PARRY) {
+    // The closest rivals run next to each other, so that they find the machine in the same state.
+    for method in [Method::Grid].into_iter().chain(Method::PARRY).chain([Method::AllPairs]) {
         for battle in &battles {
-            let bearable = (2 * BEARABLE_TESTS / battle.boxes.len().pow(2) / rounds).min(frames);
+            let bearable = (2 * BEARABLE_TESTS / battle.boxes.len().pow(2)).min(frames);
             jobs.push((
                 method,
                 battle,
@@ -119,9 +120,12 @@ fn experiment(Args { mut bodies, common }: Args) -> Result {
     if rows.iter().any(|row| !row.same_pairs) {
         return Err("the methods disagree on the pairs".into());
     }
-    let parry = rows.iter().filter(|row| Method::PARRY.contains(&row.method));
-    let least = parry.map(|row| row.times_the_grid).fold(f64::INFINITY, f64::min);
-    say(format_args!("The grid is at least {least:.1} times as fast as the fastest use of parry's Bvh."));
+    for own in rows.chunk_by(|a, b| a.sizes == b.sizes) {
+        let parry = own.iter().filter(|row| Method::PARRY.contains(&row.method));
+        let (least, sizes) =
+            (parry.map(|row| row.times_the_grid).fold(f64::INFINITY, f64::min), own[0].sizes.name());
+        say(format_args!("With sizes {sizes} the grid is at least {least:.1} times as fast as parry's Bvh."));
+    }
     let series = || rows.chunk_by(|a, b| (a.sizes, a.method) == (b.sizes, b.method));
     for own in series().filter(|own| own.len() > 1 && own[0].method == Method::Grid) {
         let steps = own.windows(2).map(|two| {

@@ -44,7 +44,7 @@ impl Meshes {
         };
         Ok(Self {
             craft: Mesh::new(corners.map(Point::from).into(), faces)?,
-            obstacles: ["box", "gear", "rod", "torus"].into_iter().map(obstacle).collect::<Result<_>>()?,
+            obstacles: ["box", "gear", "knot", "torus"].into_iter().map(obstacle).collect::<Result<_>>()?,
             gate: shapes::cuboid(Vector::new(2.0, 20.0, 20.0))?,
         })
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use osculate::world::{self, Body, touching};
-use osculate::{Aabb, Mesh};
+use osculate::{Mesh, Sphere};
 use osculate_experiments::Result;
 use osculate_viewer::{Color, Item, Live, Pace, Scene, Shape, Simulation};
 
@@ -14,12 +14,13 @@ pub struct Pile<'a> {
     passes: usize,
     /// Each mesh when it is free, and when it overlaps.
     looks: Vec<[Shape; 2]>,
+    /// Unseen: it only makes the camera stand back.
     room: Shape,
 }
 
 /// The bodies take the meshes in turn. The camera takes in their `end`.
 pub fn new<'a>(meshes: &[Mesh], bodies: Vec<Body<'a>>, end: &[Body<'_>]) -> Result<Live<Pile<'a>>> {
-    let room = end.iter().fold(Aabb::EMPTY, |all, body| all.merged(&Aabb::around([body.shape.center()])));
+    let room: Vec<_> = end.iter().map(|body| (Sphere::new(body.shape.center(), 0.45), Color::GRAY)).collect();
     Ok(Live::new(Pile {
         overlapping: touching(&bodies)?,
         bodies,
@@ -28,7 +29,7 @@ pub fn new<'a>(meshes: &[Mesh], bodies: Vec<Body<'a>>, end: &[Body<'_>]) -> Resu
             .iter()
             .map(|mesh| [Color::BLUE, Color::ORANGE].map(|color| Shape::mesh(mesh, color)))
             .collect(),
-        room: Shape::outline(&room.grown(0.1), Color::GRAY),
+        room: Shape::spheres(&room),
     }))
 }
 
