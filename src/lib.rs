@@ -27,6 +27,7 @@ mod progress;
 mod random;
 mod statistics;
 
+pub mod cloth;
 pub mod compare;
 pub mod continuous;
 pub mod formats;

@@ -36,6 +36,17 @@ impl Default for ReadOptions {
     }
 }
 
+impl ReadOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let scale = self.scale;
+        ensure!(
+            scale.is_finite() && scale != 0.0,
+            "the scale must be a finite number other than 0, not {scale}"
+        );
+        Ok(())
+    }
+}
+
 /// A path's extension in lower case, or nothing.
 pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
@@ -62,7 +73,7 @@ pub fn read_mesh(source: impl AsRef<Path>) -> Result<Mesh> {
 /// [`read_mesh`] with options.
 pub fn read_mesh_with(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Mesh> {
     let (source, scale) = (source.as_ref(), options.scale);
-    ensure!(scale.is_finite() && scale != 0.0, "the scale must be a finite number other than 0, not {scale}");
+    options.check()?;
     let shape = match source.to_str().and_then(|source| source.strip_prefix("builtin:")) {
         Some(name) => {
             let mesh = crate::shapes::builtin(name)?;
@@ -81,7 +92,7 @@ fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
     read(path, progress)
 }
 
-fn scaled(Shape { mut vertices, mut faces }: Shape, scale: f64) -> Parsed<Mesh> {
+pub(super) fn scaled(Shape { mut vertices, mut faces }: Shape, scale: f64) -> Parsed<Mesh> {
     require!(!faces.is_empty() || !vertices.is_empty(), "the file has no triangles");
     require!(!faces.is_empty(), "the file has no triangles, only {} vertices", vertices.len());
     if scale != 1.0 {

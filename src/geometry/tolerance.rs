@@ -159,3 +159,20 @@ pub(crate) const CUBOID_GAP: f64 = 1e-6;
 
 /// A link's spheres are moved into another link's frame to within this share of their size and place.
 pub(crate) const FRAME_DRIFT: f64 = 1e-12;
+
+/// A face has no trusted normal if the sine of its first angle is below this. Any other unit normal is
+/// right to within 1e-7.
+pub(crate) const SLIVER_SINE: f64 = 1e-8;
+
+/// A face faces a direction if their cosine is above this, which is well clear of the normal's error.
+pub(crate) const FACING_MARGIN: f64 = 1e-6;
+
+/// The error of a corner's height in `f32`, along an axis whose magnitudes sum to 1, as a share of its
+/// face's largest coordinate. The corner, the product and the slab's ends cost under 10 units (2⁻²⁴).
+pub(crate) const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
+
+/// A point of a cloth's intersection curve is right to within this share of the edge that it lies on.
+pub(crate) const CURVE_PRECISION: f64 = 1e-10;
+
+/// Features that start a step within the cloth's thickness keep this share of their distance.
+pub(crate) const KEPT_GAP: f64 = 0.9;

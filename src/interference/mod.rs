@@ -13,4 +13,5 @@ mod slide;
 mod volume;
 
 pub use curves::{Intersection, intersect};
+pub(crate) use segments::crossing_share;
 pub use separate::{SeparateOptions, Separation, separate};

@@ -101,7 +101,7 @@ impl Segment {
 }
 
 /// How far along an edge it crosses a triangle's plane, however nearly it lies in that plane.
-fn crossing_share(edge: [&Point; 2], triangle: &[Point; 3]) -> f64 {
+pub(crate) fn crossing_share(edge: [&Point; 2], triangle: &[Point; 3]) -> f64 {
     fn heights<N: Number>([p, q]: [&Point; 2], [a, b, c]: &[Point; 3]) -> [N; 2] {
         let normal = cross(&difference(b, a), &difference(c, a));
         [dot(&normal, &difference(a, p)), dot(&normal, &difference(q, p))]

@@ -19,6 +19,7 @@ pub use queries::SurfacePoint;
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};
 pub(crate) use topology::Sets;
+pub(crate) use topology::weld;
 
 use crate::bvh::Bvh;
 use crate::bvh::oriented::BoxTree;
@@ -28,7 +29,7 @@ use crate::geometry::triangle;
 use crate::{Aabb, Estimate, Point, Result};
 
 /// Indices of half-edges must fit 32 bits.
-const MAX_FACES: usize = 1 << 30;
+pub(crate) const MAX_FACES: usize = 1 << 30;
 
 /// A triangle mesh, with its vertices and faces in the order given.
 ///
@@ -78,6 +79,11 @@ impl Mesh {
     /// Overrides the rule that tells a sheet from an open solid.
     pub fn with_interior(self, interior: Interior) -> Self {
         Self { interior, solid: OnceLock::new(), volume: OnceLock::new(), ..self }
+    }
+
+    /// The same faces on other vertices, as in another frame of an animation.
+    pub fn with_vertices(&self, vertices: Vec<Point>) -> Result<Self> {
+        Ok(Self::new(vertices, self.faces.clone())?.with_interior(self.interior))
     }
 
     /// The vertices.

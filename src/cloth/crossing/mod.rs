@@ -1,0 +1,140 @@
+//! The faces that meet in one frame.
+
+mod curves;
+mod faces;
+mod search;
+mod segments;
+mod slabs;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::search::Checker;
+use super::objects::Obstacle;
+use super::seams::touch_at_twins;
+use super::sorting::sort_by_key;
+use super::tree::UNLABELLED;
+use super::{Cloth, Culling, Positions};
+use crate::{Point, Result};
+
+/// A polyline. A closed one ends with its first point, and faces that touch at a point give just that.
+pub type Curve = Vec<Point>;
+
+/// What [`Cloth::check`] looks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CheckOptions {
+    /// Stop at one pair.
+    pub first: bool,
+    /// Leave out the curves.
+    pub no_curves: bool,
+    /// How to save tests.
+    pub culling: Culling,
+}
+
+/// Where a cloth meets itself and its obstacles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Crossings {
+    /// Each two faces of the cloth that meet, the lower first, in ascending order.
+    pub pairs: Vec<[u32; 2]>,
+    /// How many of them touch at equal vertices with different indices, which [`weld`](super::weld) joins.
+    pub seam_pairs: usize,
+    /// Where they meet. Faces that overlap in one plane give the outline of their overlap.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub curves: Option<Vec<Curve>>,
+    /// One for each obstacle.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<ObstacleCrossings>,
+    /// How many pairs of faces neither boxes nor culling ruled out: a measure of the work done.
+    #[serde(skip)]
+    pub tests: usize,
+}
+
+/// Where a cloth meets one obstacle.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ObstacleCrossings {
+    /// A face of the cloth and a face of the obstacle, for each two that meet, in ascending order.
+    pub pairs: Vec<[u32; 2]>,
+    /// Where they meet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub curves: Option<Vec<Curve>>,
+    /// How many of the cloth's vertices are in the obstacle's solid or on it, as
+    /// [`Mesh::contains`](crate::Mesh::contains) says.
+    pub vertices_inside: usize,
+}
+
+impl Crossings {
+    /// Whether no faces meet and no vertex is inside an obstacle.
+    pub fn is_free(&self) -> bool {
+        self.pairs.is_empty() && self.obstacles.iter().all(|o| o.pairs.is_empty() && o.vertices_inside == 0)
+    }
+
+    /// The curves of the cloth with itself, and then with each obstacle.
+    pub fn all_curves(&self) -> impl Iterator<Item = &Curve> {
+        self.curves.iter().chain(self.obstacles.iter().flat_map(|obstacle| &obstacle.curves)).flatten()
+    }
+
+    /// The cloth's faces that are in a pair, each as often as it is.
+    pub fn faces(&self) -> impl Iterator<Item = u32> {
+        let with_obstacles = self.obstacles.iter().flat_map(|obstacle| &obstacle.pairs).map(|pair| pair[0]);
+        self.pairs.as_flattened().iter().copied().chain(with_obstacles)
+    }
+}
+
+impl Cloth {
+    /// Exactly the pairs of faces that meet, touching included.
+    ///
+    /// Faces that share a vertex or an edge, by index, are a pair only if they also meet elsewhere.
+    /// Duplicate faces are a pair, and so are faces that touch at equal vertices with different indices.
+    /// A face with no area is the segment or point that it covers.
+    pub fn check<'a>(&mut self, at: impl Into<Positions<'a>>, options: &CheckOptions) -> Result<Crossings> {
+        let objects = &self.objects;
+        let vertices = objects.place(&at.into())?;
+        let (mut pairs, tests) = self.checker.pairs(objects, &vertices, options);
+        let mut by_obstacle = vec![Vec::new(); objects.obstacles.len()];
+        if !by_obstacle.is_empty() {
+            pairs.retain(|&pair| {
+                let owner = objects.owner(objects.faces[pair[1] as usize][0]);
+                owner.map(|obstacle| by_obstacle[obstacle].push(pair)).is_none()
+            });
+        }
+        let finish = |pairs: Vec<[u32; 2]>| {
+            let sorted = || {
+                let mut sorted = pairs.clone();
+                sort_by_key(&mut sorted, |&[a, b]| u64::from(a) << 32 | u64::from(b));
+                sorted
+            };
+            rayon::join(
+                || (!options.no_curves).then(|| curves::trace(&objects.faces, &vertices, &pairs)),
+                sorted,
+            )
+        };
+        let against = |(Obstacle { mesh, first_face, first_vertex }, pairs): (&Obstacle, Vec<[u32; 2]>)| {
+            let own = &vertices[*first_vertex as usize..][..mesh.vertices().len()];
+            let moved = (own != mesh.vertices()).then(|| mesh.with_vertices(own.to_vec())).transpose()?;
+            let used = self.checker.used_vertices(&vertices[..objects.cloth_vertices]);
+            let inside = moved.as_ref().unwrap_or(mesh).contains_each(&used);
+            let (curves, pairs) = finish(pairs);
+            Ok(ObstacleCrossings {
+                curves,
+                pairs: pairs.iter().map(|&[cloth, body]| [cloth, body - first_face]).collect(),
+                vertices_inside: inside.into_iter().filter(|&inside| inside).count(),
+            })
+        };
+        let obstacles = objects.obstacles.iter().zip(by_obstacle).map(against).collect::<Result<_>>()?;
+        let is_on_seam = |pair: &[u32; 2]| {
+            touch_at_twins(&vertices, objects.faces[pair[0] as usize], objects.faces[pair[1] as usize])
+        };
+        let seam_pairs = pairs.par_iter().with_min_len(4096).filter(|pair| is_on_seam(pair)).count();
+        let (curves, pairs) = finish(pairs);
+        Ok(Crossings { pairs, seam_pairs, curves, obstacles, tests })
+    }
+
+    /// For each face of the cloth, the patch in which [`Culling::Cones`] clears it, if there is one.
+    /// No two faces of one patch meet, though faces of different patches may.
+    pub fn cleared_patches<'a>(&mut self, at: impl Into<Positions<'a>>) -> Result<Vec<Option<u32>>> {
+        let labels = self.checker.labels(&self.objects, &self.objects.place(&at.into())?);
+        Ok(labels.into_iter().map(|label| (label != UNLABELLED).then_some(label)).collect())
+    }
+}

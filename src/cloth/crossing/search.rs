@@ -1,0 +1,157 @@
+//! Finds the pairs: those that share a vertex in its fan, and all others in the tree.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::slabs::Slabs;
+use super::{CheckOptions, faces};
+use crate::Point;
+use crate::cloth::Culling;
+use crate::cloth::culling::{Fans, Patches};
+use crate::cloth::objects::{Objects, corners};
+use crate::cloth::tree::{Tree, UNLABELLED, WIDTH, bits};
+
+const VERTICES_IN_JOB: usize = 512;
+
+/// Building the patches costs what they save in several frames, so a short sequence goes without.
+const FRAMES_BEFORE_CONES: usize = 8;
+/// Cones pay if at least this share of the fans lies within a cleared patch.
+const PAYING_SHARE: f64 = 0.8;
+/// After a frame in which they did not, they rest for this many.
+const RESTING_FRAMES: usize = 32;
+
+/// What checks keep from frame to frame.
+#[derive(Clone, Debug, Default)]
+pub(in crate::cloth) struct Checker {
+    tree: Tree<1>,
+    slabs: Slabs,
+    fans: Option<Fans>,
+    patches: Option<Patches>,
+    frames: usize,
+    /// [`Culling::Auto`] takes no cones before this frame.
+    resting_until: usize,
+}
+
+#[derive(Default)]
+struct Found {
+    pairs: Vec<[u32; 2]>,
+    tests: usize,
+    /// Fans that lay within one cleared patch.
+    skipped_fans: usize,
+}
+
+impl Checker {
+    pub(super) fn labels(&mut self, objects: &Objects, vertices: &[Point]) -> Vec<u32> {
+        let (faces, count) = (objects.cloth(), objects.cloth_vertices);
+        let fans = self.fans.get_or_insert_with(|| Fans::new(faces, count));
+        self.patches.get_or_insert_with(|| Patches::new(faces, fans, count)).labels(faces, vertices)
+    }
+
+    /// Those of the cloth's `vertices` that a face uses, once [`Self::pairs`] has run.
+    pub(super) fn used_vertices(&self, vertices: &[Point]) -> Vec<Point> {
+        let is_used =
+            |&vertex: &usize| self.fans.as_ref().is_some_and(|fans| !fans.around(vertex).is_empty());
+        (0..vertices.len()).filter(is_used).map(|vertex| vertices[vertex]).collect()
+    }
+
+    /// The pairs, with those near each other together, and the number of tests.
+    pub(super) fn pairs(
+        &mut self,
+        objects: &Objects,
+        vertices: &[Point],
+        options: &CheckOptions,
+    ) -> (Vec<[u32; 2]>, usize) {
+        self.frames += 1;
+        let cones_are_due = self.frames > FRAMES_BEFORE_CONES.max(self.resting_until);
+        let takes_cones =
+            options.culling == Culling::Cones || options.culling == Culling::Auto && cones_are_due;
+        let labels = if takes_cones { self.labels(objects, vertices) } else { Vec::new() };
+        let (fans, ()) = rayon::join(
+            || &*self.fans.get_or_insert_with(|| Fans::new(objects.cloth(), objects.cloth_vertices)),
+            || {
+                self.tree.fit(objects, [vertices], 0.0, &labels);
+                self.slabs.fit(&self.tree, &objects.faces);
+            },
+        );
+        let culls = options.culling != Culling::None;
+        let search = Search { vertices, labels: &labels, culls };
+        let count = objects.cloth_vertices;
+        let near = (0..count).into_par_iter().step_by(VERTICES_IN_JOB);
+        let near = near.map(|from| search.in_fans(fans, from..count.min(from + VERTICES_IN_JOB)));
+        let far = Tree::<1>::jobs(objects.cloth_faces)
+            .map(|leaves| search.in_tree(&self.tree, &self.slabs, leaves));
+        if options.first {
+            let first = |found: Found| found.pairs.into_iter().min();
+            return (
+                far.find_map_first(first).or_else(|| near.find_map_first(first)).into_iter().collect(),
+                0,
+            );
+        }
+        let (far, near): (Vec<Found>, Vec<Found>) = rayon::join(|| far.collect(), || near.collect());
+        let skipped: usize = near.iter().map(|found| found.skipped_fans).sum();
+        if takes_cones && (skipped as f64) < PAYING_SHARE * count as f64 {
+            self.resting_until = self.frames + RESTING_FRAMES;
+        }
+        let all = || far.iter().chain(&near);
+        let pairs = all().map(|found| &found.pairs[..]).collect::<Vec<_>>().concat();
+        (pairs, all().map(|found| found.tests).sum())
+    }
+}
+
+struct Search<'a> {
+    vertices: &'a [Point],
+    labels: &'a [u32],
+    culls: bool,
+}
+
+impl Search<'_> {
+    fn in_tree(&self, tree: &Tree<1>, slabs: &Slabs, leaves: Range<usize>) -> Found {
+        let (mut found, mut overlaps, level) = (Found::default(), Vec::new(), Level::new());
+        for leaf in leaves {
+            tree.overlaps(level, leaf, &mut overlaps);
+            found.tests += slabs.filter(level, leaf, &mut overlaps);
+            for overlap in &overlaps {
+                for bit in bits(overlap.mask) {
+                    let a = corners(self.vertices, slabs.face(leaf, bit / WIDTH));
+                    let b = corners(self.vertices, slabs.face(overlap.leaf, bit % WIDTH));
+                    if faces::strangers_meet(&a, &b) {
+                        found.pairs.push(tree.pair(leaf, overlap.leaf, bit));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn in_fans(&self, fans: &Fans, vertices: Range<usize>) -> Found {
+        let (mut found, mut arms) = (Found::default(), Vec::new());
+        for vertex in vertices {
+            let fan = fans.around(vertex);
+            let mut labels = fan.iter().map(|wedge| self.labels.get(wedge.face() as usize));
+            let first = labels.next().unwrap_or(Some(&0));
+            if first.is_some_and(|&label| label != UNLABELLED) && labels.all(|label| label == first) {
+                found.skipped_fans += 1;
+                continue;
+            }
+            if self.culls && fans.is_clear(vertex, self.vertices, &mut arms) {
+                continue;
+            }
+            for (place, one) in fan.iter().enumerate() {
+                for other in &fan[..place] {
+                    // Faces that share more are taken at the lowest vertex that they share.
+                    let (rim, other_rim) = (one.rim(), other.rim());
+                    if rim.iter().any(|end| (*end as usize) < vertex && other_rim.contains(end)) {
+                        continue;
+                    }
+                    found.tests += 1;
+                    if faces::neighbours_meet(self.vertices, vertex as u32, rim, other_rim) {
+                        found.pairs.push([one.face().min(other.face()), one.face().max(other.face())]);
+                    }
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,54 @@
+//! Where cloth crosses itself in one frame, and when it first will between two. `docs/cloth.md` has
+//! the guarantees.
+
+mod contacts;
+mod crossing;
+mod culling;
+mod objects;
+mod seams;
+mod sorting;
+mod tree;
+
+pub use contacts::{
+    Contact, Contacts, EdgeEdge, ObstacleContacts, Step, StepOptions, SweepOptions, VertexFace,
+};
+pub use crossing::{CheckOptions, Crossings, Curve, ObstacleCrossings};
+pub use culling::{Culling, Facing, facing_direction, front_facing};
+pub use objects::Positions;
+pub use seams::weld;
+
+use self::objects::Objects;
+use crate::{Mesh, Result};
+
+/// The faces of a cloth and of its obstacles, ready for queries at any positions of their vertices.
+///
+/// Keep it from frame to frame: each query builds its hierarchy once, and refits it afterwards.
+/// Vertices that no face uses take no part.
+///
+/// ```
+/// use osculate::cloth::{CheckOptions, Cloth, StepOptions};
+/// use osculate::{Vector, shapes};
+///
+/// let (sheet, ball) = (shapes::sheet(4.0, 4.0, 9, 9)?, shapes::sphere(1.0, 2)?);
+/// let at = |height| -> Vec<_> { sheet.vertices().iter().map(|p| p + Vector::y() * height).collect() };
+/// let mut cloth = Cloth::new(&sheet, &[ball])?;
+/// assert!(cloth.check(&at(2.0), &CheckOptions::default())?.is_free());
+/// let step = cloth.safe_step(&at(2.0), &at(-2.0), &StepOptions::default())?;
+/// assert!((0.19..0.21).contains(&step.fraction));
+/// # Ok::<(), osculate::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Cloth {
+    objects: Objects,
+    checker: crossing::Checker,
+    sweeper: contacts::Sweeper,
+}
+
+impl Cloth {
+    /// `cloth` may hold several garments. Obstacles are tested against it, but neither against
+    /// themselves nor against each other.
+    pub fn new(cloth: &Mesh, obstacles: &[Mesh]) -> Result<Self> {
+        let (checker, sweeper) = Default::default();
+        Ok(Self { objects: Objects::new(cloth, obstacles)?, checker, sweeper })
+    }
+}

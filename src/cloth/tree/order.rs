@@ -1,0 +1,67 @@
+//! Orders faces by splitting them near the median of their longest extent, at whole nodes.
+
+use rayon::prelude::*;
+
+use super::{Rounded, WIDTH};
+use crate::cloth::objects::Objects;
+
+/// Fewer faces than this are not worth a second thread.
+const GRAIN: usize = 2048;
+
+#[derive(Clone, Copy)]
+struct Item {
+    /// A multiple of the face's middle, in integers, which compare faster.
+    middle: [i32; 3],
+    face: u32,
+}
+
+pub(super) fn by_medians(objects: &Objects, frames: &[Vec<Rounded>]) -> Vec<u32> {
+    let item = |(face, &[a, b, c]): (usize, &[u32; 3])| {
+        let mut middle = [0; 3];
+        for points in frames {
+            let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
+            for k in 0..3 {
+                middle[k] += ((a[k] + b[k] + c[k]) * (1 << 28) as f32) as i32;
+            }
+        }
+        Item { middle, face: face as u32 }
+    };
+    let mut items: Vec<Item> = objects.faces.par_iter().enumerate().with_min_len(GRAIN).map(item).collect();
+    split(&mut items, objects.cloth_faces);
+    items.iter().map(|item| item.face).collect()
+}
+
+/// The first `cloth` items never mix with the rest, which move apart from them.
+fn split(items: &mut [Item], cloth: usize) {
+    if items.len() <= WIDTH {
+        return;
+    }
+    let child = WIDTH.pow((items.len() - 1).ilog(WIDTH));
+    let middle = items.len().div_ceil(child).div_ceil(2) * child;
+    if middle < cloth {
+        select(&mut items[..cloth], middle);
+    } else if middle > cloth {
+        select(&mut items[cloth..], middle - cloth);
+    }
+    let (low, high) = items.split_at_mut(middle);
+    let (low_cloth, high_cloth) = (cloth.min(middle), cloth.saturating_sub(middle));
+    if middle < GRAIN {
+        split(low, low_cloth);
+        split(high, high_cloth);
+    } else {
+        rayon::join(|| split(low, low_cloth), || split(high, high_cloth));
+    }
+}
+
+/// Brings the `count` items that are least along the longest axis to the front.
+fn select(items: &mut [Item], count: usize) {
+    let (mut min, mut max) = ([i32::MAX; 3], [i32::MIN; 3]);
+    // The stride is odd, so as not to keep in step with the rows of a grid.
+    for item in items.iter().step_by((items.len() / 24) | 1) {
+        for k in 0..3 {
+            (min[k], max[k]) = (min[k].min(item.middle[k]), max[k].max(item.middle[k]));
+        }
+    }
+    let axis = (0..3).max_by_key(|&k| max[k].abs_diff(min[k])).unwrap_or(0);
+    items.select_nth_unstable_by_key(count, |item| item.middle[axis]);
+}

@@ -1,0 +1,78 @@
+//! The pairs of faces whose boxes overlap, found a leaf at a time so that they are never all stored.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::{Tree, WIDTH, bits};
+
+const LEAVES_IN_JOB: usize = 32;
+
+/// Eight children wait on each of at most ten levels.
+type Stack = ArrayVec<(u32, u32), { 10 * WIDTH }>;
+
+/// Which faces of one leaf may meet which of another.
+#[derive(Clone, Copy)]
+pub(in crate::cloth) struct Overlap {
+    /// The other leaf.
+    pub leaf: usize,
+    /// Bit `8i + j` is for face `i` of the one and face `j` of the other.
+    pub mask: u64,
+}
+
+impl<const TIMES: usize> Tree<TIMES> {
+    /// Runs of the leaves that hold cloth. They come first, so every pair with cloth in it starts there.
+    pub fn jobs(cloth_faces: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
+        let leaves = cloth_faces.div_ceil(WIDTH);
+        (0..leaves)
+            .into_par_iter()
+            .step_by(LEAVES_IN_JOB)
+            .map(move |from| from..leaves.min(from + LEAVES_IN_JOB))
+    }
+
+    /// Replaces `found` by the overlaps of each face of `leaf` with the faces after it.
+    pub fn overlaps(&self, level: Level, leaf: usize, found: &mut Vec<Overlap>) {
+        found.clear();
+        dispatch!(level, simd => self.search(simd, leaf, found));
+    }
+
+    /// The two faces that a bit of an [`Overlap`] stands for, the lower first.
+    #[inline(always)]
+    pub fn pair(&self, leaf: usize, other: usize, bit: usize) -> [u32; 2] {
+        let (a, b) = (self.order[leaf * WIDTH + bit / WIDTH], self.order[other * WIDTH + bit % WIDTH]);
+        [a.min(b), a.max(b)]
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, leaf: usize, found: &mut Vec<Overlap>) {
+        let own = &self.levels[0][leaf];
+        let whole = own.whole();
+        let mut stack = Stack::new();
+        stack.push((self.levels.len() as u32 - 1, 0));
+        while let Some((level, index)) = stack.pop() {
+            let (level, index) = (level as usize, index as usize);
+            let node = &self.levels[level][index];
+            if level > 0 {
+                let passed = (leaf >> (3 * (level - 1))).saturating_sub(index * WIDTH);
+                for lane in bits(node.meets(simd, &whole) >> passed << passed) {
+                    stack.push((level as u32 - 1, (index * WIDTH + lane) as u32));
+                }
+                continue;
+            }
+            let mut mask = 0;
+            for lane in 0..WIDTH {
+                mask |= node.meets(simd, &own.lane(lane)) << (WIDTH * lane);
+            }
+            if index == leaf {
+                const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
+                mask &= ABOVE_DIAGONAL;
+            }
+            if mask != 0 {
+                found.push(Overlap { leaf: index, mask });
+            }
+        }
+    }
+}

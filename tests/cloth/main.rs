@@ -1,0 +1,9 @@
+//! Cloth, against twins that try every pair.
+
+mod check;
+mod facing;
+mod frames;
+mod oracle;
+mod step;
+mod support;
+mod sweep;

@@ -1,0 +1,66 @@
+//! Seeded meshes. Their coordinates are small integers, which tie often and suit the oracle.
+
+use osculate::{Mesh, Point, Vector, shapes};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+pub type Rng = Xoshiro256PlusPlus;
+
+pub fn rng(seed: u64) -> Rng {
+    Rng::seed_from_u64(seed)
+}
+
+pub fn mesh(vertices: &[[i32; 3]], faces: &[[u32; 3]]) -> Mesh {
+    Mesh::new(vertices.iter().map(|p| p.map(f64::from).into()).collect(), faces.to_vec()).unwrap()
+}
+
+pub fn moved(mesh: &Mesh, to: impl FnMut(&Point) -> Point) -> Mesh {
+    mesh.with_vertices(mesh.vertices().iter().map(to).collect()).unwrap()
+}
+
+pub fn grid_point(rng: &mut Rng, reach: [i32; 3]) -> Point {
+    reach.map(|n| f64::from(rng.random_range(0..n))).into()
+}
+
+/// Faces on random corners of a tiny grid: flat, repeated, non-manifold and unwelded ones abound.
+pub fn soup(rng: &mut Rng, case: usize) -> Mesh {
+    let (reach, count) =
+        ([[3, 3, 3], [4, 4, 1], [5, 1, 1], [2, 2, 2], [9, 9, 9]][case % 5], 4 + case as u32 % 9);
+    let vertices = (0..count).map(|_| grid_point(rng, reach)).collect();
+    Mesh::new(vertices, (0..1 + case % 13).map(|_| [(); 3].map(|()| rng.random_range(0..count))).collect())
+        .unwrap()
+}
+
+/// A sheet 400 across, bent by waves whose height along each axis is about `heights`.
+pub fn crumpled(rng: &mut Rng, side: usize, heights: [f64; 3]) -> Mesh {
+    let mut random = |reach: f64| Vector::from([(); 3].map(|()| rng.random_range(-reach..reach)));
+    let waves: Vec<_> = (0..5)
+        .map(|_| (random(0.025), random(3.0).x, random(1.0).component_mul(&Vector::from(heights))))
+        .collect();
+    moved(&shapes::sheet(400.0, 400.0, side, side).unwrap(), |p| {
+        waves
+            .iter()
+            .fold(*p, |q, (pace, phase, height)| q + height * (pace.dot(&p.coords) + phase).sin())
+            .map(f64::round)
+    })
+}
+
+/// A flat band that winds `turns` times about Y and faces up all over. It rises and falls again by `rise`.
+pub fn spiral(turns: f64, rise: f64) -> Mesh {
+    moved(&shapes::sheet(1.0, 1.0, 60, 2).unwrap(), |p| {
+        let (angle, radius) = (p.x * turns * std::f64::consts::TAU, 200.0 + 100.0 * p.z);
+        Point::new(radius * angle.cos(), rise * (p.x * turns * 6.0).sin(), radius * angle.sin())
+            .map(f64::round)
+    })
+}
+
+/// The cloth and the obstacle as one mesh.
+pub fn joined(a: &Mesh, b: &Mesh) -> Mesh {
+    let later = b.faces().iter().map(|face| face.map(|vertex| vertex + a.vertices().len() as u32));
+    Mesh::new([a.vertices(), b.vertices()].concat(), a.faces().iter().copied().chain(later).collect())
+        .unwrap()
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
