@@ -1,6 +1,7 @@
 //! What every command is given.
 
 use std::fmt::Display;
+use std::io::{BufWriter, Write};
 use std::time::{Duration, Instant};
 
 use osculate::Progress;
@@ -49,14 +50,7 @@ impl Context {
 
     /// Prints an answer: one line of JSON, or its readable form.
     pub fn print(&self, answer: &(impl Serialize + Display)) -> Result {
-        output::print(|out| {
-            if self.json {
-                serde_json::to_writer(&mut *out, answer)?;
-                writeln!(out)
-            } else {
-                write!(out, "{answer}")
-            }
-        })
+        self.print_rows(&[answer], answer)
     }
 
     /// Prints a line of JSON for each row, or one readable summary of them all.
@@ -65,10 +59,13 @@ impl Context {
             if !self.json {
                 return write!(out, "{summary}");
             }
-            rows.iter().try_for_each(|row| {
-                serde_json::to_writer(&mut *out, row)?;
-                writeln!(out)
-            })
+            // A writer of a known type takes JSON's many tiny pieces far faster.
+            let mut out = BufWriter::with_capacity(1 << 16, out);
+            for row in rows {
+                serde_json::to_writer(&mut out, row)?;
+                writeln!(out)?;
+            }
+            out.flush()
         })
     }
 }

@@ -11,6 +11,8 @@ pub enum Failure {
     Input(String),
     /// The arguments are wrong.
     Call(String),
+    /// The answer is printed, and is a hit that the caller asked to fail on.
+    Hit,
 }
 
 impl Failure {
@@ -23,6 +25,7 @@ impl Failure {
         ExitCode::from(match self {
             Self::Input(_) => 1,
             Self::Call(_) => 2,
+            Self::Hit => 3,
         })
     }
 }
@@ -35,7 +38,9 @@ impl<E: std::error::Error> From<E> for Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(cause) | Self::Call(cause)) = self;
-        f.write_str(cause)
+        match self {
+            Self::Input(cause) | Self::Call(cause) => f.write_str(cause),
+            Self::Hit => f.write_str("there is a hit, and --fail-on-hit is set"),
+        }
     }
 }

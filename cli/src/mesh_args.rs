@@ -45,7 +45,11 @@ impl MeshArgs {
         let mesh = context.watch("reading the mesh", |progress| {
             read_mesh_with(source, &ReadOptions { scale: self.scale, progress })
         })?;
-        Ok(mesh.with_interior(self.interior()))
+        Ok(self.with_interior(mesh))
+    }
+
+    pub fn with_interior(&self, mesh: Mesh) -> Mesh {
+        mesh.with_interior(self.interior())
     }
 
     pub fn interior(&self) -> Interior {

@@ -25,6 +25,7 @@
 
 mod background;
 mod camera;
+mod cloth;
 mod controls;
 mod cut;
 mod detection;
@@ -46,9 +47,11 @@ mod separation;
 mod sphere_tree;
 mod still;
 mod sweep;
+mod tangle;
 mod view;
 
 pub use camera::{Axis, Ray};
+pub use cloth::{ClothFrame, ClothView};
 pub use cut::Cut;
 pub use detection::DetectionView;
 pub use error::{Error, Result};
@@ -64,4 +67,5 @@ pub use separation::SeparationView;
 pub use sphere_tree::{Coloring, SphereTreeStyle, SphereTreeView};
 pub use still::Still;
 pub use sweep::SweepView;
+pub use tangle::TangleView;
 pub use view::{Key, View};

@@ -1,5 +1,6 @@
 //! One module for each command, with its `Args` and its `run`.
 
+mod cloth;
 mod collide;
 mod compare;
 mod convert;
@@ -28,6 +29,7 @@ pub enum Command {
     Collide(collide::Args),
     Separate(separate::Args),
     Robot(robot::Args),
+    Cloth(cloth::Args),
     Convert(convert::Args),
 }
 
@@ -44,6 +46,7 @@ impl Command {
             Self::Collide(args) => collide::run(args, context),
             Self::Separate(args) => separate::run(args, context),
             Self::Robot(args) => robot::run(args, context),
+            Self::Cloth(args) => cloth::run(args, context),
             Self::Convert(args) => convert::run(args, context),
         }
     }

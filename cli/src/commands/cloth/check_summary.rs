@@ -1,0 +1,113 @@
+//! What `cloth check` prints for people.
+
+use std::fmt;
+
+use osculate::cloth::Curve;
+
+use super::check::Row;
+use crate::text::{count, number, table};
+
+/// The most pairs of one kind that are named.
+const SHOWN: usize = 5;
+
+pub struct Summary {
+    frames: usize,
+    stops_at_first: bool,
+    obstacles: Vec<String>,
+    /// Sentences about a lone frame.
+    lines: Vec<String>,
+    /// The table of a sequence.
+    rows: Vec<Vec<String>>,
+    /// The frames in which something was found.
+    faulty: Vec<usize>,
+    outputs: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(frames: usize, stops_at_first: bool, obstacles: Vec<String>) -> Self {
+        let (lines, rows, faulty, outputs) = Default::default();
+        Self { frames, stops_at_first, obstacles, lines, rows, faulty, outputs }
+    }
+
+    pub fn has_found(&self) -> bool {
+        !self.faulty.is_empty()
+    }
+
+    pub fn add(&mut self, Row { frame, source, crossings, outputs }: &Row) {
+        self.faulty.extend((!crossings.is_free()).then_some(*frame));
+        self.outputs.extend_from_slice(outputs);
+        if self.frames > 1 {
+            let curves =
+                crossings.curves.as_ref().map_or("-".into(), |_| crossings.all_curves().count().to_string());
+            let mut row = vec![
+                frame.to_string(),
+                source.replace(char::is_control, "?"),
+                crossings.pairs.len().to_string(),
+            ];
+            row.extend(
+                crossings
+                    .obstacles
+                    .iter()
+                    .flat_map(|o| [o.pairs.len(), o.vertices_inside])
+                    .map(|n| n.to_string()),
+            );
+            row.push(curves);
+            return self.rows.push(row);
+        }
+        let was_cut_short = self.stops_at_first && crossings.faces().next().is_some();
+        let describe = |pairs: &[[u32; 2]], curves: &Option<Vec<Curve>>| match pairs {
+            [] if was_cut_short => "not searched to the end".into(),
+            [] => "no faces meet".into(),
+            [[a, b]] if was_cut_short => format!("faces {a} and {b} meet, and the search stopped there"),
+            _ => describe_pairs(pairs, curves.as_deref()),
+        };
+        self.lines.push(format!("Cloth with itself: {}.", describe(&crossings.pairs, &crossings.curves)));
+        for (name, with) in self.obstacles.iter().zip(&crossings.obstacles) {
+            let inside = count(with.vertices_inside, "vertex is", "vertices are");
+            self.lines.push(format!(
+                "Cloth with {name}: {}; {inside} inside.",
+                describe(&with.pairs, &with.curves)
+            ));
+        }
+    }
+}
+
+fn describe_pairs(pairs: &[[u32; 2]], curves: Option<&[Curve]>) -> String {
+    let mut named: Vec<String> = pairs.iter().take(SHOWN).map(|[a, b]| format!("{a} and {b}")).collect();
+    named.extend((pairs.len() > SHOWN).then(|| "...".into()));
+    let along = curves.map_or(String::new(), |curves| {
+        let length = curves.iter().flat_map(|curve| curve.array_windows()).map(|[p, q]| (q - p).norm()).sum();
+        format!(", in {} of total length {}", count(curves.len(), "curve", "curves"), number(length, 4))
+    });
+    format!(
+        "{} ({}){along}",
+        count(pairs.len(), "pair of faces meets", "pairs of faces meet"),
+        named.join(", ")
+    )
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.frames == 1 {
+            self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+            return self.outputs.iter().try_for_each(|path| writeln!(f, "Wrote {path}."));
+        }
+        let mut headings = vec!["frame".to_owned(), "source".into(), "pairs".into()];
+        headings.extend(
+            (0..self.obstacles.len()).flat_map(|k| [format!("pairs with {k}"), format!("inside {k}")]),
+        );
+        headings.push("curves".into());
+        table(f, &headings.iter().map(String::as_str).collect::<Vec<_>>(), &self.rows)?;
+        self.obstacles.iter().enumerate().try_for_each(|(k, name)| writeln!(f, "Obstacle {k} is {name}."))?;
+        match self.faulty.first() {
+            None => writeln!(f, "All {} frames are free.", self.frames)?,
+            Some(first) => {
+                writeln!(f, "Not free: {} of {} frames, from frame {first}.", self.faulty.len(), self.frames)?
+            }
+        }
+        match &self.outputs[..] {
+            [first, .., last] => writeln!(f, "Wrote {} files, {first} to {last}.", self.outputs.len()),
+            _ => Ok(()),
+        }
+    }
+}

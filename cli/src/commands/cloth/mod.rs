@@ -1,0 +1,35 @@
+//! `osculate cloth`
+
+mod check;
+mod check_summary;
+mod inputs;
+mod sweep;
+
+use crate::context::Context;
+use crate::failure::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  osculate cloth check dress.obj
+  osculate cloth sweep frame0.obj frame1.obj";
+
+/// Find where cloth crosses itself, and when it first will
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Check(check::Args),
+    Sweep(sweep::Args),
+}
+
+pub fn run(args: &Args, context: &Context) -> Result {
+    match &args.command {
+        Command::Check(args) => check::run(args, context),
+        Command::Sweep(args) => sweep::run(args, context),
+    }
+}

@@ -1,0 +1,95 @@
+//! `cloth check` and `cloth sweep`.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// In `fall/`, a spike sinks by 2 a frame, and meets a triangle halfway from `f9` to `f10`.
+fn scene() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    std::fs::create_dir(folder.path().join("fall")).unwrap();
+    for (frame, tip) in [(8, 3), (9, 1), (10, -1)] {
+        let spike = format!("v 2 2 {tip}\nv 1 2 {0}\nv 3 2 {0}\nf 4 5 6\n", tip + 4);
+        write(&format!("fall/f{frame}.obj"), &format!("v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n{spike}"));
+    }
+    write("seam.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 4 6 5\n");
+    write("roof.obj", "v -9 -9 2.5\nv 30 -9 2.5\nv -9 30 2.5\nf 1 2 3\n");
+    write("walk.npy", "");
+    folder
+}
+
+/// The exit status, the output and the errors.
+fn run(folder: &TempDir, line: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_osculate"));
+    let done = command.current_dir(folder).arg("cloth").args(line.split(' ')).output().unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
+}
+
+fn rows(folder: &TempDir, line: &str) -> Vec<Value> {
+    let (status, output, errors) = run(folder, &format!("{line} --json"));
+    assert_eq!(status, 0, "{errors}");
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_sequence_gives_a_row_and_files_for_each_frame() {
+    let folder = scene();
+    let rows = rows(&folder, "check fall --obstacle roof.obj --curves c.obj --colored c.ply");
+    assert_eq!(rows.iter().map(|row| row["pairs"].clone()).collect::<Value>(), json!([[], [], [[0, 1]]]));
+    assert_eq!(rows[2]["curves"], json!([[[1.75, 2.0, 0.0], [2.25, 2.0, 0.0]]]));
+    assert_eq!(rows[1]["obstacles"][0]["pairs"], json!([[1, 0]]));
+    assert!(std::fs::read_to_string(folder.path().join("c-00002.obj")).unwrap().contains("l 3 4"));
+    assert!(run(&folder, "check c-00002.ply").1.contains("1 pair of faces meets (0 and 1)"));
+    assert_eq!(
+        ["fall", "fall/f9.obj"].map(|input| run(&folder, &format!("check {input} --fail-on-hit")).0),
+        [3, 0]
+    );
+}
+
+#[test]
+fn a_seam_gets_a_warning_until_it_is_welded() {
+    let folder = scene();
+    for line in ["check seam.obj", "check seam.obj --first", "sweep seam.obj seam.obj"] {
+        assert!(run(&folder, line).2.contains("--weld"));
+        let (status, _, errors) = run(&folder, &format!("{line} --weld --fail-on-hit"));
+        assert_eq!((status, errors.as_str()), (0, ""));
+    }
+}
+
+#[test]
+fn a_sweep_names_the_first_tangle() {
+    let folder = scene();
+    let answer = &rows(&folder, "sweep fall --safe-step --back-off 0.5")[0];
+    assert_eq!(
+        (&answer["frame"], &answer["first"]["features"]),
+        (&json!(1), &json!([{"vertex": 3}, {"face": 0}]))
+    );
+    assert!((0.5 - 1e-6..=0.5).contains(&answer["vertex_face"][0][2].as_f64().unwrap()));
+    assert!((answer["safe_step"]["fraction"].as_f64().unwrap() - 0.25).abs() < 1e-6);
+    assert_eq!(rows(&folder, "sweep fall --thickness 1.5")[0]["frame"], 0);
+    assert_eq!(rows(&folder, "sweep fall --obstacle roof.obj")[0]["first"]["obstacle"], 0);
+    assert!(run(&folder, "sweep fall/f10.obj fall/f10.obj").2.contains("not free to begin with"));
+}
+
+#[test]
+fn wrong_input_gets_its_cause() {
+    let folder = scene();
+    for (line, status, cause) in [
+        ("sweep seam.obj fall/f8.obj", 1, "its face 1 is [3, 4, 5], not [3, 5, 4]"),
+        ("sweep seam.obj", 2, "two frames"),
+        ("sweep fall --thickness -1", 2, "thickness"),
+        ("check walk.npy", 2, "--faces"),
+        ("check seam.obj --obstacle fall", 1, "3 frames"),
+        ("check seam.obj --curves seam.obj", 1, "replace the input"),
+        ("check seam.obj --colored marked.stl", 1, ".ply"),
+    ] {
+        let (found, _, errors) = run(&folder, line);
+        assert!(found == status && errors.contains(cause), "{line}: {found}, {errors}");
+    }
+}
