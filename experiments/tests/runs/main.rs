@@ -1,5 +1,6 @@
 //! Each experiment, run with --quick.
 
+mod cloth;
 mod interference;
 mod monte_carlo;
 mod packing;

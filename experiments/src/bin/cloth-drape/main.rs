@@ -1,0 +1,198 @@
+//! Does a falling sheet stay free of crossings, and keep moving, when its contacts are handled?
+
+mod solver;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use osculate::cloth::{CheckOptions, Cloth};
+use osculate::compare::plot::{Axis, Plot};
+use osculate::formats::{ensure_not_input, read_mesh, write_mesh};
+use osculate::{Mesh, Point, Vector, shapes};
+use osculate_experiments::{CommonArgs, Result, Run, say};
+use rand::RngExt;
+use serde::Serialize;
+
+use crate::solver::{STEP, Solver};
+
+const STEPS_IN_FRAME: usize = 5;
+
+/// Drops a sheet over a mesh in the wind, with and without contact handling, and checks every frame
+#[derive(Parser)]
+#[command(version)]
+struct Args {
+    /// The mesh to fall on, which is scaled to fit [default: a ball]
+    #[arg(long, value_name = "MESH")]
+    mesh: Option<PathBuf>,
+    /// Cells along each side of the sheet [default: 36, or 16 with --quick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=500))]
+    cells: Option<u16>,
+    /// How far the sheet leans from upright as it is let go, in radians
+    #[arg(long, value_name = "ANGLE", default_value_t = 0.15, value_parser = up_to::<2>)]
+    lean: f64,
+    /// The speed of the gusts, in m/s
+    #[arg(long, value_name = "SPEED", default_value_t = 2.0, value_parser = up_to::<20>)]
+    wind: f64,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+fn up_to<const MOST: u8>(text: &str) -> std::result::Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=f64::from(MOST)).contains(number));
+    number.ok_or_else(|| format!("expected a number from 0 to {MOST}"))
+}
+
+#[derive(Serialize)]
+struct Row {
+    contacts: &'static str,
+    frame: usize,
+    seconds: f64,
+    pairs: usize,
+    body_pairs: usize,
+    vertices_inside: usize,
+    mean_speed: f64,
+    /// Pairs of the cloth's own features that were kept apart in the frame's last step.
+    self_contacts: usize,
+    /// How often a vertex was held still for a step, since the frame before.
+    held: usize,
+    milliseconds: f64,
+}
+
+/// The mesh, 0.8 m across and just above the floor.
+fn body(args: &Args) -> Result<Mesh> {
+    let mesh = args.mesh.as_ref().map_or_else(|| shapes::sphere(1.0, 2), read_mesh)?;
+    let bounds = mesh.bounds();
+    let foot = Point::new(bounds.center().x, bounds.min.y, bounds.center().z);
+    let scale = 0.8 / bounds.extents().max().max(f64::MIN_POSITIVE);
+    Ok(mesh.with_vertices(
+        mesh.vertices().iter().map(|p| Point::new(0.0, 0.05, 0.0) + (p - foot) * scale).collect(),
+    )?)
+}
+
+/// A rippled sheet 2 m across, which hangs above the body.
+fn sheet(cells: usize, lean: f64, run: &Run) -> Result<Mesh> {
+    let (flat, phase) = (shapes::sheet(2.0, 2.0, cells, cells)?, run.generator().random_range(0.0..6.0));
+    let (sine, cosine) = lean.sin_cos();
+    let hang = |p: &Point| {
+        let ripple = 0.05 * (8.0 * p.x + 2.0 * p.z + phase).sin();
+        Point::new(sine * p.x + cosine * ripple, 1.0 + cosine.abs() + cosine * p.x - sine * ripple, p.z)
+    };
+    Ok(flat.with_vertices(flat.vertices().iter().map(hang).collect())?)
+}
+
+fn simulate(
+    run: &Run,
+    [sheet, body]: [&Mesh; 2],
+    contacts: &'static str,
+    gusts: f64,
+    rows: &mut Vec<Row>,
+) -> Result<Vec<Mesh>> {
+    let mut solver = Solver::new(sheet, sheet.vertices().len().isqrt(), body, contacts == "on")?;
+    let (mut judge, mut frames) = (Cloth::new(sheet, std::slice::from_ref(body))?, Vec::new());
+    for frame in 0..run.effort(90, 45) {
+        let (started, seconds) = (Instant::now(), (frame * STEPS_IN_FRAME) as f64 * STEP);
+        let wind = Vector::new((4.0 * seconds).sin(), 0.0, 0.6 * (1.7 * seconds).sin()) * gusts;
+        (0..STEPS_IN_FRAME * frame.min(1)).try_for_each(|_| solver.step(wind))?;
+        let milliseconds = 1e3 * started.elapsed().as_secs_f64();
+        let found =
+            judge.check(solver.vertices(), &CheckOptions { no_curves: true, ..Default::default() })?;
+        rows.push(Row {
+            contacts,
+            frame,
+            seconds,
+            pairs: found.pairs.len(),
+            body_pairs: found.obstacles[0].pairs.len(),
+            vertices_inside: found.obstacles[0].vertices_inside,
+            mean_speed: solver.mean_speed(),
+            self_contacts: solver.self_contacts,
+            held: std::mem::take(&mut solver.held),
+            milliseconds,
+        });
+        frames.push(sheet.with_vertices(solver.vertices().to_vec())?);
+    }
+    Ok(frames)
+}
+
+/// Frames that a longer run left in `folder` go, since they would be read as part of this one.
+fn export(folder: &std::path::Path, frames: &[Mesh]) -> Result {
+    std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let path = |frame: usize| folder.join(format!("frame-{frame:03}.ply"));
+    frames.iter().enumerate().try_for_each(|(frame, mesh)| write_mesh(path(frame), mesh))?;
+    (frames.len()..).map(path).take_while(|path| path.is_file()).try_for_each(std::fs::remove_file)?;
+    say(format_args!("Wrote {} frames to {}", frames.len(), folder.display()));
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    osculate_experiments::main(experiment)
+}
+
+fn experiment(args: Args) -> Result {
+    let run = Run::start("cloth-drape", &args.common)?;
+    let (body, sheet) =
+        (body(&args)?, sheet(args.cells.unwrap_or(run.effort(36, 16)).into(), args.lean, &run)?);
+    ensure_not_input(run.folder().join("body.ply"), &args.mesh)?;
+    write_mesh(run.folder().join("body.ply"), &body)?;
+    let (mut rows, mut runs) = (Vec::new(), Vec::new());
+    for contacts in ["on", "off"] {
+        let frames = simulate(&run, [&sheet, &body], contacts, args.wind, &mut rows)?;
+        export(&run.folder().join(contacts), &frames)?;
+        runs.push(frames);
+    }
+    let by_run = || rows.chunk_by(|a, b| a.contacts == b.contacts);
+    for rows in by_run() {
+        let most = |count: fn(&Row) -> usize| rows.iter().map(count).max().unwrap_or(0);
+        say(format_args!(
+            "Contacts {}: {} of {} frames have pairs, at most {} within the cloth and {} with the body. \
+             The mean speed never falls below {:.3} m/s. A frame takes {:.1} ms.",
+            rows[0].contacts,
+            rows.iter().filter(|row| row.pairs + row.body_pairs > 0).count(),
+            rows.len(),
+            most(|row| row.pairs),
+            most(|row| row.body_pairs),
+            rows[1..].iter().map(|row| row.mean_speed).fold(f64::INFINITY, f64::min),
+            rows.iter().map(|row| row.milliseconds).sum::<f64>() / rows.len() as f64,
+        ));
+    }
+    run.write_table("results.csv", &rows)?;
+    let plot = |title: &str, y, value: fn(&Row) -> f64| {
+        let curve = |rows: &[Row]| {
+            (
+                format!("contacts {}", rows[0].contacts),
+                rows.iter().map(|row| [row.seconds, value(row)]).collect(),
+            )
+        };
+        Plot {
+            title: title.into(),
+            x: Axis::linear("seconds"),
+            y: Axis::linear(y),
+            curves: by_run().map(curve).collect(),
+        }
+    };
+    run.plot("plot.svg", &plot("Faces that meet", "pairs", |row| (row.pairs + row.body_pairs) as f64))?;
+    run.plot("speed.svg", &plot("Mean speed of the cloth", "m/s", |row| row.mean_speed))?;
+    #[cfg(feature = "viewer")]
+    run.show(|| Ok(view(&runs, &body)))?;
+    Ok(())
+}
+
+/// The two runs side by side.
+#[cfg(feature = "viewer")]
+fn view<'a>(runs: &'a [Vec<Mesh>], body: &'a Mesh) -> osculate_viewer::ClothView<'a> {
+    let both = |left: &Mesh, right: &Mesh| {
+        let vertices =
+            left.vertices().iter().copied().chain(right.vertices().iter().map(|p| p + Vector::x() * 2.5));
+        let later = right.faces().iter().map(|face| face.map(|vertex| vertex + left.vertices().len() as u32));
+        Mesh::new(vertices.collect(), left.faces().iter().copied().chain(later).collect())
+    };
+    let read = move |frame: usize| {
+        let (name, cloth) = (
+            format!("Frame {frame}: contacts on at the left, off at the right"),
+            both(&runs[0][frame], &runs[1][frame])?,
+        );
+        Ok(osculate_viewer::ClothFrame { name, cloth, obstacles: vec![both(body, body)?] })
+    };
+    osculate_viewer::ClothView::new("Drape".into(), runs[0].len(), read).without_patches()
+}
