@@ -38,6 +38,10 @@ impl Frames {
         let mut frames = Self { files: Vec::new(), count: 0, faces: None, options: options.clone() };
         for path in list(sources, faces)? {
             let blame = |fault: Fault| fault.in_file(&path);
+            if !is_array(&path) && !is_mesh_file(&path) && !path.to_string_lossy().starts_with("builtin:") {
+                path.metadata().map_err(|error| blame(error.into()))?;
+                return Err(blame(Fault::new("frames are meshes, or .npy arrays as numpy.save writes them")));
+            }
             let array = is_array(&path).then(|| Array::open(&path)).transpose().map_err(blame)?;
             let count = array.as_ref().map_or(Ok(1), Array::frames).map_err(blame)?;
             frames.files.push(File { path, first_frame: frames.count, array });

@@ -174,5 +174,6 @@ pub(crate) const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
 /// A point of a cloth's intersection curve is right to within this share of the edge that it lies on.
 pub(crate) const CURVE_PRECISION: f64 = 1e-10;
 
-/// Features that start a step within the cloth's thickness keep this share of their distance.
+/// In a safe step, features keep this share of their distance if that is less than the thickness. One
+/// rule for both sides of the thickness leaves a pair just outside it room to move.
 pub(crate) const KEPT_GAP: f64 = 0.9;

@@ -3,17 +3,17 @@
 use osculate::cloth::{CheckOptions, Cloth, StepOptions};
 use osculate::{Mesh, Point, Vector, shapes};
 
-use crate::support::{crumpled, joined, moved, rng};
+use crate::support::{crumpled, joined, mesh, moved, rng};
 use crate::sweep::features;
 
 fn blend(start: &[Point], end: &[Point], share: f64) -> Vec<Point> {
     start.iter().zip(end).map(|(p, q)| p + (q - p) * share).collect()
 }
 
-/// A small sheet at `shift` from the middle of a large one.
+/// A small sheet at `shift` from a point of a large triangle.
 fn layers(shift: [f64; 3]) -> Mesh {
     let top = moved(&shapes::sheet(1.0, 1.0, 2, 2).unwrap(), |p| p + Vector::from(shift));
-    joined(&top, &shapes::sheet(4.0, 4.0, 3, 3).unwrap())
+    joined(&top, &mesh(&[[-9, 0, -9], [-9, 0, 30], [30, 0, -9]], &[[0, 1, 2]]))
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn near_pairs_slide_and_part_freely_but_come_little_closer() {
     let mut step =
         |from, to| cloth.safe_step(layers(from).vertices(), layers(to).vertices(), &options).unwrap();
     assert!((step([0.0, 1.1, 0.0], [0.0, -0.9, 0.0]).fraction - 0.25).abs() < 1e-4);
-    for gap in [0.1, 0.05, 1e-9] {
+    for gap in [0.1002, 0.1, 0.05, 1e-9] {
         assert_eq!(step([0.0, gap, 0.0], [0.7, gap, 0.2]).fraction, 1.0);
         assert_eq!(step([0.0, gap, 0.0], [0.0, 1.0, 0.0]).fraction, 1.0);
         assert!((step([0.0, gap, 0.0], [0.0, 0.0, 0.0]).fraction - 0.05).abs() < 1e-3);
@@ -52,7 +52,7 @@ fn limited_steps_keep_every_gap_and_never_stall() {
                 for (kind, corners, _) in &pairs {
                     let [before, after] =
                         [&now, &moment].map(|at| kind.distance(&corners.map(|v| at[v as usize])));
-                    assert!(after > if before > 1.001 * thickness { thickness } else { 0.9 * before });
+                    assert!(after > thickness.min(0.9 * before));
                 }
             }
             now = next;

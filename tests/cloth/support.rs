@@ -49,7 +49,7 @@ pub fn crumpled(rng: &mut Rng, side: usize, heights: [f64; 3]) -> Mesh {
 pub fn spiral(turns: f64, rise: f64) -> Mesh {
     moved(&shapes::sheet(1.0, 1.0, 60, 2).unwrap(), |p| {
         let (angle, radius) = (p.x * turns * std::f64::consts::TAU, 200.0 + 100.0 * p.z);
-        Point::new(radius * angle.cos(), rise * (p.x * turns * 6.0).sin(), radius * angle.sin())
+        Point::new(radius * angle.cos(), rise * (p.x * turns * 3.0).cos(), radius * angle.sin())
             .map(f64::round)
     })
 }

@@ -84,6 +84,7 @@ fn wrong_input_gets_its_cause() {
         ("sweep seam.obj fall/f8.obj", 1, "its face 1 is [3, 4, 5], not [3, 5, 4]"),
         ("sweep seam.obj", 2, "two frames"),
         ("sweep fall --thickness -1", 2, "thickness"),
+        ("check fell", 1, "os error 2"),
         ("check walk.npy", 2, "--faces"),
         ("check seam.obj --obstacle fall", 1, "3 frames"),
         ("check seam.obj --curves seam.obj", 1, "replace the input"),

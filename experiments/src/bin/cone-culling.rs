@@ -14,6 +14,8 @@ use rand::RngExt;
 use serde::Serialize;
 
 const WAYS: [Culling; 4] = [Culling::None, Culling::Fans, Culling::Cones, Culling::Auto];
+/// By this frame the default has tried cones, and has kept or dropped them.
+const SETTLING_ROUNDS: usize = 9;
 const CRUMPLINGS: [f64; 6] = [0.0, 0.005, 0.01, 0.02, 0.04, 0.08];
 
 /// Checks sheets from flat to crumpled, a spiral and any given frames with each way of culling
@@ -84,9 +86,11 @@ fn measure(run: &Run, scene: &str, mesh: &Mesh) -> Result<Vec<Row>> {
         first_ms: f64::INFINITY,
         later_ms: f64::INFINITY,
     });
-    // The ways take turns and the least time counts, so that an interruption favours none.
+    // The ways take turns, each going first as often, and the least time counts: so neither an
+    // interruption nor the state of the heap favours one.
     for round in 0..run.effort(24, 12) {
-        for (row, cloth) in rows.iter_mut().zip(&mut cloths) {
+        for way in (round..round + WAYS.len()).map(|turn| turn % WAYS.len()) {
+            let (row, cloth) = (&mut rows[way], &mut cloths[way]);
             if round % 3 == 0 {
                 row.first_ms = row.first_ms.min(timed(&mut Cloth::new(mesh, &[])?, row.culling)?.1);
             }
@@ -94,7 +98,9 @@ fn measure(run: &Run, scene: &str, mesh: &Mesh) -> Result<Vec<Row>> {
             if found.pairs != truth.pairs {
                 return Err(format!("{scene}: culling by {:?} changed the pairs", row.culling).into());
             }
-            (row.tests, row.later_ms) = (found.tests, row.later_ms.min(milliseconds));
+            if round >= SETTLING_ROUNDS {
+                (row.tests, row.later_ms) = (found.tests, row.later_ms.min(milliseconds));
+            }
         }
     }
     Ok(rows.into())

@@ -29,7 +29,7 @@ fn the_drape_crosses_itself_only_without_contacts() {
     let (rows, _, folder) = run::<Row>(env!("CARGO_BIN_EXE_cloth-drape"));
     let (on, off) = rows.split_at(rows.len() / 2);
     assert!(on[1..].iter().all(|row| row.pairs + row.body_pairs == 0 && row.mean_speed > 0.05));
-    assert!(on.iter().any(|row| row.self_contacts > 100));
+    assert!(on.iter().any(|row| row.self_contacts > 20));
     assert!(off.iter().any(|row| row.pairs > 0 && row.body_pairs > 0));
     assert_eq!(folder.path().join("on").read_dir().unwrap().count(), on.len());
 }

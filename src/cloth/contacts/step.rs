@@ -9,7 +9,7 @@ use super::{Contact, SweepOptions};
 use crate::Result;
 use crate::cloth::{Cloth, Positions};
 use crate::error::ensure;
-use crate::geometry::tolerance::{CLEARANCE_SLACK, KEPT_GAP};
+use crate::geometry::tolerance::KEPT_GAP;
 
 /// How [`Cloth::safe_step`] limits a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,9 +53,8 @@ pub struct Step {
 impl Cloth {
     /// The largest share of the step from `start` to `end` that is safe to take.
     ///
-    /// Features that start further apart than 1.001 times the thickness keep the thickness. Nearer ones
-    /// keep nine tenths of the distance that they start with: they may slide or part freely, and do not
-    /// hold the step at zero.
+    /// Each two features keep the thickness, or nine tenths of the distance that they start with if that
+    /// is less. So a near pair may part or slide but come little closer, and no pair holds the step at zero.
     pub fn safe_step<'a>(
         &mut self,
         start: impl Into<Positions<'a>>,
@@ -70,9 +69,7 @@ impl Cloth {
         let touching = AtomicUsize::new(0);
         let time = |candidate: &Candidate| {
             let gap = candidate.kind().distance(&paths.corners(candidate)[0]);
-            let clearance =
-                if gap > thickness * (1.0 + 10.0 * CLEARANCE_SLACK) { thickness } else { KEPT_GAP * gap };
-            let time = paths.time(candidate, 1.0, clearance)?;
+            let time = paths.time(candidate, 1.0, thickness.min(KEPT_GAP * gap))?;
             if time > 0.0 {
                 Some(time)
             } else if paths.time(candidate, 0.0, 0.0).is_some() {

@@ -15,7 +15,7 @@ use crate::text::count;
 pub struct InputArgs {
     /// Meshes, .npy arrays of vertices (one frame, or frames x vertices x 3), or a folder of either
     #[arg(required = true, value_name = "FRAMES")]
-    frames: Vec<PathBuf>,
+    sources: Vec<PathBuf>,
     /// The faces of .npy frames: a .npy array, or a mesh
     #[arg(long, value_name = "FILE")]
     faces: Option<PathBuf>,
@@ -70,11 +70,11 @@ impl InputArgs {
             Failure::Call(format!("{}: .npy frames hold no faces: give them with {flag}", source.display()))
         };
         if self.faces.is_none()
-            && let Some(source) = self.frames.iter().find(|source| Frames::needs_faces(source))
+            && let Some(source) = self.sources.iter().find(|source| Frames::needs_faces(source))
         {
             return Err(lacks_faces(source, "--faces"));
         }
-        let cloth = Frames::open(&self.frames, self.faces.as_deref(), &options)?;
+        let cloth = Frames::open(&self.sources, self.faces.as_deref(), &options)?;
         let (mut obstacles, mut still, mut faces) = (Vec::new(), Vec::new(), self.obstacle_faces.iter());
         for source in &self.obstacle {
             let faces = Frames::needs_faces(source)
