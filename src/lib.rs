@@ -17,6 +17,8 @@
 //! | Cover it with spheres, and judge anyone's | [`pack`], [`measure`], [`spheres`], [`compare`] |
 //! | Test two meshes, and part them | [`proximity`], [`interference`] |
 //! | Find the first contact of moving bodies | [`motion`], [`continuous`] |
+//! | Check cloth against itself | [`cloth`] |
+//! | Run many bodies, or cover a whole robot | [`world`], [`robot`] |
 //!
 //! Coordinates are `f64`, in [`nalgebra`]'s types. Work runs on rayon's current pool, and no result
 //! depends on its size.

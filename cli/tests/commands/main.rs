@@ -1,7 +1,7 @@
 //! The command line, run as a user runs it.
 
-mod compare;
 mod cloth;
+mod compare;
 mod continuous;
 mod interference;
 mod packing;
