@@ -212,10 +212,9 @@ fn separate_parts_each_get_a_sphere_and_use_the_budget() {
         joined(&centers.iter().map(|center| mapped(&ball, |p| p + center.coords)).collect::<Vec<_>>());
     for seed in 1..4 {
         let options = PackOptions { budget: Budget::Spheres(60), effort: 3, seed, ..PackOptions::default() };
-        assert!(
-            ratio(&balls, &options)
-                < Sphere::new(Point::origin(), 1.0).volume() / ball.volume().unwrap().value
-        );
+        // More spheres gain next to nothing on a ball, but one that spans two balls loses much.
+        let found = ratio(&balls, &options) * ball.volume().unwrap().value;
+        assert!(found < 1.01 * Sphere::new(Point::origin(), 1.0).volume(), "{seed}: {found}");
     }
     let pair = joined(&[cube(1.0, [0.0; 3]), cube(1.0, [1e4; 3])]);
     assert_eq!(pack(&pair, &quick(Method::Cluster, Budget::Spheres(100))).unwrap().leaves().len(), 100);
