@@ -23,3 +23,8 @@ pub use sphere::Sphere;
 pub type Point = nalgebra::Point3<f64>;
 /// A direction or displacement.
 pub type Vector = nalgebra::Vector3<f64>;
+
+/// The direction of a vector of any finite size but zero.
+pub(crate) fn unit(vector: &Vector) -> Option<Vector> {
+    Some((vector / vector.amax()).normalize()).filter(|unit| unit.iter().all(|c| c.is_finite()))
+}

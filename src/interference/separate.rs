@@ -13,6 +13,7 @@ use super::segments::segments;
 use super::volume::{Overlap, are_closed};
 use crate::error::ensure;
 use crate::geometry::tolerance::{CANCELLED_NORMAL, COARSEST_MARGIN, TOUCHING_MARGINS};
+use crate::geometry::unit;
 use crate::mesh::Posed;
 use crate::proximity::walk::spacing;
 use crate::proximity::{collide, meeting_faces};
@@ -106,9 +107,12 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
     let mut intersection = Intersection::new(bodies, &segments, overlap.as_ref());
     let may_only_touch =
         !segments.iter().any(|segment| segment.is_strict(bodies)) && meeting_faces(&a, &b).is_some();
-    if may_only_touch && overlap.as_ref().is_some_and(Overlap::is_empty) {
+    let shares_no_volume = may_only_touch && overlap.as_ref().is_none_or(Overlap::is_empty);
+    if shares_no_volume && overlap.is_some() {
         intersection.overlap_volume = Some(0.0);
-        return Ok(Separation { colliding: true, intersection, ..Separation::default() });
+        if !bodies.iter().any(|body| body.mesh.solid().has_sheets()) {
+            return Ok(Separation { colliding: true, intersection, ..Separation::default() });
+        }
     }
 
     let exit = |direction: Vector| {
@@ -132,12 +136,8 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
         search.probe(options.probes);
         checked(&obstacle, bodies, search.finish())
     });
-    // An open mesh has no volume to tell touching from crossing, but a touch ends with the least of moves.
-    if may_only_touch
-        && overlap.is_none()
-        && lower_bound == 0.0
-        && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin
-    {
+    // A sheet has no volume to tell touching from crossing, but a touch ends with the least of moves.
+    if shares_no_volume && lower_bound == 0.0 && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin {
         return Ok(Separation { colliding: true, intersection, ..Separation::default() });
     }
     let vector = directed.unwrap_or_else(|| *shortest);
@@ -153,11 +153,6 @@ fn checked(obstacle: &Obstacle, [a, b]: [&Posed; 2], mut vector: Vector) -> Vect
     }
     // Adding zero turns -0 into 0.
     vector.add_scalar(0.0)
-}
-
-/// The direction of a vector of any finite size but zero.
-fn unit(vector: &Vector) -> Option<Vector> {
-    Some((vector / vector.amax()).normalize()).filter(|unit| unit.iter().all(|c| c.is_finite()))
 }
 
 fn loop_direction(curves: &Intersection) -> Option<Vector> {

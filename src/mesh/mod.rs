@@ -76,6 +76,11 @@ impl Mesh {
         Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, box_tree, parts, solid, volume })
     }
 
+    /// One face with no extent, at a point that is known to be in range.
+    pub(crate) fn point(point: Point) -> Self {
+        Self::new(vec![point], vec![[0; 3]]).expect("a point in range is a mesh")
+    }
+
     /// Overrides the rule that tells a sheet from an open solid.
     pub fn with_interior(self, interior: Interior) -> Self {
         Self { interior, solid: OnceLock::new(), volume: OnceLock::new(), ..self }
@@ -139,6 +144,12 @@ impl Mesh {
     #[inline]
     pub(crate) fn box_tree(&self) -> &BoxTree {
         cached(&self.box_tree, || BoxTree::new(self.triangles(), &self.bounds))
+    }
+
+    /// Makes queries against another mesh use these vector instructions.
+    #[cfg(test)]
+    pub(crate) fn with_level(self, level: fearless_simd::Level) -> Self {
+        Self { box_tree: BoxTree { level, ..self.box_tree().clone() }.into(), ..self }
     }
 
     pub(crate) fn parts(&self) -> &Parts {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::error::ensure;
 use crate::geometry::tolerance::{LEAST_ANGLE, MAX_COORDINATE, MAX_TURNS};
+use crate::geometry::unit;
 use crate::{Error, Point, Pose, Result, Vector};
 
 /// A steady turn about a line and a slide along it, in world coordinates, over one unit of time.
@@ -60,8 +61,7 @@ impl Screw {
         in_range("point", point.coords.as_slice())?;
         in_range("angle", &[angle])?;
         in_range("slide", &[slide])?;
-        ensure!(axis.amax() > 0.0, "a screw's axis must not be zero");
-        let axis = (axis / axis.amax()).normalize();
+        let axis = unit(axis).ok_or_else(|| Error::Invalid("a screw's axis must not be zero".into()))?;
         Self::unchecked(axis * angle, *point, axis * slide).within_limit()
     }
 

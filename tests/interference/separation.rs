@@ -147,3 +147,15 @@ fn a_sheet_tells_resting_from_crossing_along_its_own_edges() {
     }
     assert!((parted(at(&wall, [0.0; 3]), floor).vector.norm() - 1.0).abs() < 1e-7);
 }
+
+#[test]
+fn a_sheet_on_a_solid_is_moved_out_too() {
+    let cube = cuboid([2.0; 3]);
+    let [p, q, r, s] =
+        [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [2.0, 1.0, 1.0], [2.0, -1.0, -1.0]].map(Point::from);
+    let finned = from_triangles(triangles(at(&cube, [0.0; 3])).chain([[p, q, r], [r, q, s]]));
+    let sunk = parted(at(&finned, [0.0; 3]), at(&cube, [2.0, 0.0, 0.0]));
+    assert!((sunk.vector + Vector::x()).norm() < 1e-7, "{}", sunk.vector);
+    let resting = parted(at(&finned, [0.0; 3]), at(&cube, [3.0, 0.0, 0.0]));
+    assert!(resting.colliding && resting.vector == Vector::zeros());
+}

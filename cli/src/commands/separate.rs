@@ -4,11 +4,13 @@ use std::fmt;
 
 use osculate::Vector;
 use osculate::interference::{SeparateOptions, Separation, separate};
+use osculate::mesh::SolidKind;
 use serde::{Deserialize, Serialize};
 
 use crate::cases::BodyArgs;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
+use crate::output;
 use crate::text::{count, number, triple};
 use crate::viewing::PictureArgs;
 
@@ -78,6 +80,17 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     let cases = args.bodies.cases(Case { a: poses.a, b: poses.b, direction: None })?;
     let meshes = args.bodies.meshes(context)?;
+    for (mesh, path) in meshes.iter().zip([&args.bodies.mesh_a, &args.bodies.mesh_b]) {
+        // A closed mesh's volume is sampled only where its parts overlap.
+        if mesh.solid_kind() == SolidKind::Closed
+            && mesh.volume().is_some_and(|volume| volume.low < volume.high)
+        {
+            output::warn(format!(
+                "{} overlaps itself; the overlap volume counts such places once for each part",
+                path.display()
+            ));
+        }
+    }
     #[cfg(feature = "viewer")]
     let outputs = if shows { show(args, &meshes, &options, context)? } else { Vec::new() };
     #[cfg(not(feature = "viewer"))]

@@ -79,6 +79,7 @@ fn experiment(args: Args) -> Result {
     let run = Run::start("time-critical", &args.common)?;
     let (poses, budget) =
         run.effort((1000, Budget::Tree { branch: 8, depth: 3 }), (60, Budget::Tree { branch: 4, depth: 2 }));
+    let effort = run.effort(PackOptions::default().effort, 1);
     let (a, b, mut rng) = (unit_shape(SHAPES[0])?, unit_shape(SHAPES[1])?, run.generator());
     let mut case = || -> Result<(Pose, bool)> {
         let pose = pushed_in(&a, &b, rng.random_range(-0.15..0.05), &mut rng)?;
@@ -87,7 +88,7 @@ fn experiment(args: Args) -> Result {
     let cases: Vec<(Pose, bool)> = (0..poses).map(|_| case()).collect::<Result<_>>()?;
     let (mut rows, mut curves, mut trees) = (Vec::new(), Vec::new(), Vec::new());
     for &method in Method::ALL {
-        let options = PackOptions { method, budget, seed: run.seed(), ..Default::default() };
+        let options = PackOptions { method, budget, effort, seed: run.seed(), ..Default::default() };
         let bodies = match covered(&a, &options).and_then(|first| Ok([first, covered(&b, &options)?])) {
             Ok(bodies) => bodies,
             Err(cause) => {

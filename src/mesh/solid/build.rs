@@ -50,6 +50,7 @@ impl Solid {
             signs: parts.signs.clone(),
             facings: Vec::new(),
             cap_bvh: Bvh::new(0, |_| Aabb::EMPTY),
+            cap_mesh: Default::default(),
             dipoles: None,
             signed_volume: 0.0,
             repairs: Repairs { parts: parts.shells.len(), holes, flipped_faces: 0 },

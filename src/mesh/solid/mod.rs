@@ -8,6 +8,7 @@ mod volume;
 mod winding;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +67,7 @@ pub(crate) struct Solid {
     /// For each face, the same, except that a sheet's faces are 1 or -1 so as to agree with each other.
     pub facings: Vec<i8>,
     cap_bvh: Bvh,
+    cap_mesh: OnceLock<Option<Box<Mesh>>>,
     dipoles: Option<soup::Dipoles>,
     /// The integral of the winding number.
     signed_volume: f64,
@@ -84,6 +86,20 @@ impl Solid {
     /// Whether a closed surface bounds it, so that its cover can be proven.
     pub fn is_bounded(&self) -> bool {
         matches!(self.kind, SolidKind::Closed | SolidKind::Capped)
+    }
+
+    /// Whether some faces are sheets, which bound nothing.
+    pub fn has_sheets(&self) -> bool {
+        self.signs.iter().zip(&self.facings).any(|(&sign, &facing)| sign == 0 && facing != 0)
+    }
+
+    /// The caps as a mesh of their own, if there are any.
+    pub fn cap_mesh(&self) -> Option<&Mesh> {
+        let build = || {
+            let faces = (0..self.caps.len() as u32).map(|cap| [0, 1, 2].map(|k| 3 * cap + k)).collect();
+            Mesh::new(self.caps.as_flattened().to_vec(), faces).ok().map(Box::new)
+        };
+        super::cached(&self.cap_mesh, build).as_deref()
     }
 
     /// A face or a cap.

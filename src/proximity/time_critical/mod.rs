@@ -43,8 +43,8 @@ pub enum Verdict {
 pub struct SphereContact {
     /// A's sphere and B's, placed.
     pub spheres: [Sphere; 2],
-    /// Their levels. Level 0 is a sphere around the whole mesh, so level 1 is the tree's first.
-    pub depths: [usize; 2],
+    /// Their levels in the trees. `None` is a sphere around the whole mesh, which comes before level 0.
+    pub levels: [Option<usize>; 2],
 }
 
 /// A collision test in progress. It refines pairs of spheres breadth first, and ends in the answer of
@@ -125,7 +125,7 @@ impl<'a> Detection<'a> {
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = SphereContact> + '_ {
         self.queue.iter().map(|pair| SphereContact {
             spheres: [0, 1].map(|body| self.sphere(body, pair[body])),
-            depths: [0, 1].map(|body| self.trees[body].node(pair[body]).depth as usize),
+            levels: [0, 1].map(|body| (self.trees[body].node(pair[body]).depth as usize).checked_sub(1)),
         })
     }
 
