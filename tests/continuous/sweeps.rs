@@ -1,8 +1,9 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use osculate::continuous::{Contact, Feature, FeaturePair, Start, SweepOptions, sweep};
+use osculate::mesh::Interior;
 use osculate::motion::{Motion, Screw};
-use osculate::proximity::distance;
+use osculate::proximity::{collide, distance};
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 
 use crate::support::{PAIRS, Random, judge, peer_distance, times, top_speed};
@@ -211,4 +212,61 @@ fn margins_out_of_range_are_refused() {
         let refusal = sweep(cube.along(&motion), cube.along(&motion), &SweepOptions { tolerance, clearance });
         assert!(refusal.unwrap_err().to_string().contains(cause));
     }
+}
+
+#[test]
+fn a_resting_body_gets_the_normal_of_what_it_rests_on() {
+    let (cube, sheet) = (block(1.0, 1.0, 1.0), shapes::sheet(3.0, 3.0, 2, 2).unwrap());
+    let normal = |a, numbers: &[f64], b| {
+        against_still(a, &Motion::still(Pose::new(numbers).unwrap()), b).unwrap().normal
+    };
+    for (axis, sign, aside) in (0..18).map(|k| (k % 3, [1.0, -1.0][k / 3 % 2], [0.0, 0.25, -0.5][k / 6])) {
+        let up = Vector::ith(axis, sign);
+        assert_eq!(normal(&cube, (up + Vector::ith((axis + 1) % 3, aside)).as_slice(), &cube), up);
+    }
+    for sign in [1.0, -1.0] {
+        assert_eq!(normal(&cube, &[0.0, 0.5 * sign, 0.0], &sheet), Vector::y() * sign);
+        assert_eq!(normal(&sheet, &[0.0, 0.5 * sign, 0.0], &cube), Vector::y() * sign);
+    }
+}
+
+#[test]
+fn getting_inside_by_a_hole_is_reported_no_later_than_collide_sees_it() {
+    let (mut random, cube, still) = (Random::new(5), block(2.0, 2.0, 2.0), Motion::still(Pose::identity()));
+    let walls = cube.faces().iter().filter(|face| face.iter().any(|&v| cube.vertices()[v as usize].y < 1.0));
+    let cup = Mesh::new(cube.vertices().to_vec(), walls.copied().collect()).unwrap();
+    let (ball, mut entries) = (shapes::sphere(0.3, 1).unwrap(), 0);
+    for case in 0..60 {
+        let path = [2.0, random.between(0.0, 1.2), 2.0]
+            .map(|height| random.pose(0.2).translated(&(Vector::y() * height)).unwrap());
+        let motion = Motion::through(&path).unwrap();
+        let bodies = [ball.along(&motion), cup.along(&still)];
+        let contact = sweep(bodies[case % 2], bodies[1 - case % 2], &TIGHT).unwrap();
+        let collides = |time| collide(ball.at(motion.pose_at(time)), cup.at(Pose::identity()));
+        assert!(!times(contact.map_or(1.0, |contact| contact.time), 400).any(collides), "case {case}");
+        if let Some(contact) = contact.filter(|contact| contact.through_hole) {
+            let sunk = motion.pose_at(contact.time).translated(&(Vector::y() * -1e-7)).unwrap();
+            assert!(collide(ball.at(sunk), cup.at(Pose::identity())), "case {case}");
+            entries += 1;
+        }
+    }
+    assert!(entries > 20, "{entries}");
+    let dropped = Motion::between(pose("0,2,0"), pose("0,-2,0"));
+    let floor = against_still(&ball, &dropped, &cup.with_interior(Interior::Sheet)).unwrap();
+    assert!(!floor.through_hole && (floor.point.y + 1.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_shaft_that_spins_close_to_its_bore_is_followed_to_the_end() {
+    let (bore, shaft) = (shapes::torus(1.0, 0.3, 24, 8).unwrap(), shapes::torus(0.5, 0.19, 24, 8).unwrap());
+    let drilling = |shaft: &Mesh, turns: f64, slide| {
+        let screw = Screw::about(&Vector::y(), &Point::origin(), turns * TAU, slide).unwrap();
+        let motion = Motion::screw(pose("0,-0.4,0"), screw);
+        (against_still(shaft, &motion, &bore).map(|contact| contact.time), motion)
+    };
+    assert_eq!(drilling(&shaft, 10_000.0, 0.8).0, None);
+    let wide = shapes::torus(0.55, 0.19, 24, 8).unwrap();
+    let (time, motion) = drilling(&wide, 40.0, 0.8);
+    let gap = |time| distance(wide.at(motion.pose_at(time)), bore.at(Pose::identity())).distance;
+    assert!(judge(0, time, 1e-7, top_speed(&motion, 1.0), gap));
 }

@@ -136,6 +136,7 @@ impl View for SweepView {
                 ui.label(match contact.start {
                     Start::AInsideB => "A starts inside B".into(),
                     Start::BInsideA => "B starts inside A".into(),
+                    _ if contact.through_hole => "One body is inside the other, by way of a hole".into(),
                     _ => format!("{a} of A (blue), {b} of B (orange)"),
                 });
             }

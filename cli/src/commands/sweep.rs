@@ -152,6 +152,11 @@ fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
     // Every digit, since a rounded time could be late.
     let (time, distance) = (contact.time, number(contact.distance, 6));
     match contact.start {
+        Start::Apart if contact.through_hole => writeln!(
+            f,
+            "Contact at time {time}: one body is wholly inside the other, by way of a hole.\n\
+             To follow it to the faces, give --interior sheet."
+        )?,
         Start::Apart => writeln!(f, "Contact at time {time}: {a} of A is {distance} from {b} of B.")?,
         Start::Touching => writeln!(f, "Contact at time 0: {a} of A already touches or crosses {b} of B.")?,
         Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,

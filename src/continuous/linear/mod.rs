@@ -53,7 +53,8 @@ impl FeaturePair {
     /// the features touch, and its time is never late and at most 1e-6 early.
     ///
     /// With a clearance it is conservative: the features are further apart than that before the
-    /// returned time, and within 1.0001 times that at it, up to rounding.
+    /// returned time, and within 1.0001 times that at it, up to rounding. A search that has
+    /// not ended after 2²⁰ steps reports a hit where it stands, which may be earlier.
     ///
     /// ```
     /// use osculate::Point;

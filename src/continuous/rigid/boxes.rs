@@ -11,19 +11,24 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::course::Margins;
-use super::features;
 use super::span::{Span, between_points};
+use super::{features, profile};
 use crate::geometry::tolerance::{BOX_GAP_ERROR, WINDOW_SLACK};
 use crate::proximity::walk::{Boxes, Pair, Query, dot, spacing, splat};
 use crate::{Mesh, Point};
 
 type Lanes<S> = [f32x8<S>; 3];
 
+/// A window costs at least as much as visiting this many pairs of faces.
+const WINDOW_COST: usize = 8;
+
 /// The first time in `span` that two faces are near, and those faces. None may cross at its start.
 pub(super) fn first_faces(span: &Span, meshes: [&Mesh; 2], margins: &Margins) -> Option<(f64, [usize; 2])> {
     let trees = meshes.map(Mesh::box_tree);
     let reach = trees[0].radius + trees[1].radius + margins.stop;
     let (mut time, mut length, mut first) = (span.from, f64::INFINITY, None);
+    // The profiles take a pass over all faces, so they wait until the windows have cost as much.
+    let (mut work, mut patience) = (0, meshes[0].faces().len() + meshes[1].faces().len());
     loop {
         let until = first.map_or(span.to, |(time, _)| time);
         let poses = span.poses(time);
@@ -41,11 +46,20 @@ pub(super) fn first_faces(span: &Span, meshes: [&Mesh; 2], margins: &Margins) ->
                 Some(_) => {}
             }
         }
+        if work > patience {
+            (work, patience) = (0, 2 * patience);
+            let clear = profile::clear_time(span, [&a, &b], margins.aim, until - time);
+            if clear >= until - time {
+                return first;
+            }
+            time += clear;
+            continue;
+        }
         let pair = Pair::with_offset(&a, &b, &spacing(&a, &b).0, 0.0, margins.floor);
         let mut window = Window::new(span, &pair, margins, time, length.min(until - time), first);
         pair.walk(&mut window);
         let share = f64::from(window.clear.get());
-        first = window.first;
+        (first, work) = (window.first, work + WINDOW_COST + window.visits);
         if window.end() >= first.map_or(span.to, |(time, _)| time) {
             return first;
         }
@@ -78,6 +92,7 @@ struct Window<'a> {
     clear: Cell<f32>,
     first: Option<(f64, [usize; 2])>,
     first_share: f32,
+    visits: usize,
 }
 
 impl<'a> Window<'a> {
@@ -112,8 +127,22 @@ impl<'a> Window<'a> {
             }
         });
         let (angle, wobble, is_wide) = (angle as f32, wobble as f32, margins.floor > 1e-4 * radii[small]);
-        let (clear, first_share) = (Cell::new(1.0), 1.0);
-        Self { span, pair, margins, from, length, flows, angle, wobble, is_wide, clear, first, first_share }
+        let (clear, first_share, visits) = (Cell::new(1.0), 1.0, 0);
+        Self {
+            span,
+            pair,
+            margins,
+            from,
+            length,
+            flows,
+            angle,
+            wobble,
+            is_wide,
+            clear,
+            first,
+            first_share,
+            visits,
+        }
     }
 
     /// The time up to which the search reaches. It is past the start, whatever the rounding.
@@ -222,6 +251,7 @@ impl Query for Window<'_> {
 
     #[inline(never)]
     fn visit_with_key(&mut self, faces: [usize; 2], key: f32) -> ControlFlow<()> {
+        self.visits += 1;
         let triangles = [0, 1].map(|side| self.pair.bodies[side].mesh.triangle(faces[side]));
         let from = self.from + self.length * f64::from(key.max(0.0));
         let until = self.first.map_or(self.span.to, |(time, _)| time).min(self.end());

@@ -58,6 +58,8 @@ impl Margins {
 pub(super) struct Course<'a> {
     motions: [&'a Motion; 2],
     pub margins: Margins,
+    /// The same without the clearance.
+    pub bare: Margins,
     rounding: f64,
 }
 
@@ -83,8 +85,8 @@ impl<'a> Course<'a> {
             "the tolerance {tolerance:e} is lost in the rounding of this motion: give at least {:.1e}",
             1.1 * least
         );
-        let margins = Margins { floor: rounding, aim: 0.25 * tolerance, stop: 0.875 * tolerance };
-        Ok(Self { motions, margins: margins.widened(options.clearance), rounding })
+        let bare = Margins { floor: rounding, aim: 0.25 * tolerance, stop: 0.875 * tolerance };
+        Ok(Self { motions, margins: bare.widened(options.clearance), bare, rounding })
     }
 
     pub fn poses(&self, time: f64) -> [Pose; 2] {

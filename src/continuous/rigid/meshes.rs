@@ -7,6 +7,8 @@ use serde::Serialize;
 use super::boxes::first_faces;
 use super::course::{Course, Margins, SweepOptions};
 use super::features::Meeting;
+use super::holes::{Entry, first_entry};
+use super::resting::resting_normal;
 use crate::geometry::nearest::common_point;
 use crate::mesh::Posed;
 use crate::motion::Motion;
@@ -38,12 +40,14 @@ pub struct Contact {
     pub time: f64,
     /// How the bodies were at time 0.
     pub start: Start,
-    /// Midway between the two features, in the world. If the bodies start in collision, a point of both.
+    /// Whether a part of one body has just got wholly inside the other by a hole, touching no face.
+    pub through_hole: bool,
+    /// Midway between the two features, in the world. If the bodies are in collision, a point of both.
     pub point: Point,
     /// The unit vector from B's feature to A's. For a body inside the other, the way that takes A
     /// towards the nearest exit.
     pub normal: Vector,
-    /// The distance between the two features at that time; 0 if the bodies start in collision.
+    /// The distance between the two features at that time; 0 if the bodies are in collision.
     pub distance: f64,
     /// A's feature, then B's.
     pub features: [Feature; 2],
@@ -53,7 +57,7 @@ pub struct Contact {
 
 /// How two bodies are at time 0. This is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "snake_case")]
 pub enum Start {
     /// They do not collide, though they may be within the clearance or the tolerance.
     Apart,
@@ -91,7 +95,8 @@ impl fmt::Display for Feature {
 ///
 /// Never late: the bodies keep the clearance before the returned time, and are within the tolerance of
 /// it at that time. A pass within the tolerance may be reported either way. Bodies that collide at the
-/// start give time 0.
+/// start give time 0. A part that gets wholly inside an open solid by a hole is a contact too, as it is
+/// for [`collide`](crate::proximity::collide()).
 ///
 /// ```
 /// use osculate::continuous::{SweepOptions, sweep};
@@ -118,11 +123,21 @@ pub(super) fn sweep_on(course: &Course, meshes: [&Mesh; 2], margins: &Margins) -
     if let Some(contact) = collision(&bodies_at(0.0)) {
         return Some(contact);
     }
-    let first = course.spans().find_map(|span| first_faces(&span, meshes, margins));
-    first.map(|(time, faces)| {
+    course.spans().find_map(|span| {
+        let first = first_faces(&span, meshes, margins);
+        let until = first.map_or(span.to, |(time, _)| time);
+        if let Some(Entry { time, side, vertex }) = first_entry(&span, meshes, &course.bare, until) {
+            let bodies = bodies_at(time);
+            return Some(Contact {
+                through_hole: true,
+                ..enclosure(&bodies, bodies[side].vertex(vertex), time)
+            });
+        }
+        let (time, faces) = first?;
         let bodies = bodies_at(time);
         // Many faces may start within the clearance, and the search took any of them.
-        describe(&bodies, if time == 0.0 { nearest_faces(&bodies[0], &bodies[1]).0 } else { faces }, time)
+        let faces = if time == 0.0 { nearest_faces(&bodies[0], &bodies[1]).0 } else { faces };
+        Some(describe(&bodies, faces, time))
     })
 }
 
@@ -132,12 +147,11 @@ fn collision(bodies @ [a, b]: &[Posed; 2]) -> Option<Contact> {
     }
     if let Some(faces) = meeting_faces(a, b) {
         let triangles = [a.triangle(faces[0]), b.triangle(faces[1])];
-        let [p, q, r] = triangles[1];
         let near = describe(bodies, faces, 0.0);
         return Some(Contact {
             start: Start::Touching,
             point: common_point(&triangles[0], &triangles[1]),
-            normal: (q - p).cross(&(r - p)).try_normalize(0.0).unwrap_or(near.normal) + Vector::zeros(),
+            normal: resting_normal(bodies).unwrap_or(near.normal) + Vector::zeros(),
             distance: 0.0,
             features: faces.map(Feature::Face),
             ..near
@@ -145,8 +159,13 @@ fn collision(bodies @ [a, b]: &[Posed; 2]) -> Option<Contact> {
     }
     let inside = vertex_within(a, b).map(|point| (Start::AInsideB, point));
     let (start, point) = inside.or_else(|| Some((Start::BInsideA, vertex_within(b, a)?)))?;
-    let near = describe(bodies, nearest_faces(a, b).0, 0.0);
-    Some(Contact { start, point, normal: Vector::zeros() - near.normal, distance: 0.0, ..near })
+    Some(Contact { start, ..enclosure(bodies, point, 0.0) })
+}
+
+/// One body holds `point` of the other, and no faces meet.
+fn enclosure(bodies @ [a, b]: &[Posed; 2], point: Point, time: f64) -> Contact {
+    let near = describe(bodies, nearest_faces(a, b).0, time);
+    Contact { point, normal: Vector::zeros() - near.normal, distance: 0.0, ..near }
 }
 
 /// The nearest features of two faces that do not cross.
@@ -169,6 +188,7 @@ fn describe(bodies: &[Posed; 2], faces: [usize; 2], time: f64) -> Contact {
     Contact {
         time,
         start: Start::Apart,
+        through_hole: false,
         point: nalgebra::center(&first, &second),
         // Adding zero turns -0 into 0.
         normal: if meeting.side == 0 { nearest.axis } else { -nearest.axis } + Vector::zeros(),

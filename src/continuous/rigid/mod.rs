@@ -3,7 +3,10 @@
 mod boxes;
 mod course;
 mod features;
+mod holes;
 mod meshes;
+mod profile;
+mod resting;
 mod span;
 mod spheres;
 mod trees;

@@ -10,6 +10,7 @@ use super::course::Margins;
 use crate::motion::{Leg, Screw};
 use crate::{Point, Pose, Vector};
 
+#[derive(Clone, Copy)]
 pub(super) struct Span<'a> {
     legs: [&'a Leg; 2],
     pub from: f64,
@@ -62,6 +63,16 @@ impl<'a> Span<'a> {
             relative: Screw::unchecked(spin, anchor, velocity),
             bracket: if a.is_still() { Screw::STILL } else { bracket },
         }
+    }
+
+    /// A stretch of this span.
+    pub fn within(&self, from: f64, to: f64) -> Self {
+        Self { from, to, ..*self }
+    }
+
+    /// Whether the relative motion is itself a screw.
+    pub fn is_screw(&self) -> bool {
+        self.bracket.is_still()
     }
 
     /// Ends after one turn if the others only repeat it, to within `slack`.

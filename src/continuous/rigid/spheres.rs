@@ -11,6 +11,7 @@ use super::span::{Parting, between_points};
 use crate::continuous::FeaturePair;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::unit;
 use crate::motion::Motion;
 use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
@@ -47,8 +48,7 @@ pub struct SphereHit {
     pub face: Option<usize>,
 }
 
-static CENTER: LazyLock<Mesh> =
-    LazyLock::new(|| Mesh::new(vec![Point::origin()], vec![[0; 3]]).expect("a point is a mesh"));
+static CENTER: LazyLock<Mesh> = LazyLock::new(|| Mesh::point(Point::origin()));
 
 /// The first contact of a moving sphere and a moving obstacle, with the promise of [`sweep`](super::sweep).
 pub fn sweep_sphere(
@@ -81,7 +81,7 @@ pub fn sweep_sphere(
             })
         }
         Obstacle::Plane { point, normal } => {
-            let (normal, (center, pose)) = ((normal / normal.amax()).normalize(), placed(0.0));
+            let (normal, (center, pose)) = (unit(&normal).unwrap_or_default(), placed(0.0));
             let normal = if normal.dot(&(pose.unplace(&center) - point)) < 0.0 { -normal } else { normal };
             let time = course.spans().find_map(|span| {
                 let approach =
@@ -114,7 +114,7 @@ pub fn sweep_sphere(
         Obstacle::Mesh(mesh) => sweep_on(&course, [&CENTER, mesh], &margins).map(|found| {
             let (center, pose) = placed(found.time);
             let point = match found.start {
-                Start::Apart => center - found.normal * found.distance,
+                Start::Apart if !found.through_hole => center - found.normal * found.distance,
                 _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
             };
             SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use serde::Serialize;
 
 use super::course::{Course, Margins, SweepOptions};
+use super::holes::first_entry;
 use super::span::{Parting, Span, between_points};
 use crate::geometry::tolerance::SWEEP_DRIFT;
 use crate::motion::Motion;
@@ -18,13 +19,13 @@ use crate::{Pose, Result, Sphere};
 pub struct TreeHit {
     /// The meshes keep the clearance before this time. They may also do so after it.
     pub time: f64,
-    /// A sphere of A and one of B, in the world at that time. If one body starts inside the other,
+    /// A sphere of A and one of B, in the world at that time. If one body is inside the other,
     /// the spheres around the two.
     pub spheres: [Sphere; 2],
 }
 
-/// A time before which two meshes cannot meet, or `None` if they surely stay apart. It looks at no
-/// triangle, so its cost follows the trees and not the meshes.
+/// A time before which two meshes cannot meet, or `None` if they surely stay apart. It tests no
+/// two triangles, so its cost follows the trees and not the meshes.
 pub fn sweep_trees(
     (a, motion_a): (&CoveredMesh<'_>, &Motion),
     (b, motion_b): (&CoveredMesh<'_>, &Motion),
@@ -37,7 +38,12 @@ pub fn sweep_trees(
     // The trees say nothing of the inside.
     let first = match enclosed_vertex(&a.mesh().at(start[0]), &b.mesh().at(start[1])) {
         Some(_) => Some((0.0, [0, 0])),
-        None => course.spans().find_map(|span| first_leaves(&span, [a, b], &margins)),
+        None => course.spans().find_map(|span| {
+            let leaves = first_leaves(&span, [a, b], &margins);
+            let until = leaves.map_or(span.to, |(time, _)| time);
+            let entry = first_entry(&span, [a.mesh(), b.mesh()], &course.bare, until);
+            entry.map(|entry| (entry.time, [0, 0])).or(leaves)
+        }),
     };
     Ok(first.map(|(time, nodes)| TreeHit { time, spheres: placed([a, b], nodes, &course.poses(time)) }))
 }
