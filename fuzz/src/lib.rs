@@ -1,0 +1,35 @@
+//! What the fuzz targets share. A reader may refuse its input, but must not panic, hang or run out of memory.
+
+use std::fs;
+use std::path::Path;
+
+use osculate::formats::{SphereFileOptions, read_mesh, read_spheres, write_spheres};
+use osculate::{Aabb, Point};
+
+/// Calls `read` on a file called `name` that holds `bytes`, in a folder of its own.
+pub fn with_file<T>(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let path = folder.path().join(name);
+    fs::write(&path, bytes).expect("room for the input");
+    read(&path)
+}
+
+/// Reads a mesh in the format that `name` ends in.
+pub fn mesh(name: &str, bytes: &[u8]) {
+    if let Ok(mesh) = with_file(name, bytes, |path| read_mesh(path)) {
+        assert!(mesh.area().is_finite());
+    }
+}
+
+/// Reads spheres in the format that `name` ends in. Whatever is read must survive our own format.
+pub fn spheres(name: &str, bytes: &[u8]) {
+    let mesh_bounds = Some(Aabb::around([Point::origin(), Point::new(1.0, 2.0, 3.0)]));
+    let options = SphereFileOptions { mesh_bounds, ..Default::default() };
+    with_file(name, bytes, |path| {
+        if let Ok(tree) = read_spheres(path, &options) {
+            let copy = path.with_file_name("copy.json");
+            write_spheres(&copy, &tree, &options).expect("a tree can be written");
+            assert_eq!(read_spheres(&copy, &options).expect("our format reads back"), tree);
+        }
+    });
+}

@@ -1,0 +1,4 @@
+//! OBJ meshes.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| osculate_fuzz::mesh("input.obj", bytes));

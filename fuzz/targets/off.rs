@@ -1,0 +1,4 @@
+//! OFF meshes.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| osculate_fuzz::mesh("input.off", bytes));

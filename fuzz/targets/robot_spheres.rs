@@ -1,0 +1,21 @@
+//! A robot's spheres in cuRobo's YAML and in JSON, and the merge into such YAML.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use osculate::robot::{ModelFileOptions, Robot, RobotOptions, check_model_output, read_model};
+use osculate_fuzz::with_file;
+
+static ARM: LazyLock<Robot> = LazyLock::new(|| {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../data/arm/arm.urdf");
+    Robot::read(path, &RobotOptions::default()).expect("the sample arm")
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = with_file("input.json", bytes, |path| read_model(path));
+    with_file("input.yml", bytes, |path| {
+        _ = read_model(path);
+        let options = ModelFileOptions { merge: Some(path.into()), ..Default::default() };
+        _ = check_model_output(path.with_file_name("merged.yml"), &ARM, &options);
+    });
+});

@@ -1,0 +1,4 @@
+//! Spheres in CSV.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| osculate_fuzz::spheres("input.csv", bytes));
