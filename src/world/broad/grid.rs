@@ -1,93 +1,112 @@
 //! One uniform grid. A box is filed under the cell of its least corner.
 
+use super::Filter;
 use super::layout::{Layout, Located};
 use crate::Aabb;
+use crate::random::mix;
 
 /// How many outlines are tested at once.
 pub(super) const LANES: usize = 8;
 
 /// A grid is crowded if its buckets hold more pairs than this for each box.
-const CROWDED: usize = 1;
+const CROWDED: f64 = 1.5;
 
-/// Work is done in batches, so that many scattered reads of memory are under way at once.
-pub(super) const BATCH: usize = 256;
+/// The buckets of one part of the table, whose boxes fit the cache while they are sorted.
+const PART: usize = 1 << 12;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     pub layout: Layout,
-    /// The index of each box, and its entry, in the order given.
-    pub members: Vec<u32>,
-    unsorted: Vec<Entry>,
-    /// Indices of those two, in the order of the buckets.
-    pub order: Vec<u32>,
-    /// Where each bucket starts in that order, and where the last ends.
-    pub starts: Vec<u32>,
-    /// The buckets of the boxes, in that order.
-    pub keys: Vec<u32>,
+    /// No member is wider.
+    pub size: f64,
+    /// It meets whatever a member does.
+    pub filter: Filter,
+    /// The members, as they were given.
+    pub indices: Vec<u32>,
+    /// The members in each part of the table, in the order given.
+    parts: Vec<Vec<Entry>>,
+    /// The members, in the order of the buckets.
+    pub members: Vec<Member>,
     /// Their outlines, with [`LANES`] more to read past the end.
     pub outlines: Vec<u64>,
+    /// Where each bucket starts in that order, and where the last ends.
+    pub starts: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    pub index: u32,
+    pub bucket: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
 struct Entry {
     outline: u64,
-    key: u32,
-    /// Within its bucket at first, and then among all.
-    place: u32,
+    member: Member,
 }
 
 impl Grid {
-    /// Files `members`, none of which is wider than `size`.
-    pub fn fill(&mut self, boxes: &[Aabb], members: &[u32], size: f64) {
-        self.fill_within(boxes, members, size, usize::MAX);
-    }
-
-    /// The same, but it gives up on a crowded grid. Says whether it is filled.
-    pub fn fill_unless_crowded(&mut self, boxes: &[Aabb], members: &[u32], size: f64) -> bool {
-        self.fill_within(boxes, members, size, CROWDED * members.len())
-    }
-
-    /// A counting sort, which stops if the buckets hold more than `most_pairs`.
-    fn fill_within(&mut self, boxes: &[Aabb], members: &[u32], size: f64, most_pairs: usize) -> bool {
-        let layout = Layout::new(members.len(), size);
-        self.layout = layout;
+    /// Whether cells of `size` would be crowded, judged by the pairs in a sample. Only speed depends on it.
+    #[inline(never)]
+    pub fn would_be_crowded(&mut self, boxes: &[Aabb], members: &[u32], size: f64) -> bool {
+        let (layout, draws, mut pairs) = (Layout::new(members.len(), size), 4 * members.len().isqrt(), 0);
         self.starts.clear();
-        self.starts.resize(layout.mask as usize + 2, 0);
-        self.unsorted.resize(members.len(), Entry::default());
-        let (starts, mut pairs) = (&mut self.starts[..], 0usize);
-        for (entries, ids) in self.unsorted.chunks_mut(BATCH).zip(members.chunks(BATCH)) {
-            for (entry, &id) in entries.iter_mut().zip(ids) {
-                let Located { first, outline, .. } = layout.locate(&boxes[id as usize]);
-                *entry = Entry { outline, key: layout.bucket(first), place: 0 };
+        self.starts.resize(layout.mask as usize + 1, 0);
+        for draw in 0..draws as u64 {
+            let index = members[(((mix(draw) >> 32) * members.len() as u64) >> 32) as usize];
+            let count = &mut self.starts[layout.bucket(layout.locate(&boxes[index as usize]).first) as usize];
+            pairs += u64::from(*count);
+            *count += 1;
+        }
+        // Boxes that are drawn twice add half a pair for each box.
+        pairs as f64 * members.len() as f64 > (CROWDED + 0.5) * (draws as f64).powi(2)
+    }
+
+    /// Files the boxes of `indices`, none of which is wider than `size`.
+    pub fn fill(&mut self, boxes: &[Aabb], size: f64, filter: Filter) {
+        let count = self.indices.len();
+        (self.layout, self.size, self.filter) = (Layout::new(count, size), size, filter);
+        self.members.resize(count, Member::default());
+        self.outlines.resize(count + LANES, 0);
+        self.deal(boxes);
+        self.sort();
+    }
+
+    /// Sorting the whole table at once would miss the cache for each box.
+    #[inline(never)]
+    fn deal(&mut self, boxes: &[Aabb]) {
+        let layout = self.layout;
+        self.parts.resize(layout.mask as usize / PART + 1, Vec::new());
+        let parts = &mut self.parts[..];
+        parts.iter_mut().for_each(Vec::clear);
+        for &index in &self.indices {
+            let Located { first, outline, .. } = layout.locate(&boxes[index as usize]);
+            let bucket = layout.bucket(first);
+            parts[bucket as usize / PART].push(Entry { outline, member: Member { index, bucket } });
+        }
+    }
+
+    /// A counting sort of each part.
+    #[inline(never)]
+    fn sort(&mut self) {
+        let (buckets, mut total) = (self.layout.mask as usize + 1, 0);
+        self.starts.resize(buckets + 1, 0);
+        let (members, outlines) = (&mut self.members[..], &mut self.outlines[..]);
+        for (entries, starts) in self.parts.iter().zip(self.starts[..buckets].chunks_mut(PART)) {
+            starts.fill(0);
+            entries.iter().for_each(|entry| starts[entry.member.bucket as usize % PART] += 1);
+            for start in starts.iter_mut() {
+                total += *start;
+                *start = total;
             }
-            for entry in entries {
-                entry.place = starts[entry.key as usize];
-                starts[entry.key as usize] += 1;
-                pairs = pairs.saturating_add(entry.place as usize);
+            // Each bucket fills from its end.
+            for &Entry { outline, member } in entries {
+                let start = &mut starts[member.bucket as usize % PART];
+                *start -= 1;
+                let place = *start as usize;
+                (members[place], outlines[place]) = (member, outline);
             }
-            if pairs > most_pairs {
-                return false;
-            }
         }
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += std::mem::replace(start, total);
-        }
-        // Scattered writes wait for each other and scattered reads do not, so only an index is scattered.
-        self.order.resize(members.len(), 0);
-        let order = &mut self.order[..];
-        for (entries, first) in self.unsorted.chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
-            entries.iter_mut().for_each(|entry| entry.place += starts[entry.key as usize]);
-            entries.iter().zip(first..).for_each(|(entry, index)| order[entry.place as usize] = index);
-        }
-        self.keys.resize(members.len(), 0);
-        self.outlines.resize(members.len() + LANES, 0);
-        let unsorted = &self.unsorted[..];
-        for ((key, outline), &index) in self.keys.iter_mut().zip(&mut self.outlines).zip(&self.order) {
-            (*key, *outline) = (unsorted[index as usize].key, unsorted[index as usize].outline);
-        }
-        self.members.clear();
-        self.members.extend_from_slice(members);
-        true
+        self.starts[buckets] = total;
     }
 }

@@ -19,6 +19,9 @@ const ONES: u64 = ((1 << (6 * FIELD_BITS)) - 1) / ((1 << FIELD_BITS) - 1);
 const VALUES: u64 = ONES * 511;
 pub(super) const SIGNS: u64 = ONES * 256;
 
+/// In cells. With a member's own cell and the rounding, that stays within the 256 ticks that outlines tell apart.
+pub(super) const WIDEST_SEEKER: f64 = 6.5;
+
 /// A grid without bounds, folded into a table. The bucket is a linear function of the cell, so three cells
 /// in a row are one run of memory, and the neighbours of successive buckets are successive too.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,7 +78,7 @@ fn negated(fields: u64) -> u64 {
 }
 
 /// The outline with its halves swapped. Added to another box's, it gives the six depths by which each
-/// reaches past the start of the other. For boxes that touch those are from 0 to two cells, so the sum has
+/// reaches past the start of the other. For boxes that touch those are from 0 to their two widths, so the sum has
 /// none of [`SIGNS`].
 #[inline(always)]
 pub(super) fn probe(outline: u64) -> u64 {

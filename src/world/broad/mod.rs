@@ -4,7 +4,6 @@ mod grid;
 mod layout;
 mod search;
 
-use fearless_simd::{Level, dispatch};
 use grid::Grid;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +41,27 @@ impl Default for Groups {
     }
 }
 
+/// What a box, or any box of a set, may pair with. Two passive boxes are never a pair.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Filter {
+    pub groups: Groups,
+    pub is_passive: bool,
+}
+
+impl Filter {
+    #[inline]
+    fn meets(self, other: Self) -> bool {
+        self.groups.meets(other.groups) & !(self.is_passive & other.is_passive)
+    }
+
+    /// It meets whatever either does.
+    fn union(self, Self { groups, is_passive }: Self) -> Self {
+        let groups =
+            Groups { member: self.groups.member | groups.member, hits: self.groups.hits | groups.hits };
+        Self { groups, is_passive: self.is_passive & is_passive }
+    }
+}
+
 /// Finds the pairs of boxes that overlap or touch.
 ///
 /// A box is tested only against those in its own cell and the cells around it. If cells that fit the
@@ -61,10 +81,10 @@ impl Default for Groups {
 pub struct BroadPhase {
     /// From coarse to fine.
     grids: Vec<Grid>,
-    sizes: Vec<f64>,
+    /// The slack of a cell covers their rounding.
+    sizes: Vec<f32>,
     /// The boxes that have no grid yet.
     waiting: Vec<u32>,
-    large: Vec<u32>,
     pairs: Vec<[usize; 2]>,
 }
 
@@ -72,39 +92,67 @@ impl BroadPhase {
     /// Every pair once, the lower index first, in an order that depends on the input alone. `groups` has
     /// an entry for each box, or is empty if anything may hit anything.
     pub fn pairs(&mut self, boxes: &[Aabb], groups: &[Groups]) -> Result<&[[usize; 2]]> {
-        ensure!(boxes.len() <= MAX_BOXES, "there may be {MAX_BOXES} boxes at most, not {}", boxes.len());
         ensure!(
             groups.is_empty() || groups.len() == boxes.len(),
             "there are {} boxes, but groups for {}",
             boxes.len(),
             groups.len()
         );
-        let mut cell = self.measure(boxes)?;
-        self.pairs.clear();
-        self.waiting.clear();
-        self.waiting.extend(0..boxes.len() as u32);
-        let (level, mut depth) = (Level::new(), 0);
-        while !self.waiting.is_empty() {
-            if depth == self.grids.len() {
-                self.grids.push(Grid::default());
-            }
-            let is_last = self.grids[depth].fill_unless_crowded(boxes, &self.waiting, cell);
-            if is_last {
-                self.waiting.clear();
-            } else {
-                let finer = self.take_large(cell);
-                self.grids[depth].fill(boxes, &self.large, cell);
-                cell = finer;
-            }
-            let (grid, waiting, pairs) = (&self.grids[depth], &self.waiting, &mut self.pairs);
-            let confirm = &mut |candidates: &[[u32; 2]]| confirm(boxes, groups, candidates, pairs);
-            dispatch!(level, simd => grid.search(simd, boxes, waiting, confirm));
-            depth += 1;
-        }
+        self.filtered_pairs(boxes, |index| Filter {
+            groups: groups.get(index).copied().unwrap_or_default(),
+            is_passive: false,
+        })
+    }
+
+    /// The same, given each box's filter.
+    pub(super) fn filtered_pairs(
+        &mut self,
+        boxes: &[Aabb],
+        filter: impl Fn(usize) -> Filter + Copy,
+    ) -> Result<&[[usize; 2]]> {
+        ensure!(boxes.len() <= MAX_BOXES, "there may be {MAX_BOXES} boxes at most, not {}", boxes.len());
+        let (count, pairs) = (self.file(boxes, &filter)?, &mut self.pairs);
+        pairs.clear();
+        search::search(&self.grids[..count], boxes, &mut |found| confirm(boxes, filter, found, pairs));
         Ok(&self.pairs)
     }
 
+    /// Files each box in one grid, and returns how many grids that takes.
+    fn file(&mut self, boxes: &[Aabb], filter: &dyn Fn(usize) -> Filter) -> Result<usize> {
+        let (mut cell, mut count) = (self.measure(boxes)?, 0);
+        self.waiting.clear();
+        self.waiting.extend(0..boxes.len() as u32);
+        while !self.waiting.is_empty() {
+            self.grids.resize_with(self.grids.len().max(count + 2), Grid::default);
+            let [grid, aside, ..] = &mut self.grids[count..] else { unreachable!() };
+            let size = cell;
+            grid.indices.clear();
+            aside.indices.clear();
+            if grid.would_be_crowded(boxes, &self.waiting, size) {
+                cell = take_large(&mut self.waiting, &self.sizes, size, &mut grid.indices);
+                // No finer grid can thin these out, but those that ignore their own kind may need no search.
+                if aside.would_be_crowded(boxes, &grid.indices, size) {
+                    let ignores_itself =
+                        |index: &mut u32| !filter(*index as usize).meets(filter(*index as usize));
+                    aside.indices.extend(grid.indices.extract_if(.., ignores_itself));
+                }
+            } else {
+                std::mem::swap(&mut grid.indices, &mut self.waiting);
+            }
+            grid.fill(boxes, size, Filter::default());
+            count += 1;
+            if let Some(union) =
+                aside.indices.iter().map(|&index| filter(index as usize)).reduce(Filter::union)
+            {
+                aside.fill(boxes, size, union);
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
+
     /// Checks the boxes, notes their sizes and returns the largest.
+    #[inline(never)]
     fn measure(&mut self, boxes: &[Aabb]) -> Result<f64> {
         // Plain comparisons compile to one instruction; `f64::max` also handles NaN.
         let greater = |a: f64, b: f64| if a > b { a } else { b };
@@ -119,7 +167,7 @@ impl BroadPhase {
             let along = |k: usize| greater(b.max[k] - b.min[k], b.min[k].abs() * LEAST_CELL);
             let size = greater(greater(along(0), along(1)), greater(along(2), MIN_SIZE));
             (largest, are_valid) = (greater(size, largest), are_valid & is_valid(b));
-            size
+            size as f32
         }));
         ensure!(
             are_valid,
@@ -128,31 +176,36 @@ impl BroadPhase {
         );
         Ok(largest)
     }
+}
 
-    /// Moves the waiting boxes that suit `cell` to `large`, and returns the size of the largest left.
-    fn take_large(&mut self, cell: f64) -> f64 {
-        let size = |&index: &u32| self.sizes[index as usize];
-        // Each grid costs every smaller box a search, so one spans a factor of 4 unless that puts most
-        // of the boxes in cells that are too wide for them.
-        let middling =
-            self.waiting.iter().map(size).filter(|&s| (s > cell / 4.0) & (s <= cell / 2.0)).count();
-        let cut = if 2 * middling > self.waiting.len() { cell / 2.0 } else { cell / 4.0 };
-        let mut largest = 0.0;
-        self.large.clear();
-        self.waiting.retain(|index| {
-            if size(index) > cut {
-                self.large.push(*index);
-            } else if size(index) > largest {
-                largest = size(index);
-            }
-            size(index) <= cut
-        });
-        largest
-    }
+/// Moves the waiting boxes that suit `cell` to `large`, and returns the size of the largest left.
+#[inline(never)]
+fn take_large(waiting: &mut Vec<u32>, sizes: &[f32], cell: f64, large: &mut Vec<u32>) -> f64 {
+    let (size, cell) = (|&index: &u32| sizes[index as usize], cell as f32);
+    // Each grid may cost every smaller box a search, so one spans a factor of 4 unless that puts most
+    // of the boxes in cells that are too wide for them.
+    let middling = waiting.iter().map(size).filter(|&s| (s > cell / 4.0) & (s <= cell / 2.0)).count();
+    let cut = if 2 * middling > waiting.len() { cell / 2.0 } else { cell / 4.0 };
+    let mut largest = 0.0;
+    waiting.retain(|index| {
+        if size(index) > cut {
+            large.push(*index);
+        } else if size(index) > largest {
+            largest = size(index);
+        }
+        size(index) <= cut
+    });
+    largest.into()
 }
 
 /// Adds the candidates that are pairs. It takes no branch on a box, so that none waits for the one before.
-fn confirm(boxes: &[Aabb], groups: &[Groups], candidates: &[[u32; 2]], pairs: &mut Vec<[usize; 2]>) {
+#[inline(never)]
+fn confirm(
+    boxes: &[Aabb],
+    filter: impl Fn(usize) -> Filter,
+    candidates: &[[u32; 2]],
+    pairs: &mut Vec<[usize; 2]>,
+) {
     let mut count = pairs.len();
     pairs.resize(count + candidates.len(), [0; 2]);
     for &[a, b] in candidates {
@@ -160,7 +213,7 @@ fn confirm(boxes: &[Aabb], groups: &[Groups], candidates: &[[u32; 2]], pairs: &m
         let touch =
             |all, k: usize| all & (boxes[a].min[k] <= boxes[b].max[k]) & (boxes[b].min[k] <= boxes[a].max[k]);
         pairs[count] = [a, b];
-        count += usize::from((0..3).fold(groups.is_empty() || groups[a].meets(groups[b]), touch));
+        count += usize::from((0..3).fold(filter(a).meets(filter(b)), touch));
     }
     pairs.truncate(count);
 }

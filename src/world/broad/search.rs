@@ -1,45 +1,77 @@
 //! Looks through the cells around each box, on the widest vector instructions that the processor has.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::{Level, dispatch, u64x8};
 
-use super::grid::{BATCH, Grid, LANES};
-use super::layout::{Located, SIGNS, probe};
+use super::grid::{Grid, LANES, Member};
+use super::layout::{Located, SIGNS, WIDEST_SEEKER, probe};
 use crate::Aabb;
 
 /// Up to this many boxes, testing them all is quicker than finding the cells.
 const FEW: usize = 4 * LANES;
 
+/// Pairs are offered in batches, so that many scattered reads of boxes are under way at once.
+const BATCH: usize = 256;
+
+/// Takes the indices of boxes that may touch.
+type Offer<'a> = &'a mut dyn FnMut(&[[u32; 2]]);
+
+/// Offers each pair of boxes that may touch, once. The grids run from coarse to fine.
+pub(super) fn search(grids: &[Grid], boxes: &[Aabb], offer: Offer<'_>) {
+    let level = Level::new();
+    for (at, fine) in grids.iter().enumerate() {
+        if fine.filter.meets(fine.filter) {
+            dispatch!(level, simd => fine.search_within(simd, offer));
+        }
+        for coarse in grids[..at].iter().filter(|coarse| coarse.filter.meets(fine.filter)) {
+            let (grid, seekers) = if coarse.should_seek_in(fine) { (fine, coarse) } else { (coarse, fine) };
+            dispatch!(level, simd => grid.search_for(simd, boxes, seekers, offer));
+        }
+    }
+}
+
 impl Grid {
-    /// Offers each pair that may touch, once: among the members, and of a member and one of `smaller`.
+    /// Offers each pair of members that may touch, once.
     #[inline(always)]
-    pub fn search<S: Simd>(
-        &self,
-        simd: S,
-        boxes: &[Aabb],
-        smaller: &[u32],
-        offer: &mut dyn FnMut(&[[u32; 2]]),
-    ) {
-        let (layout, count, back) = (self.layout, self.keys.len(), u32::MAX);
+    fn search_within<S: Simd>(&self, simd: S, offer: Offer<'_>) {
+        let (layout, back) = (self.layout, u32::MAX);
         let mut found =
-            Found { batch: Vec::with_capacity(BATCH + LANES), grid: self, are_members: true, offer };
+            Found { batch: Vec::with_capacity(2 * BATCH), members: &self.members, may_repeat: false, offer };
         let mut scan = Scan { simd, starts: &self.starts, outlines: &self.outlines, found: &mut found };
         // Half of the neighbours will do, since the other half look this way.
         let rows =
             [[back, 1, 0], [back, back, 1], [back, 0, 1], [back, 1, 1]].map(|step| layout.bucket(step));
-        for (at, (&key, &outline)) in self.keys.iter().zip(&self.outlines).enumerate() {
-            let own = (at as u32, u64x8::splat(simd, probe(outline)));
-            scan.up_to(own, at + 1, key + 2);
-            scan.row(own, (key + rows[0]) & layout.mask, 3);
-            scan.row(own, (key + rows[1]) & layout.mask, 3);
-            scan.row(own, (key + rows[2]) & layout.mask, 3);
-            scan.row(own, (key + rows[3]) & layout.mask, 3);
+        for (at, (&Member { index, bucket }, &outline)) in self.members.iter().zip(&self.outlines).enumerate()
+        {
+            let own = (index, u64x8::splat(simd, probe(outline)));
+            scan.up_to(own, at + 1, bucket + 2);
+            scan.row(own, (bucket + rows[0]) & layout.mask, 3);
+            scan.row(own, (bucket + rows[1]) & layout.mask, 3);
+            scan.row(own, (bucket + rows[2]) & layout.mask, 3);
+            scan.row(own, (bucket + rows[3]) & layout.mask, 3);
         }
-        scan.found.flush();
-        scan.found.are_members = false;
-        let before = layout.bucket([back; 3]);
+        found.flush();
+    }
+
+    /// Whether these members had better look for those of `finer` than the other way round. Each has many
+    /// more rows of cells to look through than the usual four.
+    fn should_seek_in(&self, finer: &Self) -> bool {
+        let cells = self.size / finer.size;
+        let rows = self.members.len() as f64 * (cells + 2.0).powi(2);
+        cells <= WIDEST_SEEKER && rows < 4.0 * finer.members.len() as f64
+    }
+
+    /// Offers each pair of a member and one of `seekers` that may touch, once. No seeker may be wider than
+    /// [`WIDEST_SEEKER`].
+    #[inline(always)]
+    fn search_for<S: Simd>(&self, simd: S, boxes: &[Aabb], seekers: &Self, offer: Offer<'_>) {
+        let (layout, count, may_repeat) = (self.layout, self.members.len(), seekers.size > self.size);
+        let mut found =
+            Found { batch: Vec::with_capacity(2 * BATCH), members: &self.members, may_repeat, offer };
+        let mut scan = Scan { simd, starts: &self.starts, outlines: &self.outlines, found: &mut found };
+        let before = layout.bucket([u32::MAX; 3]);
         let beside = [[0, 1, 0], [0, 0, 1], [0, 1, 1]].map(|step| layout.bucket(step));
-        for &id in smaller {
+        for &id in &seekers.indices {
             let Located { first, last, outline } = layout.locate(&boxes[id as usize]);
             let own = (id, u64x8::splat(simd, probe(outline)));
             if count <= FEW {
@@ -68,36 +100,37 @@ impl Grid {
 
 struct Found<'a> {
     batch: Vec<[u32; 2]>,
-    grid: &'a Grid,
-    /// Whether the seekers are known by their place in the grid, as what they find always is.
-    are_members: bool,
-    offer: &'a mut dyn FnMut(&[[u32; 2]]),
+    members: &'a [Member],
+    /// Two rows of a wide seeker may share a bucket.
+    may_repeat: bool,
+    offer: Offer<'a>,
 }
 
 impl Found<'_> {
     /// Pairs `id` with a member for each bit of `hits`, counted from the place `from`.
     #[cold]
     fn add(&mut self, id: u32, from: usize, mut hits: u64) {
-        while hits != 0 {
-            self.batch.push([id, from as u32 + hits.trailing_zeros()]);
-            hits &= hits - 1;
-        }
-        if self.batch.len() >= BATCH {
+        // A seeker's finds stay in one batch, where repeats can be seen.
+        if self.batch.len() >= BATCH && self.batch[self.batch.len() - 1][0] != id {
             self.flush();
+        }
+        while hits != 0 {
+            self.batch.push([id, self.members[from + hits.trailing_zeros() as usize].index]);
+            hits &= hits - 1;
         }
     }
 
     fn flush(&mut self) {
-        let index = |place: u32| self.grid.members[self.grid.order[place as usize] as usize];
-        for [seeker, member] in &mut self.batch {
-            (*seeker, *member) = (if self.are_members { index(*seeker) } else { *seeker }, index(*member));
+        if self.may_repeat {
+            self.batch.chunk_by_mut(|a, b| a[0] == b[0]).for_each(<[_]>::sort_unstable);
+            self.batch.dedup();
         }
         (self.offer)(&self.batch);
         self.batch.clear();
     }
 }
 
-/// A box that looks for members: its place or index, and its probe in every lane.
+/// A box that looks for members: its index, and its probe in every lane.
 type Seeker<S> = (u32, u64x8<S>);
 
 struct Scan<'a, 'b, S> {
