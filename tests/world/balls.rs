@@ -24,11 +24,19 @@ fn options(restitution: f64) -> BallOptions {
 fn run(mut balls: Balls, walls: &[Wall], frame: f64) -> (Vec<BallEvent>, Vec<Ball>) {
     let (mut events, mut until, mut energy) = (Vec::new(), balls.time(), f64::INFINITY);
     while !balls.at_rest() {
-        match balls.advance(until) {
-            Some(event) => events.push(event),
-            None => until += frame,
+        let (event, now) = (balls.advance(until), balls.balls().collect::<Vec<Ball>>());
+        if let Some(event) = event {
+            let own = now[event.ball].sphere;
+            let gap = match event.kind {
+                BallEventKind::Ball(k) => own.signed_distance(&now[k].sphere.center) - now[k].sphere.radius,
+                BallEventKind::Wall(k) => walls[k].normal.dot(&(own.center - walls[k].point)) - own.radius,
+                _ => 0.0,
+            };
+            assert!(gap < 1e-10, "an early bounce: {event:?}");
+            events.push(event);
+        } else {
+            until += frame;
         }
-        let now: Vec<Ball> = balls.balls().collect();
         for (index, Ball { sphere, .. }) in now.iter().enumerate() {
             let gaps =
                 now[..index].iter().map(|b| sphere.signed_distance(&b.sphere.center) - b.sphere.radius);
@@ -126,4 +134,46 @@ fn bad_input_is_refused() {
     assert!(refusal(balls.strike(1, Vector::x())).contains("no ball 1"));
     assert!(refusal(balls.strike(0, Vector::x() * f64::NAN)).contains("velocity"));
     assert_eq!((balls.advance(f64::NAN), balls.advance(-1.0), balls.time()), (None, None, 0.0));
+}
+
+#[test]
+fn a_shot_from_rest_is_the_same_on_any_clock() {
+    let play = |clock| {
+        let start = [ball(0.0, 0.0, 0.0), ball(2.0, 0.3, 0.0)];
+        let mut balls = Balls::new(&start, &room([4.0; 3]), &options(0.9)).unwrap();
+        balls.advance(clock);
+        balls.strike(0, Vector::x() * 7.0).unwrap();
+        while balls.advance(f64::INFINITY).is_some() {}
+        assert!(balls.time() >= clock);
+        balls.balls().collect::<Vec<_>>()
+    };
+    assert!([1e6, 1e18, f64::MAX].map(play).iter().all(|end| *end == play(0.0)));
+}
+
+#[test]
+fn a_gas_runs_in_constant_memory() {
+    let gas = BallOptions { deceleration: 1e-9, ..options(1.0) };
+    let start = Ball { velocity: Vector::new(1.0, 0.7, 0.3), ..ball(0.0, 0.0, 0.0) };
+    let mut balls = Balls::new(&[start], &room([2.0; 3]), &gas).unwrap();
+    let heap = allocation_counter::measure(|| assert!((0..20_000).all(|_| balls.advance(1e9).is_some())));
+    assert!(heap.bytes_max < 10_000, "{heap:?}");
+}
+
+#[test]
+fn a_ball_that_just_fits_a_channel_rolls_along_it() {
+    let walls = room([50.0, 0.5, 0.5]);
+    for restitution in [0.0, 0.5, 1.0] {
+        let start = Ball { velocity: Vector::new(3.0, 0.1, -0.2), ..ball(0.0, 0.0, 0.0) };
+        let (events, end) = run(Balls::new(&[start], &walls, &options(restitution)).unwrap(), &walls, 0.1);
+        assert!(events.iter().any(|event| event.jammed) && (end[0].sphere.center.x - 4.5).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_collapsing_cluster_in_free_flight_keeps_its_momentum() {
+    let mut start: Vec<Ball> = (0..8).map(|x| ball(x.into(), 0.0, 0.0)).collect();
+    start[0].velocity.x = 8.0;
+    let mut balls = Balls::new(&start, &[], &BallOptions { deceleration: 1e-12, ..options(0.0) }).unwrap();
+    while balls.advance(1.0).is_some() {}
+    assert!(balls.balls().all(|ball| (ball.velocity.x - 1.0).abs() < 1e-3));
 }

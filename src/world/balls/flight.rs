@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Wall;
 use crate::geometry::tolerance::GRAZING_DEPTH;
-use crate::{Point, Vector};
+use crate::{Aabb, Point, Vector};
 
 /// A straight path that slows evenly to rest.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +48,11 @@ impl Flight {
         }
     }
 
+    /// A box around the rest of the flight of a ball of `radius`.
+    fn path(&self, now: f64, radius: f64) -> Aabb {
+        Aabb::around([self.position(now), self.position(f64::INFINITY)]).grown(radius)
+    }
+
     /// The first time from `now` at which a ball of `radius` touches `wall` on its way in.
     pub fn meets_wall(&self, now: f64, radius: f64, wall: &Wall) -> Option<f64> {
         let gap = |time: f64| wall.normal.dot(&(self.position(time) - wall.point)) - radius;
@@ -64,6 +69,9 @@ impl Flight {
 
     /// The first time from `now` at which two balls touch on their way in, before either comes to rest.
     pub fn meets(&self, other: &Self, now: f64, radii: [f64; 2]) -> Option<f64> {
+        if !self.path(now, radii[0]).overlaps(&other.path(now, radii[1])) {
+            return None;
+        }
         let horizon = [self.end(), other.end()].into_iter().flatten().reduce(f64::min)? - now;
         let (offset, reach) = (self.position(now) - other.position(now), radii[0] + radii[1]);
         let velocity = self.velocity(now) - other.velocity(now);

@@ -38,7 +38,13 @@ pub struct Balls {
     walls: Vec<Wall>,
     options: BallOptions,
     time: f64,
+    /// When the balls last started from rest. Flights count from it, so that a late clock costs them no digits.
+    epoch: f64,
+    /// The present, counted from the epoch.
+    now: f64,
     queue: BinaryHeap<Reverse<Prediction>>,
+    /// The queue's length when it last held no void prediction.
+    purged_length: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +57,18 @@ struct State {
     /// Its contacts since it came near `anchor`.
     contacts: u32,
     anchor: Point,
+}
+
+impl State {
+    /// Counts a contact, and returns how many it has had near this place.
+    fn count_contact(&mut self, time: f64) -> u32 {
+        let position = self.flight.position(time);
+        if (position - self.anchor).norm() > JAM_REACH * self.radius {
+            (self.anchor, self.contacts) = (position, 0);
+        }
+        self.contacts = self.contacts.saturating_add(1);
+        self.contacts
+    }
 }
 
 /// In the order in which they happen: by time, then the hardest contact first, then by index. The two
@@ -73,7 +91,16 @@ impl Balls {
             State { flight, radius, mass, version: 0, contacts: 0, anchor: center }
         };
         let balls: Vec<State> = balls.iter().map(state).collect();
-        let mut all = Self { balls, walls, options: *options, time: 0.0, queue: BinaryHeap::new() };
+        let mut all = Self {
+            balls,
+            walls,
+            options: *options,
+            time: 0.0,
+            epoch: 0.0,
+            now: 0.0,
+            queue: BinaryHeap::new(),
+            purged_length: 0,
+        };
         (0..all.balls.len()).for_each(|ball| all.predict(ball, 0..ball));
         Ok(all)
     }
@@ -86,8 +113,8 @@ impl Balls {
     /// The balls at the present time.
     pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball> + '_ {
         self.balls.iter().map(|&State { ref flight, radius, mass, .. }| Ball {
-            sphere: Sphere::new(flight.position(self.time), radius),
-            velocity: flight.velocity(self.time),
+            sphere: Sphere::new(flight.position(self.now), radius),
+            velocity: flight.velocity(self.now),
             mass,
         })
     }
@@ -102,6 +129,14 @@ impl Balls {
         ensure!(ball < self.balls.len(), "there is no ball {ball} among {}", self.balls.len());
         ensure!(parts::in_range(&velocity), "a velocity must be numbers within ±{MAX_COORDINATE:e}");
         self.balls.iter_mut().for_each(|ball| ball.contacts = 0);
+        if self.at_rest() {
+            for State { flight, .. } in &mut self.balls {
+                *flight =
+                    Flight::new(0.0, flight.position(self.now), Vector::zeros(), self.options.deceleration);
+            }
+            (self.epoch, self.now) = (self.time, 0.0);
+            self.queue.clear();
+        }
         self.launch(&[(ball, velocity)]);
         Ok(())
     }
@@ -110,17 +145,18 @@ impl Balls {
     /// if that is finite and not past. To reach a frame's time, call it until it returns `None`.
     pub fn advance(&mut self, until: f64) -> Option<BallEvent> {
         while let Some(&Reverse(Prediction { time, ball, kind, version, .. })) = self.queue.peek()
-            && f64::from_bits(time) <= until
+            && self.epoch + f64::from_bits(time) <= until
         {
             self.queue.pop();
             if version == self.version(ball, kind) {
-                self.time = f64::from_bits(time);
+                self.now = f64::from_bits(time);
+                self.time = self.time.max(self.epoch + self.now);
                 let jammed = self.respond(ball, kind);
                 return Some(BallEvent { time: self.time, ball, kind, jammed });
             }
         }
         if until > self.time && until.is_finite() {
-            self.time = until;
+            (self.time, self.now) = (until, self.now.max(until - self.epoch));
         }
         None
     }
@@ -133,49 +169,47 @@ impl Balls {
 
     /// Says whether it found a jam.
     fn respond(&mut self, ball: usize, kind: BallEventKind) -> bool {
-        let (time, own, still) = (self.time, &self.balls[ball], Vector::zeros());
-        let least_speed = |radius: f64| PARTING_SPEED * (self.options.deceleration * radius).sqrt();
-        let (velocity, mut changes) = (own.flight.velocity(time), arrayvec::ArrayVec::<_, 2>::new());
-        match kind {
+        let (time, still) = (self.now, Vector::zeros());
+        let contacts = match kind {
             BallEventKind::Stop => {
                 self.launch(&[(ball, still)]);
                 return false;
             }
-            BallEventKind::Wall(wall) => {
-                let (normal, restitution) = (&self.walls[wall].normal, self.options.wall_restitution);
-                let masses = [own.mass, f64::INFINITY];
-                changes.push((
-                    ball,
-                    bounce([velocity, still], masses, normal, restitution, least_speed(own.radius))[0],
-                ));
+            BallEventKind::Wall(_) => self.balls[ball].count_contact(time),
+            BallEventKind::Ball(other) => {
+                self.balls[ball].count_contact(time).max(self.balls[other].count_contact(time))
             }
-            BallEventKind::Ball(index) => {
-                let other = &self.balls[index];
-                let normal = (own.flight.position(time) - other.flight.position(time)).try_normalize(0.0);
-                let after = bounce(
-                    [velocity, other.flight.velocity(time)],
-                    [own.mass, other.mass],
-                    &normal.unwrap_or(Vector::x()),
-                    self.options.restitution,
-                    least_speed(own.radius.min(other.radius)),
-                );
-                changes.extend([ball, index].into_iter().zip(after));
+        };
+        let (own, jammed) = (&self.balls[ball], contacts > JAM_CONTACTS);
+        let after = |other: Vector, mass: f64, normal: &Vector, restitution: f64, radius: f64| {
+            let (before, masses) = ([own.flight.velocity(time), other], [own.mass, mass]);
+            if !jammed {
+                let least_speed = PARTING_SPEED * (self.options.deceleration * radius).sqrt();
+                bounce(before, masses, normal, restitution, least_speed)
+            } else if contacts <= 2 * JAM_CONTACTS {
+                // A wedged ball may still be able to slide.
+                bounce(before, masses, normal, 0.0, 0.0)
+            } else {
+                [still; 2]
             }
+        };
+        if let BallEventKind::Wall(wall) = kind {
+            let [velocity, _] = after(
+                still,
+                f64::INFINITY,
+                &self.walls[wall].normal,
+                self.options.wall_restitution,
+                own.radius,
+            );
+            self.launch(&[(ball, velocity)]);
+        } else if let BallEventKind::Ball(index) = kind {
+            let State { flight, mass, radius, .. } = self.balls[index];
+            let normal =
+                (own.flight.position(time) - flight.position(time)).try_normalize(0.0).unwrap_or(Vector::x());
+            let [first, second] =
+                after(flight.velocity(time), mass, &normal, self.options.restitution, own.radius.min(radius));
+            self.launch(&[(ball, first), (index, second)]);
         }
-        let mut jammed = false;
-        for &(index, _) in &changes {
-            let state = &mut self.balls[index];
-            let position = state.flight.position(time);
-            if (position - state.anchor).norm() > JAM_REACH * state.radius {
-                (state.anchor, state.contacts) = (position, 0);
-            }
-            state.contacts = state.contacts.saturating_add(1);
-            jammed |= state.contacts > JAM_CONTACTS;
-        }
-        if jammed {
-            changes.iter_mut().for_each(|change| change.1 = still);
-        }
-        self.launch(&changes);
         jammed
     }
 
@@ -183,13 +217,19 @@ impl Balls {
     fn launch(&mut self, changes: &[(usize, Vector)]) {
         for &(ball, velocity) in changes {
             let state = &mut self.balls[ball];
-            let position = state.flight.position(self.time);
-            state.flight = Flight::new(self.time, position, velocity, self.options.deceleration);
+            let position = state.flight.position(self.now);
+            state.flight = Flight::new(self.now, position, velocity, self.options.deceleration);
             state.version += 1;
         }
         for (done, &(ball, _)) in changes.iter().enumerate() {
             let is_new = |other: &usize| changes[..=done].iter().all(|change| change.0 != *other);
             self.predict(ball, (0..self.balls.len()).filter(is_new));
+        }
+        // A void prediction would otherwise stay until its time, which may be all but never.
+        if self.queue.len() > 2 * self.purged_length + self.balls.len() {
+            let mut queue = std::mem::take(&mut self.queue);
+            queue.retain(|Reverse(event)| event.version == self.version(event.ball, event.kind));
+            (self.purged_length, self.queue) = (queue.len(), queue);
         }
     }
 
@@ -200,14 +240,14 @@ impl Balls {
             self.expect(time, 0.0, ball, BallEventKind::Stop);
         }
         for wall in 0..self.walls.len() {
-            if let Some(time) = flight.meets_wall(self.time, radius, &self.walls[wall]) {
+            if let Some(time) = flight.meets_wall(self.now, radius, &self.walls[wall]) {
                 let closing = flight.velocity(time).dot(&self.walls[wall].normal);
                 self.expect(time, closing, ball, BallEventKind::Wall(wall));
             }
         }
         for other in others {
             let State { flight: second, radius: second_radius, .. } = self.balls[other];
-            if let Some(time) = flight.meets(&second, self.time, [radius, second_radius]) {
+            if let Some(time) = flight.meets(&second, self.now, [radius, second_radius]) {
                 let normal = (flight.position(time) - second.position(time)) / (radius + second_radius);
                 let closing = (flight.velocity(time) - second.velocity(time)).dot(&normal);
                 self.expect(time, closing, ball.min(other), BallEventKind::Ball(ball.max(other)));

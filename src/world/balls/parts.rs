@@ -54,13 +54,14 @@ pub struct BallEvent {
     pub ball: usize,
     /// What happens to it.
     pub kind: BallEventKind,
-    /// Whether this contact found a jam, and stopped its balls.
+    /// Whether this contact found a jam, and so had no bounce.
     pub jammed: bool,
 }
 
 /// What happens to a ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum BallEventKind {
     /// It meets the ball with this index.
     Ball(usize),

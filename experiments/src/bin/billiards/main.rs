@@ -86,6 +86,7 @@ fn record(mut balls: Balls, shot: Shot, fps: u32) -> Result<Vec<Row>> {
             BallEventKind::Ball(other) => row(balls, "ball", event.ball, Some(other)),
             BallEventKind::Wall(cushion) => row(balls, "cushion", event.ball, Some(cushion)),
             BallEventKind::Stop => row(balls, "stop", event.ball, None),
+            _ => None,
         }));
     });
     rows.extend((0..balls.balls().len()).flat_map(|ball| row(&balls, "final", ball, None)));
