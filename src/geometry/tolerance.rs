@@ -87,6 +87,9 @@ pub(crate) const VOXEL_PADDING: f64 = 1e-6;
 /// spheres, the smaller counts.
 pub const TOUCHING_DEPTH: f64 = 1e-9;
 
+/// How far rounding may leave a pushed sphere from where it should be, as a share of the coordinates.
+pub(crate) const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// A ball that would never get deeper than this share of its radius only grazes, and is not turned.
 pub(crate) const GRAZING_DEPTH: f64 = 1e-11;
 

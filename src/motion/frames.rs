@@ -1,4 +1,4 @@
-//! Frames that move within other frames.
+//! FrameTree that move within other frames.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::Screw;
 use crate::error::ensure;
 use crate::{Point, Pose, Result, Sphere, Vector};
 
-/// Names one of the [`Frames`].
+/// Names a frame of the [`FrameTree`] that made it, and means nothing in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame(usize);
 
@@ -20,11 +20,11 @@ impl Frame {
 /// A transform hierarchy. Each frame follows a screw in its parent, for all time.
 ///
 /// ```
-/// use osculate::motion::{Frame, Frames, Screw};
+/// use osculate::motion::{Frame, FrameTree, Screw};
 /// use osculate::{Point, Vector};
 ///
 /// let orbit = Screw::about(&Vector::z(), &Point::origin(), std::f64::consts::PI, 0.0)?;
-/// let mut frames = Frames::default();
+/// let mut frames = FrameTree::default();
 /// let planet = frames.add(Frame::WORLD, "10,0,0".parse()?, orbit)?;
 /// let moon = frames.add(planet, "1,0,0".parse()?, orbit)?;
 /// let place = *frames.pose_in(Frame::WORLD, moon, 1.0)?.translation();
@@ -32,7 +32,7 @@ impl Frame {
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Frames {
+pub struct FrameTree {
     /// Frame k has link k − 1, and comes after its parent.
     links: Vec<Link>,
 }
@@ -44,7 +44,7 @@ struct Link {
     screw: Screw,
 }
 
-impl Frames {
+impl FrameTree {
     /// Adds a frame that is at `start` at time 0, and makes `screw` once in each unit of time. Both are
     /// in the coordinates of `parent`.
     pub fn add(&mut self, parent: Frame, start: Pose, screw: Screw) -> Result<Frame> {
@@ -123,7 +123,7 @@ impl Frames {
     }
 
     fn check(&self, frame: Frame) -> Result<()> {
-        ensure!(frame.0 <= self.links.len(), "frame {} belongs to another hierarchy", frame.0);
+        ensure!(frame.0 <= self.links.len(), "this hierarchy has no frame {}", frame.0);
         Ok(())
     }
 }

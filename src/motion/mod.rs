@@ -4,7 +4,7 @@ mod frames;
 mod path;
 mod screw;
 
-pub use frames::{Frame, Frames};
+pub use frames::{Frame, FrameTree};
 pub(crate) use path::Leg;
 pub use path::Motion;
 pub use screw::Screw;

@@ -3,11 +3,13 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::broad::Filter;
 use super::{BroadPhase, Groups};
 use crate::error::ensure;
 use crate::geometry::tolerance::{MAX_COORDINATE, TOUCHING_DEPTH};
 use crate::mesh::Posed;
-use crate::proximity::{collide, distance};
+use crate::proximity::collide;
+use crate::proximity::distance::nearest_faces;
 use crate::{Aabb, Error, Point, Pose, Result, Sphere, Vector};
 
 /// What a body collides as.
@@ -23,6 +25,7 @@ pub enum Shape<'a> {
 /// What a contact does to a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Role {
     /// It pushes and is pushed.
     #[default]
@@ -119,15 +122,18 @@ impl Shape<'_> {
         }
     }
 
-    /// The distance between the two, or at most 0 if they collide.
-    pub(super) fn gap(&self, other: &Self) -> f64 {
+    /// The distance between two spheres, or else between the surfaces, which must not cross if both are
+    /// meshes. It changes no faster than the shapes move. A sphere meets a mesh's caps too.
+    pub(super) fn surface_gap(&self, other: &Self) -> f64 {
         match (self, other) {
             (Self::Sphere(a), Self::Sphere(b)) => a.signed_distance(&b.center) - b.radius,
-            (Self::Mesh(a), Self::Mesh(b)) => distance(*a, *b).distance,
+            (Self::Mesh(a), Self::Mesh(b)) => {
+                let [p, q] = nearest_faces(a, b).1;
+                (p - q).norm()
+            }
             (Self::Sphere(sphere), Self::Mesh(posed)) | (Self::Mesh(posed), Self::Sphere(sphere)) => {
                 let center = posed.pose.unplace(&sphere.center);
-                let is_inside = posed.mesh.contains(&center);
-                (if is_inside { 0.0 } else { posed.mesh.closest_point(&center).distance }) - sphere.radius
+                (posed.mesh.solid().closest_point(posed.mesh, &center) - center).norm() - sphere.radius
             }
         }
     }
@@ -138,10 +144,14 @@ impl Shape<'_> {
         TOUCHING_DEPTH * radius(self).min(radius(other))
     }
 
-    fn touches(&self, other: &Self) -> bool {
+    /// Whether two meshes collide, or a sphere is within `gap` of the other shape.
+    pub(super) fn meets(&self, other: &Self, gap: f64) -> bool {
         match (self, other) {
             (Self::Mesh(a), Self::Mesh(b)) => collide(*a, *b),
-            _ => self.gap(other) <= self.touching_depth(other),
+            (Self::Sphere(sphere), Self::Mesh(posed)) | (Self::Mesh(posed), Self::Sphere(sphere)) => {
+                self.surface_gap(other) <= gap || posed.mesh.contains(&posed.pose.unplace(&sphere.center))
+            }
+            (Self::Sphere(_), Self::Sphere(_)) => self.surface_gap(other) <= gap,
         }
     }
 }
@@ -151,24 +161,30 @@ impl Shape<'_> {
 /// It is exact for two meshes. A sphere touches what is within
 /// [`TOUCHING_DEPTH`](crate::geometry::tolerance::TOUCHING_DEPTH) of its radius.
 pub fn touching(bodies: &[Body<'_>]) -> Result<Vec<[usize; 2]>> {
-    touching_where(&mut BroadPhase::default(), bodies, |_, _| true)
+    touching_where(&mut BroadPhase::default(), bodies, |_| false, |_, _| true)
 }
 
-/// The same, among the pairs whose roles are `wanted`.
+/// The same, among the pairs whose roles are `wanted` and not both passive. The broad phase does not even
+/// list passive pairs.
 pub(super) fn touching_where(
     broad: &mut BroadPhase,
     bodies: &[Body<'_>],
+    is_passive: fn(Role) -> bool,
     wanted: fn(Role, Role) -> bool,
 ) -> Result<Vec<[usize; 2]>> {
     for (index, body) in bodies.iter().enumerate() {
         body.shape.check().map_err(|cause| Error::Invalid(format!("body {index}: {cause}")))?;
     }
-    let (boxes, groups): (Vec<_>, Vec<_>) =
-        bodies.iter().map(|body| (body.shape.bounds(), body.groups)).unzip();
-    let touch = |&[a, b]: &[usize; 2]| {
-        wanted(bodies[a].role, bodies[b].role) && bodies[a].shape.touches(&bodies[b].shape)
+    let boxes: Vec<Aabb> = bodies.iter().map(|body| body.shape.bounds()).collect();
+    let filter = |index: usize| {
+        let Body { groups, role, .. } = bodies[index];
+        Filter { groups, is_passive: is_passive(role) }
     };
-    let mut pairs: Vec<_> = broad.pairs(&boxes, &groups)?.par_iter().copied().filter(touch).collect();
+    let touch = |pair: &[usize; 2]| {
+        let [a, b] = pair.map(|index| &bodies[index]);
+        wanted(a.role, b.role) && a.shape.meets(&b.shape, a.shape.touching_depth(&b.shape))
+    };
+    let mut pairs: Vec<_> = broad.filtered_pairs(&boxes, filter)?.par_iter().copied().filter(touch).collect();
     pairs.sort_unstable();
     Ok(pairs)
 }

@@ -1,31 +1,58 @@
 //! The next contact of two bodies in a hierarchy of frames.
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
 
 use super::Shape;
 use crate::continuous::SweepOptions;
 use crate::error::ensure;
-use crate::geometry::tolerance::{FORECAST_STEPS, MAX_COORDINATE, SWEEP_DRIFT, SWEEP_TOLERANCE};
-use crate::motion::{Frame, Frames};
-use crate::{Error, Result, Sphere};
+use crate::geometry::tolerance::{
+    COARSEST_TOLERANCE, FORECAST_STEPS, MAX_COORDINATE, SWEEP_DRIFT, SWEEP_TOLERANCE,
+};
+use crate::motion::{Frame, FrameTree};
+use crate::{Result, Sphere};
 
-/// The first time within `times`, both ends included, at which two shapes meet. Each is fixed in its frame.
+/// How a [`forecast`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Forecast {
+    /// The shapes stay apart.
+    Apart,
+    /// They meet.
+    #[non_exhaustive]
+    Contact {
+        /// Never late. The shapes are within the tolerance of the clearance then.
+        time: f64,
+    },
+    /// A long, close pass took about four million steps. Another call can go on from here.
+    #[non_exhaustive]
+    Unfinished {
+        /// The shapes are apart before this.
+        time: f64,
+    },
+}
+
+/// When, within `times`, two shapes first meet. Each is fixed in its frame.
 ///
-/// It keeps the promise of [`sweep`](crate::continuous::sweep): the time is never late, and the shapes
-/// are within the tolerance of the clearance then. Nested screws make no screw, so it advances by the gap
-/// over a bound on the speed, and fails if a long, close pass takes more than about four million steps.
+/// It keeps the promise of [`sweep`](crate::continuous::sweep), and as there, one mesh that is inside another
+/// counts only at the start. Nested screws make no screw, so it advances by the gap over a bound on the speed.
 pub fn forecast(
-    frames: &Frames,
+    frames: &FrameTree,
     bodies: [(Frame, Shape<'_>); 2],
-    times: Range<f64>,
+    times: RangeInclusive<f64>,
     options: &SweepOptions,
-) -> Result<Option<f64>> {
+) -> Result<Forecast> {
     options.check()?;
     bodies.iter().try_for_each(|(_, shape)| shape.check())?;
+    let times = *times.start()..*times.end();
     let latest = times.start.abs().max(times.end.abs());
     ensure!(
         times.start <= times.end && latest <= MAX_COORDINATE,
-        "the times must be in order and within ±{MAX_COORDINATE:e}, not {times:?}"
+        "the times must be in order and within ±{MAX_COORDINATE:e}, not from {:?} to {:?}",
+        times.start,
+        times.end
     );
     let [(frame_a, a), (frame_b, b)] = bodies;
     let base = frames.common_ancestor(frame_a, frame_b)?;
@@ -35,23 +62,30 @@ pub fn forecast(
     let speed = speed_a + speed_b;
     let rounding = SWEEP_DRIFT * (reach_a + reach_b + speed * latest + options.clearance);
     let (least, usual) = (16.0 * rounding, 2.0 * SWEEP_TOLERANCE * a.radius().min(b.radius()));
+    ensure!(
+        options.tolerance.is_some()
+            || least <= 2.0 * COARSEST_TOLERANCE * (a.radius().max(b.radius()) + options.clearance),
+        "rounding at these times and places allows no tolerance below {least:e}, which is coarse for these shapes: set one to accept it"
+    );
     let tolerance = options.tolerance.unwrap_or(usual.max(least));
     ensure!(
         tolerance >= least,
         "the tolerance {tolerance:e} is lost in rounding: it must be at least {least:e}"
     );
-    let mut time = times.start;
+    let (mut time, seen_at) =
+        (times.start, |time| frames.pose_in(frame_a, frame_b, time).map(|pose| b.placed(&pose)));
+    if a.meets(&seen_at(time)?, 0.0) {
+        return Ok(Forecast::Contact { time });
+    }
     for _ in 0..FORECAST_STEPS {
-        let gap = a.gap(&b.placed(&frames.pose_in(frame_a, frame_b, time)?)) - options.clearance;
+        let gap = a.surface_gap(&seen_at(time)?) - options.clearance;
         if gap <= 0.75 * tolerance {
-            return Ok(Some(time));
+            return Ok(Forecast::Contact { time });
         }
         time += (gap - 0.25 * tolerance) / speed;
         if time > times.end {
-            return Ok(None);
+            return Ok(Forecast::Apart);
         }
     }
-    Err(Error::Invalid(format!(
-        "the bodies stay apart until time {time}, but the rest takes too many steps: go on from there, or raise the tolerance"
-    )))
+    Ok(Forecast::Unfinished { time })
 }

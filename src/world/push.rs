@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::body::touching_where;
 use super::{Body, BroadPhase, Role, Shape};
 use crate::error::ensure;
+use crate::geometry::tolerance::{PUSH_ROUNDING, TOUCHING_DEPTH};
 use crate::geometry::triangle;
 use crate::interference::{SeparateOptions, separate};
 use crate::mesh::Posed;
 use crate::random::{mix, quasi_random};
-use crate::{Result, Sphere, Vector};
+use crate::{Aabb, Progress, Result, Sphere, Vector};
 
 /// How far two bodies that overlap are pushed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ pub enum PushRule {
 }
 
 /// How [`push_apart`] works.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PushOptions {
     /// How far to push.
@@ -35,12 +36,15 @@ pub struct PushOptions {
     pub passes: usize,
     /// Lengthens each push by this share, up to 1, of the smaller body's radius. At the default of 0 a crowd
     /// only creeps up on its answer; 0.01 takes far fewer passes.
-    pub margin: f64,
+    pub overshoot: f64,
+    /// Watches the passes.
+    #[serde(skip)]
+    pub progress: Progress,
 }
 
 impl Default for PushOptions {
     fn default() -> Self {
-        Self { rule: PushRule::Least, passes: 1000, margin: 0.0 }
+        Self { rule: PushRule::Least, passes: 1000, overshoot: 0.0, progress: Progress::default() }
     }
 }
 
@@ -70,14 +74,15 @@ pub struct Pushed {
     pub moves: Vec<Vector>,
     /// The number of passes that it made.
     pub passes: usize,
-    /// The pairs that still overlap. It is empty exactly if the bodies have been parted.
+    /// The pairs that still overlap. It is empty exactly if the free bodies have been parted from all the
+    /// rest. Two fixed bodies are never listed.
     pub overlapping: Vec<[usize; 2]>,
 }
 
-/// Translates free bodies until none overlaps a free or fixed one, or the passes run out.
+/// Translates free bodies until none overlaps a free or fixed one, a pass moves nothing, or the passes run out.
 ///
-/// A pass finds every push from the same positions, and then moves each body by the sum of its own. On an
-/// error the bodies stay as they were.
+/// A pass finds every push from the same positions, and then moves each body by the sum of its own, except
+/// that fixed bodies do not repeat each other's work. On an error the bodies stay as they were.
 ///
 /// ```
 /// use osculate::Sphere;
@@ -89,14 +94,21 @@ pub struct Pushed {
 /// # Ok::<(), osculate::Error>(())
 /// ```
 pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Pushed> {
-    ensure!((0.0..=1.0).contains(&options.margin), "the margin must be from 0 to 1, not {}", options.margin);
+    let overshoot = options.overshoot;
+    ensure!((0.0..=1.0).contains(&overshoot), "the overshoot must be from 0 to 1, not {overshoot}");
     let (mut broad, mut moved) = (BroadPhase::default(), bodies.to_vec());
     let mut pushes = find_pushes(&mut broad, &moved, options)?;
     let (first, mut moves, mut passes) = (pushes.clone(), vec![Vector::zeros(); bodies.len()], 0);
     while passes < options.passes && pushes.iter().any(Push::is_overlap) {
-        for (body, vector) in pushes.iter().flat_map(|push| push.pair.into_iter().zip(push.vectors)) {
-            moves[body] += vector;
-            moved[body].shape = moved[body].shape.shifted(&vector);
+        options.progress.report("pushing apart", passes, options.passes)?;
+        let mut has_moved = false;
+        for (index, step) in combine(&pushes, &moved).iter().enumerate() {
+            let shape = moved[index].shape.shifted(step);
+            has_moved |= shape.center() != moved[index].shape.center();
+            (moved[index].shape, moves[index]) = (shape, moves[index] + step);
+        }
+        if !has_moved {
+            break;
         }
         (pushes, passes) = (find_pushes(&mut broad, &moved, options)?, passes + 1);
     }
@@ -105,19 +117,37 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
     Ok(Pushed { pushes: first, moves, passes, overlapping })
 }
 
+/// Each body's move. A fixed body adds only what the fixed ones before it leave of its push, or a ball on the
+/// corner of four tiles would rise four times too far. Free bodies add in full, which a crowd needs to spread.
+fn combine(pushes: &[Push], bodies: &[Body<'_>]) -> Vec<Vector> {
+    let mut sums = vec![[Vector::zeros(); 2]; bodies.len()];
+    for &Push { pair: [a, b], vectors } in pushes {
+        for (body, pusher, vector) in [(a, b, vectors[0]), (b, a, vectors[1])] {
+            let [by_free, by_fixed] = &mut sums[body];
+            if bodies[pusher].role == Role::Free {
+                *by_free += vector;
+            } else if vector.norm_squared() > 0.0 {
+                *by_fixed += vector * (1.0 - by_fixed.dot(&vector) / vector.norm_squared()).clamp(0.0, 1.0);
+            }
+        }
+    }
+    sums.iter().map(|[by_free, by_fixed]| by_free + by_fixed).collect()
+}
+
 fn find_pushes(broad: &mut BroadPhase, bodies: &[Body<'_>], options: &PushOptions) -> Result<Vec<Push>> {
-    let can_push =
-        |a, b| matches!((a, b), (Role::Free, Role::Free | Role::Fixed) | (Role::Fixed, Role::Free));
+    let (is_passive, can_push) = (|role| role != Role::Free, |a, b| a != Role::Trigger && b != Role::Trigger);
     let push = |&pair: &[usize; 2]| {
         let [a, b] = pair.map(|index| &bodies[index]);
         let (least, difference) =
             (least_push(&a.shape, &b.shape, pair)?, a.shape.center() - b.shape.center());
+        let radius = a.shape.radius().min(b.shape.radius());
         let whole = match options.rule {
-            PushRule::HalfDifference if least.amax() > 0.0 && difference.amax() > 0.0 => difference,
+            PushRule::HalfDifference if least.amax() > 0.0 && difference.amax() > TOUCHING_DEPTH * radius => {
+                difference
+            }
             _ => least,
         };
-        let margin = options.margin * a.shape.radius().min(b.shape.radius());
-        let whole = whole + whole.try_normalize(0.0).unwrap_or_default() * margin;
+        let whole = whole + whole.try_normalize(0.0).unwrap_or_default() * (options.overshoot * radius);
         let shares = match (a.role, b.role) {
             (Role::Fixed, _) => [0.0, -1.0],
             (_, Role::Fixed) => [1.0, 0.0],
@@ -126,23 +156,32 @@ fn find_pushes(broad: &mut BroadPhase, bodies: &[Body<'_>], options: &PushOption
         // Adding zero turns -0 into 0.
         Ok(Push { pair, vectors: shares.map(|share| (whole * share).add_scalar(0.0)) })
     };
-    touching_where(broad, bodies, can_push)?.par_iter().map(push).collect::<Vec<_>>().into_iter().collect()
+    touching_where(broad, bodies, is_passive, can_push)?
+        .par_iter()
+        .map(push)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// The move of `a` that ends its overlap with `b`.
 fn least_push(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> {
     let (direction, depth) = match (a, b) {
         (Shape::Mesh(a), Shape::Mesh(b)) => return Ok(separate(*a, *b, &SeparateOptions::default())?.vector),
-        (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.gap(b)),
+        (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.surface_gap(b)),
         (Shape::Sphere(sphere), Shape::Mesh(posed)) => way_out(sphere, posed),
         (Shape::Mesh(posed), Shape::Sphere(sphere)) => {
             let (direction, depth) = way_out(sphere, posed);
             (-direction, depth)
         }
     };
-    if depth <= a.touching_depth(b) {
+    let allowed = a.touching_depth(b);
+    if depth <= allowed {
         return Ok(Vector::zeros());
     }
+    // Far from the origin, rounding would swallow the last of a push that only just suffices.
+    let rounding = PUSH_ROUNDING * a.bounds().magnitude().max(b.bounds().magnitude());
+    let depth = depth + (rounding - allowed).max(0.0);
     // Each pair with no direction gets its own, so that many bodies in one place fly out like a star.
     let any = || {
         let shift = [0, 1, 2].map(|axis| mix(3 * pair[0] as u64 + axis));
@@ -152,17 +191,28 @@ fn least_push(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> 
 }
 
 /// The direction and length of the move that clears the nearest point of the surface.
-fn way_out(sphere: &Sphere, Posed { mesh, pose }: &Posed<'_>) -> (Vector, f64) {
+fn way_out(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
+    let Posed { mesh, pose } = posed;
     let (center, solid) = (pose.unplace(&sphere.center), mesh.solid());
-    let nearest = mesh.closest_point(&center);
-    let (direction, depth) = if nearest.distance == 0.0 {
-        let facing = f64::from(solid.facings[nearest.face]);
-        (triangle::vector_area(&mesh.triangle(nearest.face)) * facing, sphere.radius)
-    } else if mesh.contains(&center) {
-        let exit = solid.closest_point(mesh, &center) - center;
-        (exit, sphere.radius + exit.norm())
+    let nearest = solid.closest_point(mesh, &center);
+    let (towards, distance) = (nearest - center, (nearest - center).norm());
+    let (mut direction, depth) = if mesh.contains(&center) {
+        (towards, sphere.radius + distance)
     } else {
-        (center - nearest.point, sphere.radius - nearest.distance)
+        (-towards, sphere.radius - distance)
     };
+    // So near the surface that direction is all rounding, and the normal serves instead.
+    if distance <= posed.drift() {
+        solid.for_each_overlapping(mesh, &Aabb::around([nearest]).grown(posed.drift()), |index| {
+            let corners = solid.triangle(mesh, index);
+            let facing = solid.facings.get(index).copied().unwrap_or_else(|| solid.signs[index]);
+            let normal = triangle::vector_area(&corners) * f64::from(facing);
+            if normal.amax() > 0.0
+                && (triangle::closest_point(&corners, &nearest) - nearest).norm() <= posed.drift()
+            {
+                direction = normal;
+            }
+        });
+    }
     (pose.rotation() * direction, depth)
 }

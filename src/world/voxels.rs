@@ -152,7 +152,8 @@ impl VoxelMask {
     }
 
     /// Whether this mask at `pose` may overlap `other` at `other_pose`. It is true if their meshes
-    /// [`collide`](crate::proximity::collide()), and false if they are over 5 of the larger voxels apart.
+    /// [`collide`](crate::proximity::collide()), and false if they are over 5 of the larger voxels apart, caps
+    /// included. A soup counts as its box.
     pub fn overlaps(&self, pose: &Pose, other: &Self, other_pose: &Pose) -> bool {
         if self.voxel > other.voxel {
             return other.overlaps(other_pose, self, pose);

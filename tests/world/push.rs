@@ -1,8 +1,10 @@
+use std::ops::ControlFlow;
+
 use osculate::proximity::collide;
 use osculate::world::{Body, PushOptions, PushRule, Role, Shape, push_apart, touching};
-use osculate::{Point, Pose, Sphere, Vector, shapes};
+use osculate::{Error, Point, Pose, Progress, Sphere, Vector, shapes};
 
-use crate::support::{pose, random, refusal, vector};
+use crate::support::{cup, pose, random, refusal, vector};
 
 fn circle(x: f64, y: f64) -> Body<'static> {
     Body::new(Sphere::from([x, y, 0.0, 2.0]))
@@ -41,12 +43,14 @@ fn the_least_push_ends_touching() {
 #[test]
 fn coincident_centres_and_crowds_part() {
     let mut rng = random(2);
-    for (rule, margin) in [(PushRule::Least, 0.0), (PushRule::Least, 0.01), (PushRule::HalfDifference, 0.0)] {
-        for (count, reach) in [(2, 0.0), (20, 0.0), (100, 6.0)] {
+    for (rule, overshoot) in
+        [(PushRule::Least, 0.0), (PushRule::Least, 0.01), (PushRule::HalfDifference, 0.0)]
+    {
+        for (count, reach) in [(2, 0.0), (2, 1e-320), (20, 0.0), (100, 6.0)] {
             let mut bodies: Vec<_> =
                 (0..count).map(|_| Body::new(Sphere::new(vector(&mut rng, reach).into(), 2.0))).collect();
             let pushed =
-                push_apart(&mut bodies, &PushOptions { rule, margin, ..Default::default() }).unwrap();
+                push_apart(&mut bodies, &PushOptions { rule, overshoot, ..Default::default() }).unwrap();
             assert!(pushed.overlapping.is_empty() && pushed.moves.iter().sum::<Vector>().norm() < 1e-9);
             for (index, a) in bodies.iter().enumerate() {
                 let is_clear = |b: &Body| (a.shape.center() - b.shape.center()).norm() >= 4.0 - 2e-9;
@@ -62,7 +66,7 @@ fn it_says_when_there_is_no_room_and_moves_only_free_bodies() {
     let mut bodies =
         [with(Role::Fixed, 0.0), circle(3.0, 0.0), with(Role::Fixed, 6.0), with(Role::Trigger, 3.5)];
     let pushed = push_apart(&mut bodies, &PushOptions { passes: 50, ..Default::default() }).unwrap();
-    assert_eq!((pushed.passes, pushed.overlapping), (50, vec![[0, 1], [1, 2]]));
+    assert_eq!((pushed.passes, pushed.overlapping), (0, vec![[0, 1], [1, 2]]));
     assert_eq!(bodies.map(|body| body.shape.center().x), [0.0, 3.0, 6.0, 3.5]);
 }
 
@@ -86,7 +90,7 @@ fn a_pile_of_meshes_untangles_alike_on_any_number_of_threads() {
     let mut pile: Vec<_> = (0..8).map(|k| Body::new(meshes[k % 2].at(pose(&mut rng, 1.0)))).collect();
     pile.push(pile[0]);
     let run = |threads| {
-        let (mut bodies, options) = (pile.clone(), PushOptions { margin: 0.01, ..Default::default() });
+        let (mut bodies, options) = (pile.clone(), PushOptions { overshoot: 0.01, ..Default::default() });
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         (pool.install(|| push_apart(&mut bodies, &options)).unwrap(), bodies)
     };
@@ -106,6 +110,49 @@ fn bad_input_is_refused() {
     let mut bodies = [circle(0.0, 0.0), circle(f64::NAN, 0.0)];
     assert!(refusal(push_apart(&mut bodies, &PushOptions::default())).starts_with("body 1: "));
     assert!(
-        refusal(push_apart(&mut [], &PushOptions { margin: -1.0, ..Default::default() })).contains("margin")
+        refusal(push_apart(&mut [], &PushOptions { overshoot: -1.0, ..Default::default() }))
+            .contains("overshoot")
     );
+}
+
+#[test]
+fn a_ball_on_the_corner_of_four_tiles_rises_once() {
+    let tile = shapes::cuboid(Vector::repeat(2.0)).unwrap();
+    let at = |[x, z]: [f64; 2]| Body {
+        role: Role::Fixed,
+        ..Body::new(tile.at(Pose::new(&[x, -1.0, z]).unwrap()))
+    };
+    let mut bodies = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(at).to_vec();
+    bodies.push(Body::new(Sphere::from([0.0, 0.25, 0.0, 0.5])));
+    let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
+    assert!(pushed.pushes.len() == 4 && (pushed.moves[4] - Vector::y() * 0.25).norm() < 1e-12);
+}
+
+#[test]
+fn a_sphere_leaves_an_open_mesh_by_its_cap() {
+    let cup = cup();
+    for x in [0.875, 1.0, 1.125] {
+        let fixed = Body { role: Role::Fixed, ..Body::new(cup.at(Pose::identity())) };
+        let mut bodies = [Body::new(Sphere::from([x, 0.25, 0.125, 0.25])), fixed];
+        assert_eq!(push_apart(&mut bodies, &PushOptions::default()).unwrap().passes, 1);
+        assert!((bodies[0].shape.center() - Point::new(1.25, 0.25, 0.125)).norm() < 1e-12, "{x}");
+    }
+}
+
+#[test]
+fn spheres_part_far_from_the_origin() {
+    let mut rng = random(12);
+    for far in [1e8, 1e10, 1e13].repeat(20) {
+        let mut bodies =
+            [(); 2].map(|()| Body::new(Sphere::new(vector(&mut rng, 0.5).add_scalar(far).into(), 1.0)));
+        let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
+        assert!(pushed.passes == 1 && pushed.overlapping.is_empty());
+    }
+}
+
+#[test]
+fn a_cancelled_push_moves_nothing() {
+    let (mut bodies, progress) = (circles(), Progress::new(|_, _| ControlFlow::Break(())));
+    let result = push_apart(&mut bodies, &PushOptions { progress, ..Default::default() });
+    assert!(matches!(result, Err(Error::Cancelled)) && bodies[0].shape.center().x == 2.0);
 }

@@ -1,6 +1,6 @@
 use osculate::proximity::distance;
-use osculate::world::VoxelMask;
-use osculate::{Mesh, Point, Pose, Vector, shapes};
+use osculate::world::{Body, VoxelMask, touching};
+use osculate::{Mesh, Point, Pose, Sphere, Vector, shapes};
 
 use crate::support::{pose, random, refusal, vector};
 
@@ -21,10 +21,10 @@ fn a_lookup_holds_the_whole_body_and_little_more() {
         );
         for _ in 0..2000 {
             let point = Point::from(vector(&mut rng, 0.4 * mesh.bounds().diagonal()));
-            let is_far = mesh.closest_point(&point).distance > 1.74 * mask.voxel_size();
+            let near = Body::new(Sphere::new(point, 1.74 * mask.voxel_size()));
+            let is_far = touching(&[near, Body::new(mesh.at(Pose::identity()))]).unwrap().is_empty();
             let is_inside = mesh.contains(&point);
-            // The first mesh's cap is no face, so a point beside it may seem far.
-            assert!(mask.contains(&point) == is_inside || (!is_inside && (!is_far || resolution == 128)));
+            assert!(mask.contains(&point) == is_inside || (!is_inside && !is_far));
         }
         assert!(!mask.contains(&Point::new(f64::NAN, 0.0, 0.0)));
     }

@@ -95,8 +95,10 @@ fn droplets_keep_volume_and_momentum_and_never_tunnel() {
 
 #[test]
 fn the_orrery_predicts_what_fine_steps_find() {
-    let rows = table(&run!("orrery"), "results.csv");
-    assert!(rows.len() >= 3);
+    let (rows, apart): (Vec<_>, Vec<_>) =
+        table(&run!("orrery"), "results.csv").into_iter().partition(|row| !row["predicted"].is_empty());
+    assert!(rows.len() >= 3 && apart.iter().all(|row| row["fine_steps"].is_empty()));
+    assert_eq!(table(&run!("orrery", "--horizon", "0"), "results.csv").len(), 45);
     assert!(
         rows.iter()
             .all(|row| (0.0..0.0011).contains(&(number(row, "fine_steps") - number(row, "predicted"))))

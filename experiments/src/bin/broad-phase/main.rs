@@ -114,6 +114,7 @@ fn experiment(Args { mut bodies, common }: Args) -> Result {
         bodies = run.effort(vec![1000, 10_000, 100_000], vec![1000, 10_000]);
     }
     bodies.sort_unstable();
+    bodies.dedup();
     let mut rows = compare(&run, Sizes::Alike, &bodies)?;
     rows.extend(compare(&run, Sizes::Thousandfold, &bodies)?);
     run.table("results.csv", &rows)?;

@@ -169,7 +169,7 @@ impl<'a> Game<'a> {
             osculate::Sphere::new((*obstacle.pose.translation()).into(), OBSTACLE_RADIUS)
         };
         bodies.extend(self.obstacles.iter().map(ball).map(Body::new));
-        self.passed += self.gate.update(&bodies)?.iter().filter(|crossing| crossing.entered).count();
+        self.passed += self.gate.update(&bodies, &[])?.iter().filter(|event| event.entered).count();
         Ok(())
     }
 }

@@ -62,7 +62,7 @@ fn experiment(args: Args) -> Result {
     let (fine, coarse, started) = (fine?, coarse?, Instant::now());
     let row = |pair: [usize; 2]| {
         let [first, second] = pair.map(|index| orrery.orbs[index].name);
-        let predicted = orrery.next_contact(pair, 0.0..horizon)?;
+        let predicted = orrery.next_contact(pair, 0.0..=horizon)?;
         Ok(Row {
             first,
             second,
@@ -73,9 +73,17 @@ fn experiment(args: Args) -> Result {
     };
     let mut rows: Vec<Row> = orrery.pairs().map(row).collect::<Result<_>>()?;
     let (pairs, milliseconds) = (rows.len(), 1e3 * started.elapsed().as_secs_f64());
+    let due = |row: &Row| row.predicted.unwrap_or(f64::INFINITY);
+    rows.sort_by(|a, b| due(a).total_cmp(&due(b)));
+    run.write_table("results.csv", &rows)?;
     rows.retain(|row| row.predicted.or(row.fine_steps).or(row.coarse_steps).is_some());
-    rows.sort_by(|a, b| a.predicted.unwrap_or(0.0).total_cmp(&b.predicted.unwrap_or(0.0)));
-    run.table("results.csv", &rows)?;
+    for Row { first, second, predicted, fine_steps, coarse_steps } in &rows {
+        let [predicted, fine, coarse] = [predicted, fine_steps, coarse_steps]
+            .map(|time| time.map_or("never".into(), |time| format!("{time:.4}")));
+        say(format_args!(
+            "  {first} and {second}: predicted {predicted}, by fine steps {fine}, by coarse steps {coarse}"
+        ));
+    }
     say(format_args!(
         "Of {pairs} pairs, {} touch by time {horizon}. Predicting them all took {milliseconds:.1} ms.",
         rows.len()

@@ -1,12 +1,12 @@
 //! A sun, planets, moons, a station and a comet, each circling in the frame of another.
 
 use std::f64::consts::TAU;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
 use osculate::continuous::SweepOptions;
-use osculate::motion::{Frame, Frames, Screw};
+use osculate::motion::{Frame, FrameTree, Screw};
 use osculate::nalgebra::UnitQuaternion;
-use osculate::world::{Shape, forecast};
+use osculate::world::{Forecast, Shape, forecast};
 use osculate::{Mesh, Point, Pose, Sphere, Vector, shapes};
 use osculate_experiments::Result;
 use rand::{Rng, RngExt};
@@ -38,7 +38,7 @@ pub struct Orb {
 }
 
 pub struct Orrery {
-    pub frames: Frames,
+    pub frames: FrameTree,
     pub orbs: Vec<Orb>,
     pub station: Mesh,
 }
@@ -46,7 +46,7 @@ pub struct Orrery {
 impl Orrery {
     /// The phases and the tilts are random.
     pub fn new(rng: &mut impl Rng) -> Result<Self> {
-        let (mut frames, mut orbs) = (Frames::default(), Vec::<Orb>::new());
+        let (mut frames, mut orbs) = (FrameTree::default(), Vec::<Orb>::new());
         for (index, (name, parent, radius, orbit, period)) in ORBITS.into_iter().enumerate() {
             let parent = parent.map_or(Frame::WORLD, |parent| orbs[parent].frame);
             let tilt = rng.random_range(-0.25..0.25) / orbit.max(1.0);
@@ -92,8 +92,12 @@ impl Orrery {
         (0..self.orbs.len()).flat_map(|b| (0..b).map(move |a| [a, b]))
     }
 
-    pub fn next_contact(&self, pair: [usize; 2], times: Range<f64>) -> Result<Option<f64>> {
+    pub fn next_contact(&self, pair: [usize; 2], times: RangeInclusive<f64>) -> Result<Option<f64>> {
         let bodies = pair.map(|index| (self.orbs[index].frame, self.shape(index, Pose::identity())));
-        Ok(forecast(&self.frames, bodies, times, &SweepOptions::default())?)
+        match forecast(&self.frames, bodies, times, &SweepOptions::default())? {
+            Forecast::Apart => Ok(None),
+            Forecast::Contact { time, .. } => Ok(Some(time)),
+            other => Err(format!("the forecast gave up: {other:?}").into()),
+        }
     }
 }

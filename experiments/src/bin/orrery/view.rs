@@ -47,7 +47,7 @@ impl Sky<'_> {
     fn look(&mut self) -> Result {
         let (orrery, now) = (self.orrery, self.time);
         for outlook in self.outlooks.iter_mut().filter(|outlook| outlook.expires <= now) {
-            outlook.contact = orrery.next_contact(outlook.pair, now..now + 2.0 * AHEAD)?;
+            outlook.contact = orrery.next_contact(outlook.pair, now..=now + 2.0 * AHEAD)?;
             outlook.expires = outlook.contact.unwrap_or(now + AHEAD);
         }
         self.outlooks.sort_by(|a, b| a.expires.total_cmp(&b.expires));

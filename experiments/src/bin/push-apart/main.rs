@@ -81,7 +81,7 @@ fn circles(rule: PushRule) -> Result<Vec<CircleRow>> {
 
 /// One pass at a time, so that each can be shown.
 fn pass(pile: &mut [Body<'_>]) -> Result<Pushed> {
-    Ok(push_apart(pile, &PushOptions { passes: 1, margin: 0.02, ..Default::default() })?)
+    Ok(push_apart(pile, &PushOptions { passes: 1, overshoot: 0.02, ..Default::default() })?)
 }
 
 fn main() -> ExitCode {
