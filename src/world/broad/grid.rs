@@ -12,7 +12,7 @@ pub(super) const LANES: usize = 8;
 const CROWDED: f64 = 1.5;
 
 /// The buckets of one part of the table, whose boxes fit the cache while they are sorted.
-const PART: usize = 1 << 12;
+const PART: usize = 1 << 13;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
@@ -94,6 +94,9 @@ impl Grid {
         let (members, outlines) = (&mut self.members[..], &mut self.outlines[..]);
         for (entries, starts) in self.parts.iter().zip(self.starts[..buckets].chunks_mut(PART)) {
             starts.fill(0);
+            // Writing in order first brings the memory into the cache, which scattered writes would wait for.
+            members[total as usize..][..entries.len()].fill(Member::default());
+            outlines[total as usize..][..entries.len()].fill(0);
             entries.iter().for_each(|entry| starts[entry.member.bucket as usize % PART] += 1);
             for start in starts.iter_mut() {
                 total += *start;

@@ -1,4 +1,4 @@
-//! The pairs of boxes that overlap, from uniform grids.
+//! The pairs of boxes that overlap, from uniform grids. The stages are not inlined, so that a profile shows each.
 
 mod grid;
 mod layout;
@@ -206,6 +206,12 @@ fn confirm(
     candidates: &[[u32; 2]],
     pairs: &mut Vec<[usize; 2]>,
 ) {
+    // A short loop that only reads keeps many more cache misses under way than the one below can.
+    let read = |&index: &u32| {
+        let (Aabb { min, max }, groups) = (&boxes[index as usize], filter(index as usize).groups);
+        min.x.to_bits() ^ max.z.to_bits() ^ u64::from(groups.hits)
+    };
+    std::hint::black_box(candidates.as_flattened().iter().map(read).fold(0, |all, bits| all ^ bits));
     let mut count = pairs.len();
     pairs.resize(count + candidates.len(), [0; 2]);
     for &[a, b] in candidates {

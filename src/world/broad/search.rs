@@ -99,6 +99,7 @@ impl Grid {
 }
 
 struct Found<'a> {
+    /// A seeker's index, and a member's place.
     batch: Vec<[u32; 2]>,
     members: &'a [Member],
     /// Two rows of a wide seeker may share a bucket.
@@ -115,7 +116,7 @@ impl Found<'_> {
             self.flush();
         }
         while hits != 0 {
-            self.batch.push([id, self.members[from + hits.trailing_zeros() as usize].index]);
+            self.batch.push([id, from as u32 + hits.trailing_zeros()]);
             hits &= hits - 1;
         }
     }
@@ -125,6 +126,7 @@ impl Found<'_> {
             self.batch.chunk_by_mut(|a, b| a[0] == b[0]).for_each(<[_]>::sort_unstable);
             self.batch.dedup();
         }
+        self.batch.iter_mut().for_each(|[_, found]| *found = self.members[*found as usize].index);
         (self.offer)(&self.batch);
         self.batch.clear();
     }
