@@ -23,52 +23,72 @@ fn folded(side: usize) -> Result<[Mesh; 2]> {
     Ok([at(0.0)?, at(6.0 / side as f64)?])
 }
 
-/// Prints a row for each query, and gives their times on one thread.
-fn report(name: &str, [start, end]: [&Mesh; 2]) -> Result<[f64; 2]> {
-    let new = Cloth::new(start, &[])?;
-    let query = |cloth: &mut Cloth, sweeps: bool| -> Result<usize> {
-        if !sweeps {
-            return Ok(cloth.check(start.vertices(), &CheckOptions::default())?.pairs.len());
-        }
-        let contacts = cloth.sweep(start.vertices(), end.vertices(), &SweepOptions::default())?;
-        Ok(contacts.vertex_face.len() + contacts.edge_edge.len())
-    };
-    let mut times = [0.0; 2];
-    for (sweeps, time) in [false, true].into_iter().zip(&mut times) {
+/// One query on one step, with the least times so far.
+struct Case {
+    name: String,
+    frames: [Mesh; 2],
+    sweeps: bool,
+    new: Cloth,
+    kept: Cloth,
+    found: usize,
+    bytes: usize,
+    /// A first call and a refitted one, each on one thread and on two.
+    times: [[f64; 2]; 2],
+}
+
+fn query(cloth: &mut Cloth, [start, end]: &[Mesh; 2], sweeps: bool) -> Result<usize> {
+    if !sweeps {
+        return Ok(cloth.check(start.vertices(), &CheckOptions::default())?.pairs.len());
+    }
+    let contacts = cloth.sweep(start.vertices(), end.vertices(), &SweepOptions::default())?;
+    Ok(contacts.vertex_face.len() + contacts.edge_edge.len())
+}
+
+impl Case {
+    fn new(name: String, frames: [Mesh; 2], sweeps: bool) -> Result<Self> {
+        let new = Cloth::new(&frames[0], &[])?;
         MEMORY.reset_peak_usage();
         let (before, mut kept) = (MEMORY.current_usage(), new.clone());
-        let found = query(&mut kept, sweeps)?;
-        let bytes = (MEMORY.peak_usage() - before) / start.faces().len();
-        let [one, two] = [1, 2].map(|threads| best_time(threads, 5, || query(&mut new.clone(), sweeps)));
-        let [later, later_two] = [1, 2].map(|threads| best_time(threads, 5, || query(&mut kept, sweeps)));
-        println!(
-            "| {name} | {} | {} | {found} | {:.1} ms | {:.2}x | {:.1} ms | {:.2}x | {bytes} |",
-            start.faces().len(),
-            if sweeps { "sweep" } else { "check" },
-            1e3 * one,
-            one / two,
-            1e3 * later,
-            later / later_two,
-        );
-        *time = one;
+        let found = query(&mut kept, &frames, sweeps)?;
+        let bytes = (MEMORY.peak_usage() - before) / frames[0].faces().len();
+        Ok(Self { name, frames, sweeps, new, kept, found, bytes, times: [[f64::INFINITY; 2]; 2] })
     }
-    Ok(times)
+
+    fn time(&mut self) {
+        let Self { frames, sweeps, new, kept, times: [first, later], .. } = self;
+        for (k, threads) in [1, 2].into_iter().enumerate() {
+            first[k] = first[k].min(best_time(threads, 1, || query(&mut new.clone(), frames, *sweeps)));
+            later[k] = later[k].min(best_time(threads, 1, || query(kept, frames, *sweeps)));
+        }
+    }
 }
 
 fn main() -> Result<()> {
+    let given = meshes(&[]);
+    let given = given.as_chunks().0.iter().enumerate();
+    let mut steps: Vec<_> =
+        given.map(|(k, [a, b])| (format!("Step {k}"), [a.1.clone(), b.1.clone()])).collect();
+    steps.extend([("Folds".into(), folded(158)?), ("Folds".into(), folded(500)?)]);
     println!(
-        "| Cloth | Faces | Query | Found | First | Two threads | Refitted | Two threads | Bytes a face |"
+        "| Query | Cloth | Faces | Found | First | Two threads | Refitted | Two threads | Bytes a face |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
-    for (step, [(_, start), (_, end)]) in meshes(&[]).as_chunks().0.iter().enumerate() {
-        report(&format!("Step {step}"), [start, end])?;
+    for (sweeps, verb, rounds) in [(false, "check", 21), (true, "sweep", 7)] {
+        let cases = steps.iter().map(|(name, frames)| Case::new(name.clone(), frames.clone(), sweeps));
+        let mut cases = cases.collect::<Result<Vec<_>>>()?;
+        // The cases take turns, so that a busy moment of the machine does not fall on one side of a ratio.
+        (0..rounds).for_each(|_| cases.iter_mut().for_each(Case::time));
+        for Case { name, frames, found, bytes, times, .. } in &cases {
+            let [first, later] = times.map(|[one, two]| format!("{:.1} ms | {:.2}x", 1e3 * one, one / two));
+            println!(
+                "| {verb} | {name} | {} | {found} | {first} | {later} | {bytes} |",
+                frames[0].faces().len()
+            );
+        }
+        if let [.., small, large] = &cases[..] {
+            let [first, later] = [0, 1].map(|call| large.times[call][0] / small.times[call][0]);
+            println!("| {verb} | Ten times the faces | | | {first:.1}x | | {later:.1}x | | |");
+        }
     }
-    let (small, large) =
-        (report("Folds", folded(158)?.each_ref())?, report("Folds", folded(500)?.each_ref())?);
-    println!(
-        "Ten times the faces cost {:.1}x to check and {:.1}x to sweep.",
-        large[0] / small[0],
-        large[1] / small[1]
-    );
     Ok(())
 }

@@ -6,8 +6,10 @@ mod crossing;
 mod culling;
 mod objects;
 mod seams;
+mod sequence;
 mod sorting;
 mod tree;
+mod watch;
 
 pub use contacts::{
     Contact, Contacts, EdgeEdge, ObstacleContacts, Step, StepOptions, SweepOptions, VertexFace,
@@ -16,6 +18,7 @@ pub use crossing::{CheckOptions, Crossings, Curve, ObstacleCrossings};
 pub use culling::{Culling, Facing, facing_direction, front_facing};
 pub use objects::Positions;
 pub use seams::weld;
+pub use sequence::{Frame, FrameCrossings, Sequence, Tangle, TangleOptions};
 
 use self::objects::Objects;
 use crate::{Mesh, Result};

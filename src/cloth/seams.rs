@@ -30,7 +30,34 @@ pub(super) fn touch_at_twins(vertices: &[Point], first: [u32; 3], second: [u32; 
 /// The mesh with each corner given to the first vertex at exactly its position. Vertices and faces
 /// keep their numbers.
 pub fn weld(mesh: &Mesh) -> Result<Mesh> {
-    let firsts = firsts(mesh);
-    let faces = mesh.faces().iter().map(|face| face.map(|vertex| firsts[vertex as usize]));
-    Mesh::new(mesh.vertices().to_vec(), faces.collect())
+    Welding::new(mesh).apply(mesh)
+}
+
+/// The vertices that are one in a frame, for all frames with its faces.
+pub(super) struct Welding {
+    faces: Vec<[u32; 3]>,
+    firsts: Vec<u32>,
+}
+
+impl Welding {
+    pub fn new(mesh: &Mesh) -> Self {
+        Self { faces: mesh.faces().to_vec(), firsts: firsts(mesh) }
+    }
+
+    pub fn fits(&self, mesh: &Mesh) -> bool {
+        self.faces == mesh.faces() && self.firsts.len() == mesh.vertices().len()
+    }
+
+    pub fn apply(&self, mesh: &Mesh) -> Result<Mesh> {
+        let faces = self.faces.iter().map(|face| face.map(|vertex| self.firsts[vertex as usize]));
+        Mesh::new(mesh.vertices().to_vec(), faces.collect())
+    }
+
+    /// The two welded vertices that are furthest apart in `mesh`, and their distance, unless none have parted.
+    pub fn widest_gap(&self, mesh: &Mesh) -> Option<([u32; 2], f64)> {
+        let at = |vertex: u32| mesh.vertices()[vertex as usize];
+        let parted = (0..).zip(&self.firsts).filter(|&(twin, &first)| at(twin) != at(first));
+        let gaps = parted.map(|(twin, &first)| ([first, twin], (at(twin) - at(first)).norm()));
+        gaps.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
 }

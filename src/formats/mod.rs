@@ -23,7 +23,7 @@ mod stl;
 
 pub mod limits;
 
-pub use frames::{Frames, ensure_same_faces};
+pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
 pub use marks::{check_colored_output, check_curves_output, write_colored_mesh, write_curves};
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use super::builder::{Builder, check_size};
 use super::fault::{Fault, Parsed, quoted, refuse, require};
@@ -12,10 +13,11 @@ use crate::{Place, Point};
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses headers of over 10,000 bytes.
 const MAX_HEADER: usize = 1 << 16;
+/// How many numbers are kept from one pass over an array in Fortran's order.
+const BLOCK: usize = 1 << 22;
 const CUT_OFF: &str = "the data ends early: the file is cut off";
 
 /// An array whose header has been read. Its numbers are read when asked for, a frame at a time.
-#[derive(Clone, Debug)]
 pub(super) struct Array {
     path: PathBuf,
     shape: Vec<usize>,
@@ -26,6 +28,8 @@ pub(super) struct Array {
     is_big_endian: bool,
     is_fortran: bool,
     data_start: usize,
+    /// In Fortran's order: the first of the frames that were read last, and their numbers.
+    block: Mutex<(usize, Vec<f64>)>,
 }
 
 impl Array {
@@ -70,12 +74,25 @@ impl Array {
             let sides = sides.split(',').map(|side| side.trim().trim_end_matches('L'));
             sides.filter(|side| !side.is_empty()).map(|side| side.parse().ok()).collect()
         });
-        let Some(shape) = shape else { refuse!("the header's shape is not a tuple of counts") };
+        let Some(mut shape) = shape else { refuse!("the header's shape is not a tuple of counts") };
         let bytes = shape.iter().try_fold(size, |bytes, &side| bytes.checked_mul(side));
         require!(bytes.is_some_and(|bytes| bytes <= length - data_start), "{CUT_OFF}");
         require!(bytes == Some(length - data_start), "there is more data than the header declares");
+        // A batch of one, as learning frameworks save it.
+        while shape.len() > 3 && shape[0] == 1 {
+            shape.remove(0);
+        }
         let (is_big_endian, is_fortran) = (order == b'>', value("fortran_order")?.starts_with("True"));
-        Ok(Self { path: path.to_owned(), shape, kind, size, is_big_endian, is_fortran, data_start })
+        Ok(Self {
+            path: path.to_owned(),
+            shape,
+            kind,
+            size,
+            is_big_endian,
+            is_fortran,
+            data_start,
+            block: Mutex::default(),
+        })
     }
 
     /// The number of frames, if the array holds vertices.
@@ -94,8 +111,13 @@ impl Array {
         self.shape.len() == 3
     }
 
+    /// The number of vertices in a frame, if [`Self::frames`] has found any.
+    pub fn rows(&self) -> usize {
+        self.shape[self.shape.len() - 2]
+    }
+
     pub fn vertices(&self, frame: usize) -> Parsed<Vec<Point>> {
-        let (frames, rows) = (self.frames()?, self.shape[self.shape.len() - 2]);
+        let (frames, rows) = (self.frames()?, self.rows());
         check_size(rows, 0)?;
         let (numbers, mut builder) = (self.read(frame, frames, 3 * rows)?, Builder::with_capacity(rows, 0)?);
         let within = if self.is_stack() { format!("frame {frame}, ") } else { String::new() };
@@ -114,6 +136,14 @@ impl Array {
         };
         let mut builder = Builder::with_capacity(0, rows * (columns - 2))?;
         let (numbers, mut corners) = (self.read(0, 1, rows * columns)?, [0; 4]);
+        require!(
+            columns == 3 || rows < 5 || (0..rows).any(|row| numbers[self.place(row, rows, 0, 4)] != 3.0),
+            "every row starts with 3, which is how VTK counts corners: save faces[:, 1:]"
+        );
+        require!(
+            numbers.contains(&0.0) || numbers.iter().copied().fold(0.0, f64::max) != count as f64,
+            "the faces use vertex {count} of {count} and never vertex 0, so they count from 1: save faces - 1"
+        );
         for row in 0..rows {
             for (column, corner) in corners[..columns].iter_mut().enumerate() {
                 let index = numbers[self.place(row, rows, column, columns)];
@@ -133,20 +163,39 @@ impl Array {
         if self.is_fortran { column * rows + row } else { row * columns + column }
     }
 
-    /// The `count` numbers of one frame. In Fortran's order, the frames take turns.
+    /// The `count` numbers of one frame.
     fn read(&self, frame: usize, frames: usize, count: usize) -> Parsed<Vec<f64>> {
-        let (first, stride) = if self.is_fortran { (frame, frames) } else { (frame * count, 1) };
+        if !self.is_fortran || frames == 1 {
+            return self.read_runs(frame * count, 1, count, 0);
+        }
+        // The frames take turns, so one costs a pass over the whole file. Its neighbours come along.
+        let most = (BLOCK / count).max(1);
+        let first = frame - frame % most;
+        let length = most.min(frames - first);
+        let mut block = self.block.lock().unwrap_or_else(PoisonError::into_inner);
+        if block.0 != first || block.1.is_empty() {
+            *block = (first, self.read_runs(first, count, length, frames - length)?);
+        }
+        let numbers = block.1.iter().skip(frame - first).step_by(length).copied().collect();
+        if frame + 1 == frames {
+            block.1 = Vec::new();
+        }
+        Ok(numbers)
+    }
+
+    /// From number `first` on, `runs` runs of `length` numbers with `gap` numbers between them.
+    fn read_runs(&self, first: usize, runs: usize, length: usize, gap: usize) -> Parsed<Vec<f64>> {
         let (mut file, _) = open_regular(&self.path)?;
         file.seek(SeekFrom::Start((self.data_start + first * self.size) as u64))?;
         let (mut file, mut numbers) =
-            (std::io::BufReader::with_capacity(1 << 16, file), Vec::with_capacity(count));
-        for _ in 0..count {
-            let mut bytes = [0; 8];
-            file.read_exact(&mut bytes[..self.size])?;
-            if stride > 1 {
-                file.seek_relative(((stride - 1) * self.size) as i64)?;
+            (std::io::BufReader::with_capacity(1 << 16, file), Vec::with_capacity(runs * length));
+        for _ in 0..runs {
+            for _ in 0..length {
+                let mut bytes = [0; 8];
+                file.read_exact(&mut bytes[..self.size])?;
+                numbers.push(self.decode(bytes));
             }
-            numbers.push(self.decode(bytes));
+            file.seek_relative((gap * self.size) as i64)?;
         }
         Ok(numbers)
     }

@@ -180,3 +180,7 @@ pub(crate) const CURVE_PRECISION: f64 = 1e-10;
 /// In a safe step, features keep this share of their distance if that is less than the thickness. One
 /// rule for both sides of the thickness leaves a pair just outside it room to move.
 pub(crate) const KEPT_GAP: f64 = 0.9;
+
+/// In a safe step, features whose distance is below this share of their largest coordinate come no
+/// closer. It is thousands of times the rounding of a step.
+pub(crate) const LEAST_GAP: f64 = 1e-12;

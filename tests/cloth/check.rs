@@ -4,7 +4,7 @@ use osculate::cloth::{CheckOptions, Cloth, Crossings, Culling, Positions, weld};
 use osculate::{Mesh, Point, Vector, shapes};
 
 use crate::oracle;
-use crate::support::{crumpled, joined, mesh, moved, on_threads, rng, soup, spiral};
+use crate::support::{crumpled, joined, mesh, moved, on_threads, rng, skewed, soup, spiral};
 
 fn check(mesh: &Mesh, options: CheckOptions) -> Crossings {
     Cloth::new(mesh, &[]).unwrap().check(mesh.vertices(), &options).unwrap()
@@ -14,7 +14,7 @@ fn assert_matches_oracle(mesh: &Mesh) {
     let truth = oracle::pairs(mesh);
     for culling in [Culling::None, Culling::Fans, Culling::Cones] {
         assert_eq!(
-            check(mesh, CheckOptions { culling, no_curves: true, first: false }).pairs,
+            check(mesh, CheckOptions { culling, curves: false, ..Default::default() }).pairs,
             truth,
             "{culling:?} {mesh:?}"
         );
@@ -31,6 +31,8 @@ fn assert_matches_oracle(mesh: &Mesh) {
             "{scale:?}"
         );
     }
+    let noisy = skewed(mesh, truth.len() as u64);
+    assert_eq!(check(&noisy, CheckOptions { culling: Culling::Cones, ..Default::default() }).pairs, truth);
     let first = check(mesh, CheckOptions { first: true, ..Default::default() }).pairs;
     assert!(first.len() == truth.len().min(1) && first.iter().all(|pair| truth.contains(pair)));
 
@@ -85,6 +87,39 @@ fn a_refitted_cloth_answers_like_a_new_one_on_any_threads() {
         let new = on_threads(1, || check(frame, CheckOptions::default()));
         assert_eq!((kept.pairs, kept.curves), (new.pairs, new.curves));
     }
+}
+
+#[test]
+fn a_large_cloth_answers_like_its_garments_on_any_threads() {
+    let garment = crumpled(&mut rng(5), 11, [70.0; 3]);
+    let (truth, faces) = (oracle::pairs(&garment), garment.faces().len() as u32);
+    let mut all = garment.clone();
+    for doubling in 0..7 {
+        all =
+            joined(&all, &moved(&all, |p| p + Vector::ith(doubling % 3, f64::from(2000 << (doubling / 3)))));
+    }
+    let shifted = |copy: u32| truth.iter().map(move |pair| pair.map(|face| face + copy * faces));
+    let expected: Vec<[u32; 2]> = (0..128).flat_map(shifted).collect();
+    let [one, three] = [1, 3].map(|threads| on_threads(threads, || check(&all, CheckOptions::default())));
+    assert!(!truth.is_empty() && one.pairs == expected && one == three);
+}
+
+#[test]
+fn a_search_that_stops_at_a_pair_says_so() {
+    let first = CheckOptions { first: true, ..Default::default() };
+    assert!(!check(&spiral(1.4, 30.0), first.clone()).complete && check(&spiral(0.9, 0.0), first).complete);
+}
+
+#[test]
+fn cones_that_do_not_pay_rest_after_a_search_for_one_pair_too() {
+    let sheet = crumpled(&mut rng(6), 20, [200.0; 3]);
+    let tests = |culling| check(&sheet, CheckOptions { culling, ..Default::default() }).tests;
+    let mut cloth = Cloth::new(&sheet, &[]).unwrap();
+    let mut next =
+        |first| cloth.check(sheet.vertices(), &CheckOptions { first, ..Default::default() }).unwrap();
+    (0..9).for_each(|_| drop(next(true)));
+    assert!(tests(Culling::Cones) < tests(Culling::Fans));
+    assert_eq!(next(false).tests, tests(Culling::Fans));
 }
 
 #[test]

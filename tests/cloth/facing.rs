@@ -4,10 +4,10 @@ use osculate::cloth::{Cloth, Facing, facing_direction, front_facing};
 use osculate::{Mesh, shapes};
 
 use crate::oracle;
-use crate::support::{crumpled, joined, rng, soup, spiral};
+use crate::support::{crumpled, joined, rng, skewed, soup, spiral};
 
-fn all(mesh: &Mesh) -> Vec<usize> {
-    (0..mesh.faces().len()).collect()
+fn all(mesh: &Mesh) -> Vec<u32> {
+    (0..mesh.faces().len() as u32).collect()
 }
 
 fn is_cleared(mesh: &Mesh) -> bool {
@@ -30,6 +30,7 @@ fn patches_that_fool_the_bare_rule_are_not() {
     for mesh in [spiral(1.4, 30.0), spiral(1.0, 0.0), layers] {
         assert!(facing_direction(&mesh, &all(&mesh)).unwrap().is_some() && !oracle::pairs(&mesh).is_empty());
         assert!(!is_cleared(&mesh));
+        assert!((0..20).all(|seed| !is_cleared(&skewed(&mesh, seed))));
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod facing;
 mod frames;
 mod oracle;
+mod sequence;
 mod step;
 mod support;
 mod sweep;

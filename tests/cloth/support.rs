@@ -54,6 +54,14 @@ pub fn spiral(turns: f64, rise: f64) -> Mesh {
     })
 }
 
+/// The mesh under a random integer map with entries near 2^36. The coordinates stay exact, so faces meet as
+/// before; but their products are rounded, so what was a tie is now noise that an error bound must catch.
+pub fn skewed(mesh: &Mesh, seed: u64) -> Mesh {
+    let mut rng = rng(seed);
+    let map = nalgebra::Matrix3::from_fn(|_, _| rng.random_range(-(1_i64 << 36)..(1 << 36)) as f64);
+    moved(mesh, |p| map * p)
+}
+
 /// The cloth and the obstacle as one mesh.
 pub fn joined(a: &Mesh, b: &Mesh) -> Mesh {
     let later = b.faces().iter().map(|face| face.map(|vertex| vertex + a.vertices().len() as u32));

@@ -1,9 +1,8 @@
 //! The frames of a cloth, with its cleared patches and its crossings.
 
 use kiss3d::egui::Ui;
-use osculate::cloth::{CheckOptions, Cloth, Crossings, Positions};
-use osculate::formats::ensure_same_faces;
-use osculate::{Mesh, Result};
+use osculate::Result;
+use osculate::cloth::{CheckOptions, Crossings, Frame, Sequence};
 
 use crate::{Color, Item, Key, Scene, Shape, View};
 
@@ -19,31 +18,13 @@ const PATCH_COLORS: [Color; 7] = [
 ];
 const CURVE_COLOR: Color = Color(255, 215, 0);
 
-/// A cloth and its obstacles at one moment.
-#[derive(Clone, Debug)]
-pub struct ClothFrame {
-    /// What the panel calls it.
-    pub name: String,
-    /// The cloth.
-    pub cloth: Mesh,
-    /// The obstacles.
-    pub obstacles: Vec<Mesh>,
-}
-
-impl ClothFrame {
-    pub(crate) fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        std::iter::once(&self.cloth).chain(&self.obstacles)
-    }
-}
-
 /// Steps through frames, which it reads and checks as they are shown.
 pub struct ClothView<'a> {
     title: String,
-    frames: usize,
-    read: Box<dyn Fn(usize) -> Result<ClothFrame> + Send + 'a>,
+    frames: Sequence<'a>,
     moment: usize,
-    /// The frame that was read last, and the hierarchy to refit.
-    last: Option<(ClothFrame, Cloth)>,
+    /// The one frame to show, if not all.
+    only: Option<usize>,
     /// What is on show, and for which moment and switches.
     shown: Option<((usize, Switches), Scene, Vec<String>)>,
     switches: Switches,
@@ -58,10 +39,15 @@ struct Switches {
 }
 
 impl<'a> ClothView<'a> {
-    /// `read` gives each of the `frames` by its index.
-    pub fn new(title: String, frames: usize, read: impl Fn(usize) -> Result<ClothFrame> + Send + 'a) -> Self {
+    /// Opens at the first of `frames`.
+    pub fn new(title: String, frames: Sequence<'a>) -> Self {
         let switches = Switches { patches: true, obstacles: true, edges: false, see_through: false };
-        Self { title, frames, read: Box::new(read), moment: 0, last: None, shown: None, switches }
+        Self { title, frames, moment: 0, only: None, shown: None, switches }
+    }
+
+    /// Shows that frame alone, if one is named.
+    pub fn only(self, frame: Option<usize>) -> Self {
+        Self { only: frame, ..self }
     }
 
     /// Starts with the cloth in one color.
@@ -80,24 +66,13 @@ impl<'a> ClothView<'a> {
     }
 
     fn draw(&mut self) -> Result<(Scene, Vec<String>)> {
-        let frame = (self.read)(self.moment)?;
-        let fits = |last: &ClothFrame| {
-            last.meshes().zip(frame.meshes()).all(|(a, b)| ensure_same_faces(a, b).is_ok())
-        };
-        let kept = self.last.take().filter(|last| fits(&last.0));
-        let mut cloth = kept.map_or_else(|| Cloth::new(&frame.cloth, &frame.obstacles), |last| Ok(last.1))?;
-        let at = Positions {
-            cloth: frame.cloth.vertices(),
-            obstacles: frame.obstacles.iter().map(Mesh::vertices).collect(),
-        };
-        let (crossings, patches) =
-            (cloth.check(at.clone(), &CheckOptions::default())?, cloth.cleared_patches(at)?);
-        let drawn = (self.items(&frame, &crossings, &patches), notes(&frame, &crossings, &patches));
-        self.last = Some((frame, cloth));
-        Ok(drawn)
+        let checked = self.frames.check(self.only.unwrap_or(self.moment), &CheckOptions::default())?;
+        let patches = self.frames.cleared_patches(&checked)?;
+        let (frame, crossings) = (&*checked.meshes, &checked.crossings);
+        Ok((self.items(frame, crossings, &patches), notes(frame, crossings, &patches)))
     }
 
-    fn items(&self, frame: &ClothFrame, crossings: &Crossings, patches: &[Option<u32>]) -> Scene {
+    fn items(&self, frame: &Frame, crossings: &Crossings, patches: &[Option<u32>]) -> Scene {
         let Switches { patches: shows_patches, obstacles, edges, see_through } = self.switches;
         let plain = if shows_patches { Color::CLAY } else { PATCH_COLORS[1] };
         let color =
@@ -131,7 +106,7 @@ impl<'a> ClothView<'a> {
     }
 }
 
-fn notes(frame: &ClothFrame, crossings: &Crossings, patches: &[Option<u32>]) -> Vec<String> {
+fn notes(frame: &Frame, crossings: &Crossings, patches: &[Option<u32>]) -> Vec<String> {
     let cleared = 100.0 * patches.iter().flatten().count() as f64 / patches.len() as f64;
     let mut notes =
         vec![frame.name.clone(), format!("Pairs of faces that meet (red): {}", crossings.pairs.len())];
@@ -179,7 +154,7 @@ impl View for ClothView<'_> {
     }
 
     fn moments(&self) -> usize {
-        self.frames
+        if self.only.is_some() { 1 } else { self.frames.count() }
     }
 
     fn seek(&mut self, moment: usize) {

@@ -51,7 +51,7 @@ mod tangle;
 mod view;
 
 pub use camera::{Axis, Ray};
-pub use cloth::{ClothFrame, ClothView};
+pub use cloth::ClothView;
 pub use cut::Cut;
 pub use detection::DetectionView;
 pub use error::{Error, Result};

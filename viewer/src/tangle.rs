@@ -1,11 +1,13 @@
 //! One step of a cloth, close up on its first contact.
 
+use std::sync::Arc;
+
 use kiss3d::egui::Ui;
-use osculate::cloth::Contact;
+use osculate::cloth::{Contact, Frame, Tangle};
 use osculate::continuous::Feature;
 use osculate::{Aabb, Mesh, Point};
 
-use crate::{ClothFrame, Color, Item, Key, Scene, Shape, View};
+use crate::{Color, Item, Key, Scene, Shape, View};
 
 const STEPS: usize = 60;
 /// The close-up takes in the faces within this many times the size of the two features.
@@ -13,7 +15,7 @@ const REACH: f64 = 2.0;
 
 /// Shows the faces around a contact as the step goes by. It opens at the time of contact.
 pub struct TangleView {
-    step: [ClothFrame; 2],
+    step: [Arc<Frame>; 2],
     contact: Option<Contact>,
     /// For the cloth and each obstacle, the faces near the contact.
     near: Vec<Vec<[u32; 3]>>,
@@ -24,8 +26,9 @@ pub struct TangleView {
 }
 
 impl TangleView {
-    /// `contact` is the first of [`Cloth::sweep`](osculate::cloth::Cloth::sweep) for `step`.
-    pub fn new(step: [ClothFrame; 2], contact: Option<Contact>) -> Self {
+    /// With no contact, it shows the whole cloth in the last step.
+    pub fn new(tangle: &Tangle) -> Self {
+        let (step, contact) = (tangle.meshes.clone(), tangle.contacts.first);
         let mut view =
             Self { step, contact, near: Vec::new(), moment: 0, shows_all: contact.is_none(), shown: None };
         if let Some(contact) = contact {

@@ -78,6 +78,26 @@ fn a_sweep_names_the_first_tangle() {
 }
 
 #[test]
+fn a_still_cloth_meets_a_moving_body() {
+    let answer = &rows(&scene(), "sweep roof.obj --obstacle fall")[0];
+    assert_eq!((&answer["frames"], &answer["frame"]), (&json!(3), &json!(0)));
+}
+
+#[test]
+fn an_obstacle_in_the_folder_is_no_frame() {
+    assert_eq!(rows(&scene(), "check fall --obstacle fall/f8.obj").len(), 2);
+}
+
+#[test]
+fn a_table_marks_counts_that_were_cut_short() {
+    let (_, table, _) = run(&scene(), "check fall --obstacle roof.obj --first");
+    assert!(
+        table.lines().any(|row| row.contains("f9.obj") && row.contains('?') && row.contains("1+")),
+        "{table}"
+    );
+}
+
+#[test]
 fn wrong_input_gets_its_cause() {
     let folder = scene();
     for (line, status, cause) in [
@@ -86,7 +106,9 @@ fn wrong_input_gets_its_cause() {
         ("sweep fall --thickness -1", 2, "thickness"),
         ("check fell", 1, "os error 2"),
         ("check walk.npy", 2, "--faces"),
-        ("check seam.obj --obstacle fall", 1, "3 frames"),
+        ("check seam.obj seam.obj --obstacle fall", 1, "3 frames"),
+        ("check fall --show-frame 3", 2, "no frame 3"),
+        ("sweep fall --thickness 1e300", 2, "not 1e300"),
         ("check seam.obj --curves seam.obj", 1, "replace the input"),
         ("check seam.obj --colored marked.stl", 1, ".ply"),
     ] {

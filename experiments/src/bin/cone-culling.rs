@@ -25,6 +25,9 @@ struct Args {
     /// More meshes to check
     #[arg(value_name = "MESH")]
     meshes: Vec<PathBuf>,
+    /// Show or picture this scene alone: 0 to 5 are the sheets, 6 is the spiral, and the meshes follow
+    #[arg(long, value_name = "N")]
+    show_scene: Option<usize>,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -69,7 +72,8 @@ fn spiral() -> Result<Mesh> {
 fn measure(run: &Run, scene: &str, mesh: &Mesh) -> Result<Vec<Row>> {
     let timed = |cloth: &mut Cloth, culling| -> Result<_> {
         let started = Instant::now();
-        let found = cloth.check(mesh.vertices(), &CheckOptions { culling, no_curves: true, first: false })?;
+        let found =
+            cloth.check(mesh.vertices(), &CheckOptions { culling, curves: false, ..Default::default() })?;
         Ok((found, 1e3 * started.elapsed().as_secs_f64()))
     };
     let mut cloths = vec![Cloth::new(mesh, &[])?; WAYS.len()];
@@ -116,6 +120,9 @@ fn experiment(args: Args) -> Result {
     let given = args.meshes.iter().map(|path| Ok((path.display().to_string(), read_mesh(path)?)));
     let scenes: Vec<(String, Mesh)> =
         sheets.chain([spiral().map(|mesh| ("spiral".into(), mesh))]).chain(given).collect::<Result<_>>()?;
+    if let Some(scene) = args.show_scene.filter(|&scene| scene >= scenes.len()) {
+        return Err(format!("there is no scene {scene} among {}, counted from 0", scenes.len()).into());
+    }
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let rows: Vec<Vec<Row>> = one_thread
         .install(|| scenes.iter().map(|(name, mesh)| measure(&run, name, mesh)).collect::<Result<_>>())?;
@@ -129,7 +136,7 @@ fn experiment(args: Args) -> Result {
         losses(|row| row.later_ms),
     ));
     let (ramp, pairs) = (&scenes[CRUMPLINGS.len()].1, rows[CRUMPLINGS.len()][0].pairs);
-    let all: Vec<usize> = (0..ramp.faces().len()).collect();
+    let all: Vec<u32> = (0..ramp.faces().len() as u32).collect();
     let verdict = |is_free| if is_free { "free" } else { "unknown" };
     say(format_args!(
         "The spiral has {pairs} pairs. The bare front-facing rule says \"{}\"; with the outline it says \"{}\".",
@@ -159,10 +166,11 @@ fn experiment(args: Args) -> Result {
     )?;
     #[cfg(feature = "viewer")]
     run.show(|| {
-        Ok(osculate_viewer::ClothView::new("Cone culling".into(), scenes.len(), |scene| {
+        let frames = osculate::cloth::Sequence::new(scenes.len(), |scene| {
             let (name, cloth) = scenes[scene].clone();
-            Ok(osculate_viewer::ClothFrame { name, cloth, obstacles: Vec::new() })
-        }))
+            Ok(osculate::cloth::Frame { name, cloth, obstacles: Vec::new() })
+        });
+        Ok(osculate_viewer::ClothView::new("Cone culling".into(), frames).only(args.show_scene))
     })?;
     Ok(())
 }

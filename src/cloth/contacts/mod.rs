@@ -13,15 +13,19 @@ use super::{Cloth, Positions};
 use crate::continuous::{Feature, FeaturePair};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::{Point, Result, Vector};
+use crate::{Point, Progress, Result, Vector};
 
 /// What [`Cloth::sweep`] looks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct SweepOptions {
     /// List the first contact alone.
     pub first: bool,
     /// Features that come within this distance are in contact. At 0 the answer is exact.
     pub thickness: f64,
+    /// Watches the search.
+    #[serde(skip)]
+    pub progress: Progress,
 }
 
 impl SweepOptions {
@@ -30,20 +34,47 @@ impl SweepOptions {
         let thickness = self.thickness;
         ensure!(
             (0.0..=MAX_COORDINATE).contains(&thickness),
-            "the thickness must be from 0 to {MAX_COORDINATE:e}, not {thickness}"
+            "the thickness must be from 0 to {MAX_COORDINATE:e}, not {thickness:?}"
         );
         Ok(())
     }
 }
 
-/// A vertex, a face, and the time at which they first touch.
+/// A vertex and a face that touch. In JSON it is `[vertex, face, time]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct VertexFace(pub u32, pub u32, pub f64);
+#[serde(into = "(u32, u32, f64)")]
+#[non_exhaustive]
+pub struct VertexFace {
+    /// The vertex.
+    pub vertex: u32,
+    /// The face.
+    pub face: u32,
+    /// When they first touch.
+    pub time: f64,
+}
 
-/// The vertices of one edge and of another, each with the lower first, and the time at which they
-/// first touch.
+impl From<VertexFace> for (u32, u32, f64) {
+    fn from(VertexFace { vertex, face, time }: VertexFace) -> Self {
+        (vertex, face, time)
+    }
+}
+
+/// Two edges that touch. In JSON it is `[a0, a1, b0, b1, time]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct EdgeEdge(pub u32, pub u32, pub u32, pub u32, pub f64);
+#[serde(into = "(u32, u32, u32, u32, f64)")]
+#[non_exhaustive]
+pub struct EdgeEdge {
+    /// The vertices of each, the lower first.
+    pub edges: [[u32; 2]; 2],
+    /// When they first touch.
+    pub time: f64,
+}
+
+impl From<EdgeEdge> for (u32, u32, u32, u32, f64) {
+    fn from(EdgeEdge { edges: [[a, b], [c, d]], time }: EdgeEdge) -> Self {
+        (a, b, c, d, time)
+    }
+}
 
 /// The contacts of a step. Each list is in the order of its indices.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -60,6 +91,8 @@ pub struct Contacts {
     /// One for each obstacle.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<ObstacleContacts>,
+    /// False if the first contact alone is listed: an empty list then proves nothing.
+    pub complete: bool,
 }
 
 /// The contacts of a cloth with one obstacle. Each object's indices are its own.
@@ -84,6 +117,9 @@ pub struct Contact {
     pub features: [Feature; 2],
     /// The obstacle that has the second feature, or `None` if the cloth has.
     pub obstacle: Option<usize>,
+    /// Each corner's share in the nearest point of its feature, in the order of the features and of their
+    /// vertices. A feature's shares sum to 1.
+    pub weights: [f64; 4],
     /// Where they meet.
     pub point: Point,
     /// The unit vector from the second feature to the side that the first came from.
@@ -108,18 +144,27 @@ impl Cloth {
         let paths = Paths { start: &start, end: &end };
         self.sweeper.fit(objects, paths, thickness);
         let time = |candidate: &Candidate| paths.time(candidate, 1.0, thickness);
-        let hits = match options.first {
-            true => self.sweeper.first(objects, paths, thickness, time).into_iter().collect(),
-            false => self.sweeper.all(objects, time),
+        // The best time so far only rules candidates out, and with room to spare. It never shapes a time,
+        // which would then depend on the threads.
+        let time_before = |candidate: &Candidate, best: f64| {
+            paths.may_meet(candidate, best, thickness).then(|| time(candidate)).flatten()
         };
+        let hits = match options.first {
+            true => self.sweeper.first(objects, &options.progress, time_before)?.into_iter().collect(),
+            false => self.sweeper.all(objects, &options.progress, time)?,
+        };
+        let complete = !options.first || hits.is_empty();
         let first = hits.iter().copied().reduce(Hit::earlier).map(|hit| Contact::new(objects, paths, &hit));
         let obstacles = vec![ObstacleContacts::default(); objects.obstacles.len()];
         let mut contacts =
-            Contacts { first_time: first.map(|c| c.time), first, obstacles, ..Contacts::default() };
+            Contacts { first_time: first.map(|c| c.time), first, obstacles, complete, ..Contacts::default() };
         for hit in &hits {
             contacts.add(named(objects, &hit.candidate), hit.time);
         }
-        contacts.obstacles.iter_mut().for_each(|with| with.obstacle_vertex_face.sort_by_key(|c| (c.0, c.1)));
+        contacts
+            .obstacles
+            .iter_mut()
+            .for_each(|with| with.obstacle_vertex_face.sort_by_key(|c| (c.vertex, c.face)));
         Ok(contacts)
     }
 }
@@ -132,12 +177,12 @@ impl Contacts {
         };
         match (features, reversed) {
             ([Feature::Vertex(vertex), Feature::Face(face)], _) => {
-                vertex_face.push(VertexFace(vertex, face as u32, time))
+                vertex_face.push(VertexFace { vertex, face: face as u32, time })
             }
             ([Feature::Face(face), Feature::Vertex(vertex)], Some(list)) => {
-                list.push(VertexFace(vertex, face as u32, time))
+                list.push(VertexFace { vertex, face: face as u32, time })
             }
-            ([Feature::Edge([a, b]), Feature::Edge([c, d])], _) => edge_edge.push(EdgeEdge(a, b, c, d, time)),
+            ([Feature::Edge(a), Feature::Edge(b)], _) => edge_edge.push(EdgeEdge { edges: [a, b], time }),
             _ => unreachable!("no other features are tested"),
         }
     }
@@ -166,6 +211,8 @@ impl Contact {
         let hit = pair.linear_hit(&start, &end, time);
         let is_reversed = matches!(features[0], Feature::Face(_));
         let normal = if is_reversed { Vector::zeros() - hit.normal } else { hit.normal };
-        Self { time, features, obstacle, point: hit.point, normal }
+        let mut weights = hit.weights;
+        weights.rotate_left(usize::from(is_reversed));
+        Self { time, features, obstacle, weights, point: hit.point, normal }
     }
 }

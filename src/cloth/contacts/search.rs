@@ -7,13 +7,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::Point;
 use crate::cloth::culling::Fans;
 use crate::cloth::objects::{Objects, corners};
 use crate::cloth::sorting::sort_by_key;
 use crate::cloth::tree::{Tree, bits};
+use crate::cloth::watch::Watch;
 use crate::continuous::{FeaturePair, LinearOptions};
 use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
+use crate::{Point, Progress, Result};
 
 /// Two features that share no vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +63,13 @@ impl Paths<'_> {
         let [start, end] = self.corners(candidate);
         candidate.kind().linear_time_unchecked(&start, &end, &LinearOptions { until, clearance })
     }
+
+    /// False only if no clearance up to `thickness` gives a time up to `until`.
+    #[inline(always)]
+    pub fn may_meet(&self, candidate: &Candidate, until: f64, thickness: f64) -> bool {
+        let until = (until + 2.0 * LINEAR_EARLINESS).min(1.0);
+        self.time(candidate, until, thickness * (1.0 + 10.0 * CLEARANCE_SLACK)).is_some()
+    }
 }
 
 /// What sweeps keep from step to step.
@@ -83,7 +91,12 @@ impl Sweeper {
     }
 
     /// Every candidate that `time` gives a time, by its first corner and then its face or other corners.
-    pub(super) fn all(&self, objects: &Objects, time: impl Fn(&Candidate) -> Option<f64> + Sync) -> Vec<Hit> {
+    pub(super) fn all(
+        &self,
+        objects: &Objects,
+        progress: &Progress,
+        time: impl Fn(&Candidate) -> Option<f64> + Sync,
+    ) -> Result<Vec<Hit>> {
         let job = |leaves| {
             let mut hits = Vec::new();
             self.search(objects, leaves, |candidate| {
@@ -91,31 +104,28 @@ impl Sweeper {
             });
             hits
         };
-        let mut hits = Tree::<2>::jobs(objects.cloth_faces).map(job).collect::<Vec<_>>().concat();
+        let jobs = Tree::<2>::jobs(objects.cloth_faces);
+        let watch = Watch::new(progress, "sweeping", jobs.len());
+        let mut hits = jobs.map(|leaves| watch.run(|| job(leaves))).collect::<Vec<_>>().concat();
         sort_by_key(&mut hits, |Hit { candidate, .. }| {
             (candidate.corners[0], candidate.face, candidate.corners)
         });
-        hits
+        watch.finish(hits)
     }
 
-    /// The earliest of [`Self::all`], where `time` gives a time only to features within `thickness`.
+    /// The earliest of [`Self::all`]. `time` is told the best time so far, and need not give a later one.
     pub(super) fn first(
         &self,
         objects: &Objects,
-        paths: Paths,
-        thickness: f64,
-        time: impl Fn(&Candidate) -> Option<f64> + Sync,
-    ) -> Option<Hit> {
-        // The best time so far only rules candidates out, and with room to spare. It never shapes a time,
-        // which would then depend on the threads. The bits of times are in the order of the times.
-        let (best, wider) = (AtomicU64::new(1.0_f64.to_bits()), thickness * (1.0 + 10.0 * CLEARANCE_SLACK));
+        progress: &Progress,
+        time: impl Fn(&Candidate, f64) -> Option<f64> + Sync,
+    ) -> Result<Option<Hit>> {
+        // The bits of times are in the order of the times.
+        let best = AtomicU64::new(1.0_f64.to_bits());
         let job = |leaves| {
             let mut first: Option<Hit> = None;
             self.search(objects, leaves, |candidate| {
-                let until = f64::from_bits(best.load(Relaxed)) + 2.0 * LINEAR_EARLINESS;
-                if paths.time(&candidate, until.min(1.0), wider).is_some()
-                    && let Some(time) = time(&candidate)
-                {
+                if let Some(time) = time(&candidate, f64::from_bits(best.load(Relaxed))) {
                     let hit = Hit { candidate, time };
                     first = Some(first.map_or(hit, |first| first.earlier(hit)));
                     best.fetch_min(time.abs().to_bits(), Relaxed);
@@ -123,7 +133,9 @@ impl Sweeper {
             });
             first
         };
-        Tree::<2>::jobs(objects.cloth_faces).filter_map(job).reduce_with(Hit::earlier)
+        let jobs = Tree::<2>::jobs(objects.cloth_faces);
+        let watch = Watch::new(progress, "sweeping", jobs.len());
+        watch.finish(jobs.filter_map(|leaves| watch.run(|| job(leaves))).reduce_with(Hit::earlier))
     }
 
     #[inline(always)]

@@ -6,35 +6,44 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{Candidate, Paths};
 use super::{Contact, SweepOptions};
-use crate::Result;
 use crate::cloth::{Cloth, Positions};
 use crate::error::ensure;
-use crate::geometry::tolerance::KEPT_GAP;
+use crate::geometry::tolerance::{KEPT_GAP, LEAST_GAP};
+use crate::{Progress, Result};
 
 /// How [`Cloth::safe_step`] limits a step.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct StepOptions {
     /// The distance that features keep.
     pub thickness: f64,
-    /// The share of the way to the first contact that is taken: above 0 and at most 1. By default 0.8.
+    /// The share of the way to the first contact that is taken, by default 0.8. It is above 0 and below 1,
+    /// or may be 1 with a thickness.
     pub back_off: f64,
+    /// Watches the search.
+    #[serde(skip)]
+    pub progress: Progress,
 }
 
 impl Default for StepOptions {
     fn default() -> Self {
-        Self { thickness: 0.0, back_off: 0.8 }
+        Self { thickness: 0.0, back_off: 0.8, progress: Progress::default() }
     }
 }
 
 impl StepOptions {
     /// Checks that both numbers are in range.
     pub fn check(&self) -> Result<()> {
-        let Self { thickness, back_off } = *self;
+        let Self { thickness, back_off, .. } = *self;
         ensure!(
             back_off > 0.0 && back_off <= 1.0,
-            "the back-off must be above 0 and at most 1, not {back_off}"
+            "the back-off must be above 0 and at most 1, not {back_off:?}"
         );
-        SweepOptions { thickness, first: true }.check()
+        ensure!(
+            back_off < 1.0 || thickness != 0.0,
+            "a back-off of 1 needs a thickness, or the step would end in contact"
+        );
+        SweepOptions { thickness, ..SweepOptions::default() }.check()
     }
 }
 
@@ -48,13 +57,19 @@ pub struct Step {
     pub limit: Option<Contact>,
     /// How many pairs of features touch at the start. They have no side to keep to, and limit nothing.
     pub touching: usize,
+    /// How many pairs have no gap left to give, and would still come closer. The fraction is 0 if and
+    /// only if there is one, and `limit` is then such a pair.
+    pub pressed: usize,
 }
 
 impl Cloth {
     /// The largest share of the step from `start` to `end` that is safe to take.
     ///
     /// Each two features keep the thickness, or nine tenths of the distance that they start with if that
-    /// is less. So a near pair may part or slide but come little closer, and no pair holds the step at zero.
+    /// is less. So a near pair may part or slide but come little closer, and leaves the step above zero.
+    ///
+    /// A pair that is pressed together step after step loses its gap bit by bit. At 1e-12 of its
+    /// coordinates, well above the rounding of the caller's blend, it holds the step until it is let go.
     pub fn safe_step<'a>(
         &mut self,
         start: impl Into<Positions<'a>>,
@@ -66,23 +81,35 @@ impl Cloth {
         let (start, end) = (objects.place(&start.into())?, objects.place(&end.into())?);
         let paths = Paths { start: &start, end: &end };
         self.sweeper.fit(objects, paths, thickness);
-        let touching = AtomicUsize::new(0);
-        let time = |candidate: &Candidate| {
-            let gap = candidate.kind().distance(&paths.corners(candidate)[0]);
-            let time = paths.time(candidate, 1.0, thickness.min(KEPT_GAP * gap))?;
-            if time > 0.0 {
-                Some(time)
-            } else if paths.time(candidate, 0.0, 0.0).is_some() {
-                touching.fetch_add(1, Relaxed);
-                None
-            } else {
-                // The gap is lost in rounding, so only the exact test can keep it open.
-                paths.time(candidate, 1.0, 0.0)
+        let [touching, pressed] = [0, 0].map(AtomicUsize::new);
+        // Every candidate is followed to the end of the step, so that the counts do not depend on the threads.
+        let time = |candidate: &Candidate, _| {
+            if !paths.may_meet(candidate, 1.0, thickness) {
+                return None;
             }
+            let [corners, _] = paths.corners(candidate);
+            let gap = candidate.kind().distance(&corners);
+            let time = paths.time(candidate, 1.0, thickness.min(KEPT_GAP * gap))?;
+            let has_room = corners.iter().all(|corner| gap > LEAST_GAP * corner.coords.amax());
+            if has_room && time > 0.0 {
+                return Some(time);
+            }
+            if paths.time(candidate, 0.0, 0.0).is_some() {
+                touching.fetch_add(1, Relaxed);
+                return None;
+            }
+            // Where the gap is lost in rounding, only the exact test tells whether it closes.
+            if time == 0.0 {
+                paths.time(candidate, 1.0, 0.0)?;
+            }
+            // The exact test rounds an early time down to 0, and a clearance does not.
+            let early = paths.time(candidate, 1.0, KEPT_GAP * gap).filter(|&time| has_room && time > 0.0);
+            pressed.fetch_add(usize::from(early.is_none()), Relaxed);
+            Some(early.unwrap_or(0.0))
         };
-        let limit =
-            self.sweeper.first(objects, paths, thickness, time).map(|hit| Contact::new(objects, paths, &hit));
+        let limit = self.sweeper.first(objects, &options.progress, time)?;
+        let limit = limit.map(|hit| Contact::new(objects, paths, &hit));
         let fraction = limit.map_or(1.0, |limit| options.back_off * limit.time);
-        Ok(Step { fraction, limit, touching: touching.into_inner() })
+        Ok(Step { fraction, limit, touching: touching.into_inner(), pressed: pressed.into_inner() })
     }
 }

@@ -15,20 +15,30 @@ use super::seams::touch_at_twins;
 use super::sorting::sort_by_key;
 use super::tree::UNLABELLED;
 use super::{Cloth, Culling, Positions};
-use crate::{Point, Result};
+use crate::{Point, Progress, Result};
 
 /// A polyline. A closed one ends with its first point, and faces that touch at a point give just that.
 pub type Curve = Vec<Point>;
 
 /// What [`Cloth::check`] looks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct CheckOptions {
     /// Stop at one pair.
     pub first: bool,
-    /// Leave out the curves.
-    pub no_curves: bool,
+    /// Trace the curves, as by default.
+    pub curves: bool,
     /// How to save tests.
     pub culling: Culling,
+    /// Watches the search.
+    #[serde(skip)]
+    pub progress: Progress,
+}
+
+impl Default for CheckOptions {
+    fn default() -> Self {
+        Self { first: false, curves: true, culling: Culling::default(), progress: Progress::default() }
+    }
 }
 
 /// Where a cloth meets itself and its obstacles.
@@ -45,7 +55,10 @@ pub struct Crossings {
     /// One for each obstacle.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<ObstacleCrossings>,
-    /// How many pairs of faces neither boxes nor culling ruled out: a measure of the work done.
+    /// False if the search stopped at its first pair: an empty list then proves nothing.
+    pub complete: bool,
+    /// How many pairs of faces neither boxes nor culling ruled out. It is for experiments, and not stable.
+    #[doc(hidden)]
     #[serde(skip)]
     pub tests: usize,
 }
@@ -91,7 +104,8 @@ impl Cloth {
     pub fn check<'a>(&mut self, at: impl Into<Positions<'a>>, options: &CheckOptions) -> Result<Crossings> {
         let objects = &self.objects;
         let vertices = objects.place(&at.into())?;
-        let (mut pairs, tests) = self.checker.pairs(objects, &vertices, options);
+        let (mut pairs, tests) = self.checker.pairs(objects, &vertices, options)?;
+        let complete = !options.first || pairs.is_empty();
         let mut by_obstacle = vec![Vec::new(); objects.obstacles.len()];
         if !by_obstacle.is_empty() {
             pairs.retain(|&pair| {
@@ -105,10 +119,7 @@ impl Cloth {
                 sort_by_key(&mut sorted, |&[a, b]| u64::from(a) << 32 | u64::from(b));
                 sorted
             };
-            rayon::join(
-                || (!options.no_curves).then(|| curves::trace(&objects.faces, &vertices, &pairs)),
-                sorted,
-            )
+            rayon::join(|| options.curves.then(|| curves::trace(&objects.faces, &vertices, &pairs)), sorted)
         };
         let against = |(Obstacle { mesh, first_face, first_vertex }, pairs): (&Obstacle, Vec<[u32; 2]>)| {
             let own = &vertices[*first_vertex as usize..][..mesh.vertices().len()];
@@ -128,7 +139,7 @@ impl Cloth {
         };
         let seam_pairs = pairs.par_iter().with_min_len(4096).filter(|pair| is_on_seam(pair)).count();
         let (curves, pairs) = finish(pairs);
-        Ok(Crossings { pairs, seam_pairs, curves, obstacles, tests })
+        Ok(Crossings { pairs, seam_pairs, curves, obstacles, complete, tests })
     }
 
     /// For each face of the cloth, the patch in which [`Culling::Cones`] clears it, if there is one.

@@ -1,17 +1,19 @@
 //! Finds the pairs: those that share a vertex in its fan, and all others in the tree.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::slabs::Slabs;
 use super::{CheckOptions, faces};
-use crate::Point;
 use crate::cloth::Culling;
-use crate::cloth::culling::{Fans, Patches};
+use crate::cloth::culling::{Fans, Patches, Wedge};
 use crate::cloth::objects::{Objects, corners};
-use crate::cloth::tree::{Tree, UNLABELLED, WIDTH, bits};
+use crate::cloth::tree::{Tree, UNLABELLED, bits};
+use crate::cloth::watch::Watch;
+use crate::{Point, Result};
 
 const VERTICES_IN_JOB: usize = 512;
 
@@ -19,6 +21,8 @@ const VERTICES_IN_JOB: usize = 512;
 const FRAMES_BEFORE_CONES: usize = 8;
 /// Cones pay if at least this share of the fans lies within a cleared patch.
 const PAYING_SHARE: f64 = 0.8;
+/// A prime, so as not to keep in step with the rows of a grid.
+const SAMPLING_STRIDE: usize = 13;
 /// After a frame in which they did not, they rest for this many.
 const RESTING_FRAMES: usize = 32;
 
@@ -26,7 +30,6 @@ const RESTING_FRAMES: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub(in crate::cloth) struct Checker {
     tree: Tree<1>,
-    slabs: Slabs,
     fans: Option<Fans>,
     patches: Option<Patches>,
     frames: usize,
@@ -38,8 +41,6 @@ pub(in crate::cloth) struct Checker {
 struct Found {
     pairs: Vec<[u32; 2]>,
     tests: usize,
-    /// Fans that lay within one cleared patch.
-    skipped_fans: usize,
 }
 
 impl Checker {
@@ -62,7 +63,7 @@ impl Checker {
         objects: &Objects,
         vertices: &[Point],
         options: &CheckOptions,
-    ) -> (Vec<[u32; 2]>, usize) {
+    ) -> Result<(Vec<[u32; 2]>, usize)> {
         self.frames += 1;
         let cones_are_due = self.frames > FRAMES_BEFORE_CONES.max(self.resting_until);
         let takes_cones =
@@ -70,33 +71,37 @@ impl Checker {
         let labels = if takes_cones { self.labels(objects, vertices) } else { Vec::new() };
         let (fans, ()) = rayon::join(
             || &*self.fans.get_or_insert_with(|| Fans::new(objects.cloth(), objects.cloth_vertices)),
-            || {
-                self.tree.fit(objects, [vertices], 0.0, &labels);
-                self.slabs.fit(&self.tree, &objects.faces);
-            },
+            || self.tree.fit(objects, [vertices], 0.0, &labels),
         );
-        let culls = options.culling != Culling::None;
-        let search = Search { vertices, labels: &labels, culls };
         let count = objects.cloth_vertices;
-        let near = (0..count).into_par_iter().step_by(VERTICES_IN_JOB);
-        let near = near.map(|from| search.in_fans(fans, from..count.min(from + VERTICES_IN_JOB)));
-        let far = Tree::<1>::jobs(objects.cloth_faces)
-            .map(|leaves| search.in_tree(&self.tree, &self.slabs, leaves));
-        if options.first {
-            let first = |found: Found| found.pairs.into_iter().min();
-            return (
-                far.find_map_first(first).or_else(|| near.find_map_first(first)).into_iter().collect(),
-                0,
-            );
-        }
-        let (far, near): (Vec<Found>, Vec<Found>) = rayon::join(|| far.collect(), || near.collect());
-        let skipped: usize = near.iter().map(|found| found.skipped_fans).sum();
-        if takes_cones && (skipped as f64) < PAYING_SHARE * count as f64 {
+        let search = Search { vertices, labels: &labels, culls: options.culling != Culling::None };
+        if takes_cones && !search.do_cones_pay(fans, count) {
             self.resting_until = self.frames + RESTING_FRAMES;
         }
+        let near = (0..count).into_par_iter().step_by(VERTICES_IN_JOB).with_max_len(1);
+        let far = Tree::<1>::jobs(objects.cloth_faces);
+        let watch = Watch::new(&options.progress, "checking", near.len() + far.len());
+        let near =
+            near.map(|from| watch.run(|| search.in_fans(fans, from..count.min(from + VERTICES_IN_JOB))));
+        let spare: Vec<Mutex<Option<Slabs>>> =
+            (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
+        let far = far.map(|leaves| {
+            let own = &spare[rayon::current_thread_index().unwrap_or(0) % spare.len()];
+            watch.run(|| {
+                let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+                let slabs = own.get_or_insert_with(|| Slabs::new(&self.tree, &objects.faces));
+                search.in_tree(&self.tree, &objects.faces, slabs, leaves)
+            })
+        });
+        if options.first {
+            let first = |found: Found| found.pairs.into_iter().min();
+            let pair = far.find_map_first(first).or_else(|| near.find_map_first(first));
+            return watch.finish((pair.into_iter().collect(), 0));
+        }
+        let (far, near): (Vec<Found>, Vec<Found>) = rayon::join(|| far.collect(), || near.collect());
         let all = || far.iter().chain(&near);
         let pairs = all().map(|found| &found.pairs[..]).collect::<Vec<_>>().concat();
-        (pairs, all().map(|found| found.tests).sum())
+        watch.finish((pairs, all().map(|found| found.tests).sum()))
     }
 }
 
@@ -107,17 +112,33 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn in_tree(&self, tree: &Tree<1>, slabs: &Slabs, leaves: Range<usize>) -> Found {
+    /// Whether a fan lies within one cleared patch.
+    #[inline]
+    fn is_in_patch(&self, fan: &[Wedge]) -> bool {
+        let mut labels = fan.iter().map(|wedge| self.labels.get(wedge.face() as usize));
+        let first = labels.next().flatten();
+        first.is_some_and(|&label| label != UNLABELLED) && labels.all(|label| label == first)
+    }
+
+    /// Judges by a sample of the fans of `count` vertices.
+    fn do_cones_pay(&self, fans: &Fans, count: usize) -> bool {
+        let used = (0..count).map(|vertex| fans.around(vertex)).filter(|fan| !fan.is_empty());
+        let sample = used.step_by(SAMPLING_STRIDE);
+        sample.clone().filter(|fan| self.is_in_patch(fan)).count() as f64
+            >= PAYING_SHARE * sample.count() as f64
+    }
+
+    fn in_tree(&self, tree: &Tree<1>, faces: &[[u32; 3]], slabs: &mut Slabs, leaves: Range<usize>) -> Found {
         let (mut found, mut overlaps, level) = (Found::default(), Vec::new(), Level::new());
         for leaf in leaves {
             tree.overlaps(level, leaf, &mut overlaps);
             found.tests += slabs.filter(level, leaf, &mut overlaps);
             for overlap in &overlaps {
-                for bit in bits(overlap.mask) {
-                    let a = corners(self.vertices, slabs.face(leaf, bit / WIDTH));
-                    let b = corners(self.vertices, slabs.face(overlap.leaf, bit % WIDTH));
+                for pair in bits(overlap.mask).map(|bit| tree.pair(leaf, overlap.leaf, bit)) {
+                    let a = corners(self.vertices, faces[pair[0] as usize]);
+                    let b = corners(self.vertices, faces[pair[1] as usize]);
                     if faces::strangers_meet(&a, &b) {
-                        found.pairs.push(tree.pair(leaf, overlap.leaf, bit));
+                        found.pairs.push(pair);
                     }
                 }
             }
@@ -129,13 +150,7 @@ impl Search<'_> {
         let (mut found, mut arms) = (Found::default(), Vec::new());
         for vertex in vertices {
             let fan = fans.around(vertex);
-            let mut labels = fan.iter().map(|wedge| self.labels.get(wedge.face() as usize));
-            let first = labels.next().unwrap_or(Some(&0));
-            if first.is_some_and(|&label| label != UNLABELLED) && labels.all(|label| label == first) {
-                found.skipped_fans += 1;
-                continue;
-            }
-            if self.culls && fans.is_clear(vertex, self.vertices, &mut arms) {
+            if self.is_in_patch(fan) || self.culls && fans.is_clear(vertex, self.vertices, &mut arms) {
                 continue;
             }
             for (place, one) in fan.iter().enumerate() {

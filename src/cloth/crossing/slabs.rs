@@ -3,10 +3,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
-use rayon::prelude::*;
 
 use crate::cloth::tree::{Overlap, Tree, WIDTH, bits};
 use crate::geometry::tolerance::SLAB_ERROR;
+
+/// A power of two. This many blocks take 0.6 MB.
+const SLOTS: usize = 1024;
 
 type Lanes = [f32; WIDTH];
 
@@ -25,58 +27,67 @@ struct Block {
     error: Lanes,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Slabs(Vec<Block>);
+/// The blocks that one thread has used last. They are larger than the tree, and making one again costs
+/// less than keeping them all and fetching it from memory.
+pub(super) struct Slabs<'a> {
+    tree: &'a Tree<1>,
+    faces: &'a [[u32; 3]],
+    /// A leaf's slot is its index, modulo their number. Leaves that meet are mostly near in the order.
+    blocks: Vec<Block>,
+    leaves: Vec<usize>,
+}
 
-impl Slabs {
-    pub fn fit(&mut self, tree: &Tree<1>, faces: &[[u32; 3]]) {
-        let (level, points) = (Level::new(), tree.points());
-        let block = |leaf: &[u32]| {
-            let mut block = Block::default();
-            for (lane, &face) in (0..WIDTH).zip(leaf) {
-                for (corner, &vertex) in faces[face as usize].iter().enumerate() {
+impl<'a> Slabs<'a> {
+    pub fn new(tree: &'a Tree<1>, faces: &'a [[u32; 3]]) -> Self {
+        let slots = faces.len().div_ceil(WIDTH).next_power_of_two().min(SLOTS);
+        Self { tree, faces, blocks: vec![Block::default(); slots], leaves: vec![usize::MAX; slots] }
+    }
+
+    /// Takes out the pairs that share a vertex, counts the rest, and takes out those that an axis parts.
+    pub fn filter(&mut self, level: Level, leaf: usize, overlaps: &mut [Overlap]) -> usize {
+        if overlaps.is_empty() {
+            return 0;
+        }
+        dispatch!(level, simd => self.filter_with(simd, leaf, overlaps))
+    }
+
+    #[inline(always)]
+    fn filter_with<S: Simd>(&mut self, simd: S, leaf: usize, overlaps: &mut [Overlap]) -> usize {
+        let (own, mut count) = (&self.block(simd, leaf).clone(), 0);
+        for Overlap { leaf: other, mask } in overlaps {
+            let other = self.block(simd, *other);
+            // Each stage takes the rows that the last has left, with no branch on a row's result.
+            for lane in rows(*mask) {
+                *mask &= !(other.sharing(simd, own, lane) << (WIDTH * lane));
+            }
+            count += mask.count_ones() as usize;
+            for lane in rows(*mask) {
+                *mask &= !(other.parted(simd, own, lane) << (WIDTH * lane));
+            }
+            for lane in rows(*mask) {
+                *mask &= !(other.side_by_side(simd, own, lane) << (WIDTH * lane));
+            }
+        }
+        count
+    }
+
+    /// Lanes past the last face keep what they held, and no mask names them.
+    #[inline(always)]
+    fn block<S: Simd>(&mut self, simd: S, leaf: usize) -> &Block {
+        let slot = leaf & (self.blocks.len() - 1);
+        let (block, points) = (&mut self.blocks[slot], self.tree.points());
+        if std::mem::replace(&mut self.leaves[slot], leaf) != leaf {
+            for (lane, &face) in (0..WIDTH).zip(&self.tree.order()[leaf * WIDTH..]) {
+                for (corner, &vertex) in self.faces[face as usize].iter().enumerate() {
                     block.indices[corner][lane] = vertex;
                     let ([x, y, z], point) = (&mut block.corners[corner], points[vertex as usize]);
                     [x[lane], y[lane], z[lane]] = point;
                 }
             }
-            dispatch!(level, simd => block.measure(simd));
-            block
-        };
-        tree.order().par_chunks(WIDTH).with_min_len(256).map(block).collect_into_vec(&mut self.0);
-    }
-
-    /// The vertices of a leaf's face, from memory that the filter has just used.
-    #[inline(always)]
-    pub fn face(&self, leaf: usize, lane: usize) -> [u32; 3] {
-        let [a, b, c] = &self.0[leaf].indices;
-        [a[lane], b[lane], c[lane]]
-    }
-
-    /// Takes out the pairs that share a vertex, counts the rest, and takes out those that an axis parts.
-    pub fn filter(&self, level: Level, leaf: usize, overlaps: &mut [Overlap]) -> usize {
-        dispatch!(level, simd => filter(simd, &self.0, leaf, overlaps))
-    }
-}
-
-#[inline(always)]
-fn filter<S: Simd>(simd: S, blocks: &[Block], leaf: usize, overlaps: &mut [Overlap]) -> usize {
-    let mut count = 0;
-    for Overlap { leaf: other, mask } in overlaps {
-        let (own, other) = (&blocks[leaf], &blocks[*other]);
-        // Each stage takes the rows that the last has left, with no branch on a row's result.
-        for lane in rows(*mask) {
-            *mask &= !(other.sharing(simd, own, lane) << (WIDTH * lane));
+            block.measure(simd);
         }
-        count += mask.count_ones() as usize;
-        for lane in rows(*mask) {
-            *mask &= !(other.parted(simd, own, lane) << (WIDTH * lane));
-        }
-        for lane in rows(*mask) {
-            *mask &= !(other.side_by_side(simd, own, lane) << (WIDTH * lane));
-        }
+        block
     }
-    count
 }
 
 /// The bytes of `mask` that are not zero.

@@ -11,7 +11,7 @@ mod patches;
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::fans::Fans;
+pub(super) use self::fans::{Fans, Wedge};
 pub(super) use self::patches::Patches;
 use crate::error::ensure;
 use crate::geometry::tolerance::{FACING_MARGIN, SLIVER_SINE};
@@ -36,6 +36,7 @@ pub enum Culling {
 /// The answer of [`front_facing`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "answer", rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Facing {
     /// The patch is free of self-intersection.
     Free {
@@ -51,10 +52,10 @@ pub enum Facing {
 /// It is if all its faces face one direction, and its outline, seen along that direction, is one curve
 /// that neither crosses nor touches itself. A case that rounding leaves in doubt is unknown, so a patch
 /// that crosses itself is never cleared.
-pub fn front_facing(mesh: &Mesh, faces: &[usize]) -> Result<Facing> {
+pub fn front_facing(mesh: &Mesh, faces: &[u32]) -> Result<Facing> {
     let Some(direction) = facing_direction(mesh, faces)? else { return Ok(Facing::Unknown) };
     let mut surplus = HashMap::<[u32; 2], i64>::with_capacity(2 * faces.len());
-    for [a, b, c] in faces.iter().map(|&face| mesh.faces()[face]) {
+    for [a, b, c] in faces.iter().map(|&face| mesh.faces()[face as usize]) {
         for (from, to) in [(a, b), (b, c), (c, a)] {
             *surplus.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
         }
@@ -72,11 +73,12 @@ pub fn front_facing(mesh: &Mesh, faces: &[usize]) -> Result<Facing> {
 
 /// The unit vector that all of `faces` face best, if they face any. This alone proves nothing: a spiral
 /// ramp faces up all over, and may still run into itself. See [`front_facing`].
-pub fn facing_direction(mesh: &Mesh, faces: &[usize]) -> Result<Option<Vector>> {
+pub fn facing_direction(mesh: &Mesh, faces: &[u32]) -> Result<Option<Vector>> {
     let count = mesh.faces().len();
-    let highest = faces.iter().max().copied().unwrap_or(0);
+    let highest = faces.iter().max().copied().unwrap_or(0) as usize;
     ensure!(highest < count, "the patch has face {highest}, but the mesh has {count} faces");
-    let normals: Vec<Point> = faces.iter().map(|&face| unit_normal(&mesh.triangle(face)).into()).collect();
+    let normals: Vec<Point> =
+        faces.iter().map(|&face| unit_normal(&mesh.triangle(face as usize)).into()).collect();
     // The smallest sphere around unit vectors is centred on the axis of their narrowest cone.
     let axis =
         Sphere::enclosing(&normals).and_then(|sphere| sphere.center.coords.try_normalize(FACING_MARGIN));

@@ -120,3 +120,32 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
         Some(bit)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::{Mesh, shapes};
+
+    #[test]
+    fn a_far_vertex_leaves_the_rest_in_order() {
+        let sheet = shapes::sheet(1.0, 1.0, 40, 40).unwrap();
+        let mut faces = sheet.faces().to_vec();
+        faces.shuffle(&mut crate::random::generator(1, 0));
+        let overlaps = |far: f64| {
+            let mut vertices = sheet.vertices().to_vec();
+            vertices[faces[0][0] as usize].y = far;
+            let objects = Objects::new(&Mesh::new(vertices.clone(), faces.clone()).unwrap(), &[]).unwrap();
+            let (mut tree, mut found) = (Tree::<1>::default(), Vec::new());
+            tree.fit(&objects, [&vertices], 0.0, &[]);
+            let of_leaf = |leaf| {
+                tree.overlaps(Level::new(), leaf, &mut found);
+                found.len()
+            };
+            (0..faces.len() / WIDTH).map(of_leaf).sum::<usize>()
+        };
+        assert!(overlaps(1e12) < 2 * overlaps(0.0));
+    }
+}

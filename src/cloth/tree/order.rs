@@ -10,25 +10,32 @@ const GRAIN: usize = 2048;
 
 #[derive(Clone, Copy)]
 struct Item {
-    /// A multiple of the face's middle, in integers, which compare faster.
+    /// A multiple of the face's middle, as [`ranked`] bits, which compare faster.
     middle: [i32; 3],
     face: u32,
 }
 
 pub(super) fn by_medians(objects: &Objects, frames: &[Vec<Rounded>]) -> Vec<u32> {
     let item = |(face, &[a, b, c]): (usize, &[u32; 3])| {
-        let mut middle = [0; 3];
+        let mut middle = [0.0_f32; 3];
         for points in frames {
             let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
             for k in 0..3 {
-                middle[k] += ((a[k] + b[k] + c[k]) * (1 << 28) as f32) as i32;
+                middle[k] += a[k] + b[k] + c[k];
             }
         }
-        Item { middle, face: face as u32 }
+        Item { middle: middle.map(|value| ranked(value.to_bits() as i32)), face: face as u32 }
     };
     let mut items: Vec<Item> = objects.faces.par_iter().enumerate().with_min_len(GRAIN).map(item).collect();
     split(&mut items, objects.cloth_faces);
     items.iter().map(|item| item.face).collect()
+}
+
+/// Turns the bits of a float into an integer that sorts as it does, and back. Fixed point would lose
+/// the cloth beside one far vertex.
+#[inline(always)]
+fn ranked(bits: i32) -> i32 {
+    bits ^ (bits >> 31 & i32::MAX)
 }
 
 /// The first `cloth` items never mix with the rest, which move apart from them.
@@ -62,6 +69,7 @@ fn select(items: &mut [Item], count: usize) {
             (min[k], max[k]) = (min[k].min(item.middle[k]), max[k].max(item.middle[k]));
         }
     }
-    let axis = (0..3).max_by_key(|&k| max[k].abs_diff(min[k])).unwrap_or(0);
+    let value = |rank: i32| f32::from_bits(ranked(rank) as u32);
+    let axis = (0..3).max_by_key(|&k| (value(max[k]) - value(min[k])).to_bits()).unwrap_or(0);
     items.select_nth_unstable_by_key(count, |item| item.middle[axis]);
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::cloth::objects::Objects;
-use crate::{Aabb, Point, Vector};
+use crate::{Point, Vector};
 
 /// Fewer vertices than this are not worth a second thread.
 const GRAIN: usize = 8192;
@@ -12,10 +12,15 @@ pub(in crate::cloth) type Rounded = [f32; 3];
 
 /// Fills `points` with the `frames`, and gives `margin` in their scale.
 pub(super) fn round(objects: &Objects, frames: &[&[Point]], margin: f64, points: &mut [Vec<Rounded>]) -> f32 {
-    // The cloth's middle, since `f32` is finest there and an obstacle may be a vast floor.
+    // The cloth's median, since `f32` is finest there. An obstacle may be a vast floor, and a vertex may
+    // have flown far off.
     let cloth = objects.cloth();
     let sample = cloth.iter().step_by(cloth.len().div_ceil(64)).map(|face| frames[0][face[0] as usize]);
-    let origin = Aabb::around(sample).center();
+    let mut sample: Vec<Point> = sample.collect();
+    let middle = sample.len() / 2;
+    let origin = Point::from(
+        [0, 1, 2].map(|k: usize| sample.select_nth_unstable_by(middle, |p, q| p[k].total_cmp(&q[k])).1[k]),
+    );
     let mut reach = Vector::repeat(1e-150);
     for point in frames.iter().copied().flatten() {
         reach = reach.zip_map(&(point - origin).abs(), greater);

@@ -27,10 +27,9 @@ impl<const TIMES: usize> Tree<TIMES> {
     /// Runs of the leaves that hold cloth. They come first, so every pair with cloth in it starts there.
     pub fn jobs(cloth_faces: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
         let leaves = cloth_faces.div_ceil(WIDTH);
-        (0..leaves)
-            .into_par_iter()
-            .step_by(LEAVES_IN_JOB)
-            .map(move |from| from..leaves.min(from + LEAVES_IN_JOB))
+        // The work gathers where the cloth is crumpled, so every job must be free for an idle thread to take.
+        let jobs = (0..leaves).into_par_iter().step_by(LEAVES_IN_JOB).with_max_len(1);
+        jobs.map(move |from| from..leaves.min(from + LEAVES_IN_JOB))
     }
 
     /// Replaces `found` by the overlaps of each face of `leaf` with the faces after it.

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use osculate::cloth::{CheckOptions, Cloth, Crossings, Culling};
+use osculate::cloth::{CheckOptions, Culling, FrameCrossings, Sequence};
 use osculate::formats::{
     check_colored_output, check_curves_output, ensure_not_input, write_colored_mesh, write_curves,
 };
 use serde::Serialize;
 
 use super::check_summary::Summary;
-use super::inputs::{Frame, InputArgs, Inputs};
+use super::inputs::{InputArgs, warn};
 use crate::context::Context;
-use crate::failure::Result;
-use crate::output;
+use crate::failure::{Failure, Result};
 use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = "\
@@ -46,6 +45,9 @@ pub struct Args {
     /// Show the cleared patches, the crossing faces and the curves in a window
     #[arg(long)]
     view: bool,
+    /// Show or picture this frame alone
+    #[arg(long, value_name = "N")]
+    show_frame: Option<usize>,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -67,45 +69,30 @@ enum CullingWay {
 
 #[derive(Serialize)]
 pub struct Row {
-    pub frame: usize,
-    pub source: String,
     #[serde(flatten)]
-    pub crossings: Crossings,
+    pub checked: FrameCrossings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outputs: Vec<String>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let shows = args.picture.is_wanted(args.view)?;
-    let inputs = args.inputs.open()?;
-    let frames = inputs.cloth.count();
-    args.check_outputs(&inputs)?;
-    let mut summary = Summary::new(frames, args.first, args.inputs.obstacle_names());
+    let (mut sequence, paths) = args.inputs.open()?;
+    let (frames, paths) = (sequence.count(), paths.iter().map(PathBuf::as_path).collect::<Vec<_>>());
+    if let Some(frame) = args.show_frame.filter(|&frame| frame >= frames) {
+        return Err(Failure::Call(format!("there is no frame {frame} among {frames}, counted from 0")));
+    }
+    args.check_outputs(frames, &paths)?;
+    let mut summary = Summary::new(frames, args.inputs.obstacle_names());
     context.watch("checking", |progress| -> Result {
-        let (mut last, mut has_changed, mut has_seams): (Option<(Frame, Cloth)>, _, _) = (None, false, false);
         for index in 0..frames {
-            let frame = inputs.read(index)?;
-            let change = last.as_ref().and_then(|(earlier, _)| inputs.difference(earlier, &frame));
-            if let Some(change) = &change
-                && !std::mem::replace(&mut has_changed, true)
-            {
-                output::warn(format_args!("{change}; each such frame gets a new hierarchy"));
-            }
-            let mut cloth = last
-                .take()
-                .filter(|_| change.is_none())
-                .map_or_else(|| frame.prepare(), |last| Ok(last.1))?;
-            let crossings = cloth.check(frame.positions(), &args.options())?;
-            if crossings.seam_pairs > 0 && !std::mem::replace(&mut has_seams, true) {
-                inputs.warn_of_seams(&frame, crossings.seam_pairs);
-            }
-            let outputs = args.write(&frame, frames, &crossings)?;
-            let row = Row { frame: index, source: inputs.cloth.name(index), crossings, outputs };
+            let checked = sequence.check(index, &args.options())?;
+            warn(&mut sequence);
+            let row = Row { outputs: args.write(&checked, frames)?, checked };
             if context.json {
                 context.print_rows(&[&row], &"")?;
             }
             summary.add(&row);
-            last = Some((frame, cloth));
             progress.report("checking", index + 1, frames)?;
         }
         Ok(())
@@ -113,7 +100,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     context.print_rows(&[(); 0], &summary)?;
     if shows {
         let wrote: String =
-            show(args, &inputs, context)?.iter().map(|path| format!("Wrote {path}.\n")).collect();
+            show(args, sequence, &paths, context)?.iter().map(|path| format!("Wrote {path}.\n")).collect();
         context.print_rows(&[(); 0], &wrote)?;
     }
     args.inputs.verdict(summary.has_found())
@@ -127,24 +114,24 @@ impl Args {
             CullingWay::Fans => Culling::Fans,
             CullingWay::Cones => Culling::Cones,
         };
-        CheckOptions { first: self.first, no_curves: self.no_curves, culling }
+        CheckOptions { first: self.first, curves: !self.no_curves, culling, ..CheckOptions::default() }
     }
 
-    fn check_outputs(&self, inputs: &Inputs) -> Result {
-        let (frames, sources) = (inputs.cloth.count(), inputs.paths());
+    fn check_outputs(&self, frames: usize, sources: &[&Path]) -> Result {
         self.curves.iter().try_for_each(|path| check_curves_output(numbered(path, 0, frames)))?;
         self.colored.iter().try_for_each(|path| check_colored_output(numbered(path, 0, frames)))?;
         for path in self.curves.iter().chain(&self.colored) {
-            (0..frames).try_for_each(|frame| ensure_not_input(numbered(path, frame, frames), &sources))?;
+            (0..frames).try_for_each(|frame| ensure_not_input(numbered(path, frame, frames), sources))?;
         }
         Ok(())
     }
 
-    fn write(&self, frame: &Frame, frames: usize, crossings: &Crossings) -> Result<Vec<String>> {
+    fn write(&self, checked: &FrameCrossings, frames: usize) -> Result<Vec<String>> {
+        let FrameCrossings { frame, crossings, meshes, .. } = checked;
         let [curves, colored] = [&self.curves, &self.colored]
-            .map(|path| path.as_ref().map(|path| numbered(path, frame.index, frames)));
+            .map(|path| path.as_ref().map(|path| numbered(path, *frame, frames)));
         curves.iter().try_for_each(|path| write_curves(path, crossings.all_curves()))?;
-        colored.iter().try_for_each(|path| write_colored_mesh(path, &frame.cloth, crossings.faces()))?;
+        colored.iter().try_for_each(|path| write_colored_mesh(path, &meshes.cloth, crossings.faces()))?;
         Ok(curves.iter().chain(&colored).map(|path| path.display().to_string()).collect())
     }
 }
@@ -161,15 +148,12 @@ fn numbered(path: &Path, frame: usize, frames: usize) -> PathBuf {
 }
 
 #[cfg(feature = "viewer")]
-fn show(args: &Args, inputs: &Inputs, context: &Context) -> Result<Vec<String>> {
-    let mut view = osculate_viewer::ClothView::new("Cloth".into(), inputs.cloth.count(), |index| {
-        let Frame { cloth, obstacles, .. } = inputs.read(index)?;
-        Ok(osculate_viewer::ClothFrame { name: inputs.cloth.name(index), cloth, obstacles })
-    });
-    args.picture.show(&mut view, &inputs.paths(), context)
+fn show(args: &Args, frames: Sequence, inputs: &[&Path], context: &Context) -> Result<Vec<String>> {
+    let mut view = osculate_viewer::ClothView::new("Cloth".into(), frames).only(args.show_frame);
+    args.picture.show(&mut view, inputs, context)
 }
 
 #[cfg(not(feature = "viewer"))]
-fn show(_: &Args, _: &Inputs, _: &Context) -> Result<Vec<String>> {
+fn show(_: &Args, _: Sequence, _: &[&Path], _: &Context) -> Result<Vec<String>> {
     Ok(Vec::new())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use osculate::cloth::Curve;
+use osculate::cloth::{Curve, FrameCrossings};
 
 use super::check::Row;
 use crate::text::{count, number, table};
@@ -12,7 +12,6 @@ const SHOWN: usize = 5;
 
 pub struct Summary {
     frames: usize,
-    stops_at_first: bool,
     obstacles: Vec<String>,
     /// Sentences about a lone frame.
     lines: Vec<String>,
@@ -24,37 +23,39 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(frames: usize, stops_at_first: bool, obstacles: Vec<String>) -> Self {
+    pub fn new(frames: usize, obstacles: Vec<String>) -> Self {
         let (lines, rows, faulty, outputs) = Default::default();
-        Self { frames, stops_at_first, obstacles, lines, rows, faulty, outputs }
+        Self { frames, obstacles, lines, rows, faulty, outputs }
     }
 
     pub fn has_found(&self) -> bool {
         !self.faulty.is_empty()
     }
 
-    pub fn add(&mut self, Row { frame, source, crossings, outputs }: &Row) {
+    pub fn add(&mut self, Row { checked, outputs }: &Row) {
+        let FrameCrossings { frame, source, crossings, .. } = checked;
         self.faulty.extend((!crossings.is_free()).then_some(*frame));
         self.outputs.extend_from_slice(outputs);
         if self.frames > 1 {
-            let curves =
-                crossings.curves.as_ref().map_or("-".into(), |_| crossings.all_curves().count().to_string());
-            let mut row = vec![
-                frame.to_string(),
-                source.replace(char::is_control, "?"),
-                crossings.pairs.len().to_string(),
-            ];
+            let curves = crossings
+                .curves
+                .as_ref()
+                .filter(|_| crossings.complete)
+                .map_or("-".into(), |_| crossings.all_curves().count().to_string());
+            let pairs = |pairs: &[[u32; 2]]| match pairs.len() {
+                found if crossings.complete => found.to_string(),
+                0 => "?".into(),
+                found => format!("{found}+"),
+            };
+            let mut row =
+                vec![frame.to_string(), source.replace(char::is_control, "?"), pairs(&crossings.pairs)];
             row.extend(
-                crossings
-                    .obstacles
-                    .iter()
-                    .flat_map(|o| [o.pairs.len(), o.vertices_inside])
-                    .map(|n| n.to_string()),
+                crossings.obstacles.iter().flat_map(|o| [pairs(&o.pairs), o.vertices_inside.to_string()]),
             );
             row.push(curves);
             return self.rows.push(row);
         }
-        let was_cut_short = self.stops_at_first && crossings.faces().next().is_some();
+        let was_cut_short = !crossings.complete;
         let describe = |pairs: &[[u32; 2]], curves: &Option<Vec<Curve>>| match pairs {
             [] if was_cut_short => "not searched to the end".into(),
             [] => "no faces meet".into(),

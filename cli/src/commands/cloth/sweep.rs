@@ -1,14 +1,14 @@
 //! `osculate cloth sweep`
 
 use std::fmt;
+use std::path::PathBuf;
 
-use osculate::cloth::{CheckOptions, Contact, Contacts, Step, StepOptions, SweepOptions};
+use osculate::cloth::{Contact, Step, Tangle, TangleOptions};
 use serde::Serialize;
 
-use super::inputs::{Frame, InputArgs, Inputs};
+use super::inputs::{InputArgs, warn};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::output;
 use crate::text::{count, triple};
 use crate::viewing::PictureArgs;
 
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     safe_step: bool,
     /// The share of the way to the first contact that the safe step goes
-    #[arg(long, value_name = "SHARE", requires = "safe_step", default_value_t = StepOptions::default().back_off)]
+    #[arg(long, value_name = "SHARE", requires = "safe_step", default_value_t = TangleOptions::default().back_off)]
     back_off: f64,
     /// Show the first contact close up in a window
     #[arg(long)]
@@ -48,115 +48,59 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Answer {
-    frames: usize,
-    /// The frame at the start of the first step with a contact.
-    frame: Option<usize>,
-    /// The two frames of that step, or of the last.
-    sources: [String; 2],
     #[serde(flatten)]
-    contacts: Contacts,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    safe_step: Option<Step>,
+    tangle: Tangle,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     outputs: Vec<String>,
     #[serde(skip)]
     obstacles: Vec<String>,
-    #[serde(skip)]
-    is_complete: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let options = SweepOptions { first: args.first, thickness: args.thickness };
-    let step_options = StepOptions { thickness: args.thickness, back_off: args.back_off };
-    step_options.check().map_err(Failure::call)?;
+    let Args { first, thickness, safe_step, back_off, .. } = *args;
+    let options = TangleOptions { first, thickness, safe_step, back_off, ..TangleOptions::default() };
+    options.check().map_err(Failure::call)?;
     let shows = args.picture.is_wanted(args.view)?;
-    let inputs = args.inputs.open()?;
-    let frames = inputs.cloth.count();
-    if frames < 2 {
+    let (mut sequence, paths) = args.inputs.open()?;
+    if sequence.count() < 2 {
         return Err(Failure::call("a sweep needs at least two frames; `cloth check` takes one"));
     }
-    let (step, contacts, safe_step) = context.watch("sweeping", |progress| -> Result<_> {
-        let mut start = inputs.read(0)?;
-        let mut cloth = start.prepare()?;
-        loop {
-            let end = inputs.read(start.index + 1)?;
-            if let Some(difference) = inputs.difference(&start, &end) {
-                return Err(Failure::Input(format!(
-                    "{difference}; a sweep needs the same faces in each frame"
-                )));
-            }
-            let contacts = cloth.sweep(start.positions(), end.positions(), &options)?;
-            // An answer of "no contact" would mislead if the cloth is tangled from the start.
-            let probe = CheckOptions { first: true, no_curves: true, ..CheckOptions::default() };
-            if start.index == 0
-                && contacts.first.is_none()
-                && !cloth.check(start.positions(), &probe)?.is_free()
-            {
-                let name = inputs.cloth.name(0);
-                output::warn(format_args!(
-                    "{name} is not free to begin with, which no contact shows: see `cloth check`"
-                ));
-            }
-            if contacts.first_time == Some(0.0) {
-                let found = cloth.check(start.positions(), &CheckOptions { first: false, ..probe })?;
-                inputs.warn_of_seams(&start, found.seam_pairs);
-            }
-            if contacts.first.is_some() || end.index + 1 == frames {
-                let limit = args
-                    .safe_step
-                    .then(|| cloth.safe_step(start.positions(), end.positions(), &step_options));
-                return Ok(([start, end], contacts, limit.transpose()?));
-            }
-            progress.report("sweeping", end.index, frames - 1)?;
-            start = end;
-        }
-    })?;
-    let mut answer = Answer {
-        frames,
-        frame: contacts.first.map(|_| step[0].index),
-        sources: step.each_ref().map(|frame| inputs.cloth.name(frame.index)),
-        contacts,
-        safe_step,
-        outputs: Vec::new(),
-        obstacles: args.inputs.obstacle_names(),
-        is_complete: !args.first,
-    };
-    if shows {
-        answer.outputs = show(args, &inputs, step, answer.contacts.first, context)?;
-    }
+    let tangle =
+        context.watch("sweeping", |progress| sequence.first_tangle(&TangleOptions { progress, ..options }));
+    warn(&mut sequence);
+    let tangle = tangle?;
+    let outputs = if shows { show(args, &tangle, &paths, context)? } else { Vec::new() };
+    let answer = Answer { tangle, outputs, obstacles: args.inputs.obstacle_names() };
     context.print(&answer)?;
-    args.inputs.verdict(answer.frame.is_some())
+    args.inputs.verdict(answer.tangle.frame.is_some())
 }
 
 #[cfg(feature = "viewer")]
-fn show(
-    args: &Args,
-    inputs: &Inputs,
-    step: [Frame; 2],
-    contact: Option<Contact>,
-    context: &Context,
-) -> Result<Vec<String>> {
-    let step = step.map(|Frame { index, cloth, obstacles }| osculate_viewer::ClothFrame {
-        name: inputs.cloth.name(index),
-        cloth,
-        obstacles,
-    });
-    args.picture.show(&mut osculate_viewer::TangleView::new(step, contact), &inputs.paths(), context)
+fn show(args: &Args, tangle: &Tangle, inputs: &[PathBuf], context: &Context) -> Result<Vec<String>> {
+    let inputs: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
+    args.picture.show(&mut osculate_viewer::TangleView::new(tangle), &inputs, context)
 }
 
 #[cfg(not(feature = "viewer"))]
-fn show(_: &Args, _: &Inputs, _: [Frame; 2], _: Option<Contact>, _: &Context) -> Result<Vec<String>> {
+fn show(_: &Args, _: &Tangle, _: &[PathBuf], _: &Context) -> Result<Vec<String>> {
     Ok(Vec::new())
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.frame.zip(self.contacts.first) {
+        match self.tangle.frame.zip(self.tangle.contacts.first) {
             Some((frame, contact)) => self.describe(f, frame, &contact)?,
-            None => writeln!(f, "No contact in {}.", count(self.frames - 1, "step", "steps"))?,
+            None => writeln!(f, "No contact in {}.", count(self.tangle.frames - 1, "step", "steps"))?,
         }
-        if let Some(Step { fraction, touching, .. }) = self.safe_step {
+        if let Some(Step { fraction, touching, pressed, .. }) = self.tangle.safe_step {
             writeln!(f, "Safe share of the step: {fraction}.")?;
+            if pressed > 0 {
+                writeln!(
+                    f,
+                    "No gap is left for {}.",
+                    count(pressed, "pair that closes", "pairs that close")
+                )?;
+            }
             if touching > 0 {
                 writeln!(
                     f,
@@ -171,7 +115,7 @@ impl fmt::Display for Answer {
 
 impl Answer {
     fn describe(&self, f: &mut fmt::Formatter<'_>, frame: usize, contact: &Contact) -> fmt::Result {
-        let ([from, to], [own, other]) = (&self.sources, contact.features);
+        let ([from, to], [own, other]) = (&self.tangle.sources, contact.features);
         let owner =
             contact.obstacle.map_or(String::new(), |obstacle| format!(" of {}", self.obstacles[obstacle]));
         // Every digit, since a rounded time could be late.
@@ -183,7 +127,7 @@ impl Answer {
         writeln!(f, "  step    {from} to {to}")?;
         writeln!(f, "  point   {}", triple(&contact.point.coords))?;
         writeln!(f, "  normal  {}", triple(&contact.normal))?;
-        if !self.is_complete {
+        if !self.tangle.contacts.complete {
             return Ok(());
         }
         let mut totals = |name: &str, vertex_face: usize, edge_edge: usize| {
@@ -192,8 +136,8 @@ impl Answer {
                 "Contacts with {name} in that step: {vertex_face} vertex-face, {edge_edge} edge-edge."
             )
         };
-        totals("itself", self.contacts.vertex_face.len(), self.contacts.edge_edge.len())?;
-        self.obstacles.iter().zip(&self.contacts.obstacles).try_for_each(|(name, with)| {
+        totals("itself", self.tangle.contacts.vertex_face.len(), self.tangle.contacts.edge_edge.len())?;
+        self.obstacles.iter().zip(&self.tangle.contacts.obstacles).try_for_each(|(name, with)| {
             totals(name, with.vertex_face.len() + with.obstacle_vertex_face.len(), with.edge_edge.len())
         })
     }

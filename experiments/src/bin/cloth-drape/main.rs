@@ -35,6 +35,9 @@ struct Args {
     /// The speed of the gusts, in m/s
     #[arg(long, value_name = "SPEED", default_value_t = 2.0, value_parser = up_to::<20>)]
     wind: f64,
+    /// Show or picture this frame alone
+    #[arg(long, value_name = "N")]
+    show_frame: Option<usize>,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -82,6 +85,10 @@ fn sheet(cells: usize, lean: f64, run: &Run) -> Result<Mesh> {
     Ok(flat.with_vertices(flat.vertices().iter().map(hang).collect())?)
 }
 
+fn frame_count(run: &Run) -> usize {
+    run.effort(90, 45)
+}
+
 fn simulate(
     run: &Run,
     [sheet, body]: [&Mesh; 2],
@@ -91,13 +98,12 @@ fn simulate(
 ) -> Result<Vec<Mesh>> {
     let mut solver = Solver::new(sheet, sheet.vertices().len().isqrt(), body, contacts == "on")?;
     let (mut judge, mut frames) = (Cloth::new(sheet, std::slice::from_ref(body))?, Vec::new());
-    for frame in 0..run.effort(90, 45) {
+    for frame in 0..frame_count(run) {
         let (started, seconds) = (Instant::now(), (frame * STEPS_IN_FRAME) as f64 * STEP);
         let wind = Vector::new((4.0 * seconds).sin(), 0.0, 0.6 * (1.7 * seconds).sin()) * gusts;
         (0..STEPS_IN_FRAME * frame.min(1)).try_for_each(|_| solver.step(wind))?;
         let milliseconds = 1e3 * started.elapsed().as_secs_f64();
-        let found =
-            judge.check(solver.vertices(), &CheckOptions { no_curves: true, ..Default::default() })?;
+        let found = judge.check(solver.vertices(), &CheckOptions { curves: false, ..Default::default() })?;
         rows.push(Row {
             contacts,
             frame,
@@ -131,6 +137,9 @@ fn main() -> ExitCode {
 
 fn experiment(args: Args) -> Result {
     let run = Run::start("cloth-drape", &args.common)?;
+    if let Some(frame) = args.show_frame.filter(|&frame| frame >= frame_count(&run)) {
+        return Err(format!("there is no frame {frame} among {}, counted from 0", frame_count(&run)).into());
+    }
     let (body, sheet) =
         (body(&args)?, sheet(args.cells.unwrap_or(run.effort(36, 16)).into(), args.lean, &run)?);
     ensure_not_input(run.folder().join("body.ply"), &args.mesh)?;
@@ -174,7 +183,7 @@ fn experiment(args: Args) -> Result {
     run.plot("plot.svg", &plot("Faces that meet", "pairs", |row| (row.pairs + row.body_pairs) as f64))?;
     run.plot("speed.svg", &plot("Mean speed of the cloth", "m/s", |row| row.mean_speed))?;
     #[cfg(feature = "viewer")]
-    run.show(|| Ok(view(&runs, &body)))?;
+    run.show(|| Ok(view(&runs, &body).only(args.show_frame)))?;
     Ok(())
 }
 
@@ -192,7 +201,8 @@ fn view<'a>(runs: &'a [Vec<Mesh>], body: &'a Mesh) -> osculate_viewer::ClothView
             format!("Frame {frame}: contacts on at the left, off at the right"),
             both(&runs[0][frame], &runs[1][frame])?,
         );
-        Ok(osculate_viewer::ClothFrame { name, cloth, obstacles: vec![both(body, body)?] })
+        Ok(osculate::cloth::Frame { name, cloth, obstacles: vec![both(body, body)?] })
     };
-    osculate_viewer::ClothView::new("Drape".into(), runs[0].len(), read).without_patches()
+    osculate_viewer::ClothView::new("Drape".into(), osculate::cloth::Sequence::new(runs[0].len(), read))
+        .without_patches()
 }

@@ -153,7 +153,7 @@ impl Solver {
         let contacts = cloth.sweep(
             &self.positions[..count],
             &next[..count],
-            &SweepOptions { thickness, first: false },
+            &SweepOptions { thickness, ..SweepOptions::default() },
         )?;
         let mut separations = Vec::new();
         for (kind, corners) in self.corners(&contacts) {
@@ -180,16 +180,15 @@ impl Solver {
         for (list, own, other) in
             [(&contacts.vertex_face, 0, 0), (&body.vertex_face, 0, 1), (&body.obstacle_vertex_face, 1, 0)]
         {
-            all.extend(list.iter().map(|&VertexFace(vertex, face, _)| {
+            all.extend(list.iter().map(|&VertexFace { vertex, face, .. }| {
                 let [a, b, c] = self.faces[other][face as usize].map(|corner| corner + offsets[other]);
                 (FeaturePair::VertexFace, [vertex + offsets[own], a, b, c])
             }));
         }
         for (list, offset) in [&contacts.edge_edge, &body.edge_edge].into_iter().zip(offsets) {
-            all.extend(
-                list.iter()
-                    .map(|&EdgeEdge(a, b, c, d, _)| (FeaturePair::EdgeEdge, [a, b, c + offset, d + offset])),
-            );
+            all.extend(list.iter().map(|&EdgeEdge { edges: [[a, b], [c, d]], .. }| {
+                (FeaturePair::EdgeEdge, [a, b, c + offset, d + offset])
+            }));
         }
         all
     }

@@ -1,0 +1,154 @@
+//! A cloth and its obstacles over many frames.
+
+mod frame;
+mod tangle;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use self::frame::Frame;
+pub use self::tangle::{Tangle, TangleOptions};
+use super::seams::Welding;
+use super::{CheckOptions, Cloth, Crossings};
+use crate::Result;
+use crate::error::ensure;
+
+/// Frames that are read one at a time, and one hierarchy that is refitted to each.
+/// [`SequenceFiles`](crate::formats::SequenceFiles) makes one from files.
+pub struct Sequence<'a> {
+    count: usize,
+    read: Box<dyn Fn(usize) -> Result<Frame> + Send + 'a>,
+    welds: bool,
+    welding: Option<Welding>,
+    /// A frame with the faces that the hierarchy was built for.
+    kept: Option<(Arc<Frame>, Cloth)>,
+    warnings: Vec<String>,
+    warned: Vec<Matter>,
+}
+
+/// Each gets one warning, however many frames have it.
+#[derive(Clone, Copy, PartialEq)]
+enum Matter {
+    Seams,
+    PartedSeam,
+    ChangedFaces,
+}
+
+/// The answer of [`Sequence::check`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FrameCrossings {
+    /// The frame's index.
+    pub frame: usize,
+    /// Its name.
+    pub source: String,
+    /// What was found.
+    #[serde(flatten)]
+    pub crossings: Crossings,
+    /// What was checked.
+    #[serde(skip)]
+    pub meshes: Arc<Frame>,
+}
+
+impl<'a> Sequence<'a> {
+    /// `read` gives each of `count` frames by its index.
+    pub fn new(count: usize, read: impl Fn(usize) -> Result<Frame> + Send + 'a) -> Self {
+        let (welds, welding, kept, warnings, warned) = Default::default();
+        Self { count, read: Box::new(read), welds, welding, kept, warnings, warned }
+    }
+
+    /// Takes the cloth's vertices that are at one position in the first frame as one, in all frames.
+    /// Those that only meet later stay apart, since they are a contact.
+    pub fn welded(self) -> Self {
+        Self { welds: true, ..self }
+    }
+
+    pub(crate) fn with_warnings(self, warnings: Vec<String>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// The number of frames.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// What the user should know of the frames so far. Each warning is given once.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// [`Cloth::check`] for one frame. One with other faces than the last gets a new hierarchy.
+    pub fn check(&mut self, frame: usize, options: &CheckOptions) -> Result<FrameCrossings> {
+        let meshes = self.read(frame)?;
+        let crossings = self.cloth(&meshes)?.check(meshes.positions(), options)?;
+        self.warn_of_seams(&meshes, &crossings);
+        Ok(FrameCrossings { frame, source: meshes.name.clone(), crossings, meshes })
+    }
+
+    /// [`Cloth::cleared_patches`] for a frame that was checked.
+    pub fn cleared_patches(&mut self, checked: &FrameCrossings) -> Result<Vec<Option<u32>>> {
+        self.cloth(&checked.meshes)?.cleared_patches(checked.meshes.positions())
+    }
+
+    fn read(&mut self, index: usize) -> Result<Arc<Frame>> {
+        ensure!(index < self.count, "there is no frame {index} among {}", self.count);
+        if self.welds && self.welding.is_none() && index > 0 {
+            self.read(0)?;
+        }
+        let mut frame = (self.read)(index)?;
+        if self.welds {
+            let kept = self.welding.take().filter(|welding| welding.fits(&frame.cloth));
+            let welding = self.welding.insert(kept.unwrap_or_else(|| Welding::new(&frame.cloth)));
+            let parted = welding.widest_gap(&frame.cloth);
+            frame.cloth = welding.apply(&frame.cloth)?;
+            if let Some(([first, twin], gap)) = parted {
+                let name = &frame.name;
+                self.warn(Matter::PartedSeam, || {
+                    format!("{name}: vertex {twin} is welded to vertex {first}, but is now {gap:.3e} from it")
+                });
+            }
+        }
+        Ok(Arc::new(frame))
+    }
+
+    /// The hierarchy for the faces of `frame`.
+    fn cloth(&mut self, frame: &Arc<Frame>) -> Result<&mut Cloth> {
+        if let Some(change) = self.kept.as_ref().and_then(|(earlier, _)| frame.difference(earlier)) {
+            self.warn(Matter::ChangedFaces, || format!("{change}; each such frame gets a new hierarchy"));
+            self.kept = None;
+        }
+        let cloth = match self.kept.take() {
+            Some((_, cloth)) => cloth,
+            None => Cloth::new(&frame.cloth, &frame.obstacles)?,
+        };
+        Ok(&mut self.kept.insert((frame.clone(), cloth)).1)
+    }
+
+    fn warn_of_seams(&mut self, frame: &Frame, crossings: &Crossings) {
+        let (name, pairs) = (&frame.name, crossings.seam_pairs);
+        let touch = if pairs == 1 { "pair of faces touches" } else { "pairs of faces touch" };
+        if pairs > 0 && !self.welds {
+            self.warn(Matter::Seams, || {
+                format!(
+                    "{name}: {pairs} {touch} at equal vertices with different indices; \
+                     if that is a seam, use --weld"
+                )
+            });
+        }
+    }
+
+    fn warn(&mut self, matter: Matter, text: impl FnOnce() -> String) {
+        if !self.warned.contains(&matter) {
+            self.warned.push(matter);
+            self.warnings.push(text());
+        }
+    }
+}
+
+impl fmt::Debug for Sequence<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sequence").field("count", &self.count).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,109 @@
+//! The frames of an animation: mesh files, or NumPy arrays of vertices with one list of faces.
+
+mod listing;
+mod names;
+mod object;
+mod quads;
+
+use std::path::{Path, PathBuf};
+
+use self::listing::{is_array, list};
+use self::object::Object;
+use super::ReadOptions;
+use super::fault::Fault;
+use crate::Result;
+use crate::cloth::{Frame, Sequence};
+use crate::error::ensure;
+use crate::mesh::Interior;
+
+/// The files of a cloth and its obstacles. `docs/cloth.md` has the rules for their order.
+///
+/// Each object has one frame, in which it stands still, or as many as the others that move.
+#[derive(Clone, Debug)]
+pub struct SequenceFiles {
+    /// The cloth: meshes, `.npy` arrays of one or many frames, or folders of either.
+    pub frames: Vec<PathBuf>,
+    /// The faces of `.npy` frames: a `.npy` array, or a mesh.
+    pub faces: Option<PathBuf>,
+    /// A mesh, an array or a folder for each obstacle.
+    pub obstacles: Vec<PathBuf>,
+    /// The faces of each obstacle that is made of arrays, in their order.
+    pub obstacle_faces: Vec<PathBuf>,
+    /// Multiplies every coordinate; 1 by default.
+    pub scale: f64,
+    /// Whether an open obstacle has an inside.
+    pub interior: Interior,
+}
+
+impl Default for SequenceFiles {
+    fn default() -> Self {
+        let (frames, faces, obstacles, obstacle_faces, interior) = Default::default();
+        Self { frames, faces, obstacles, obstacle_faces, scale: 1.0, interior }
+    }
+}
+
+impl SequenceFiles {
+    /// Checks the scale, and that there is a file of faces for each object that needs one.
+    pub fn check(&self) -> Result<()> {
+        ReadOptions { scale: self.scale, ..ReadOptions::default() }.check()?;
+        for source in self.frames.iter().filter(|_| self.faces.is_none()) {
+            ensure!(
+                !needs_faces(source),
+                "{}: .npy frames hold no faces: give them with --faces",
+                source.display()
+            );
+        }
+        let arrays: Vec<_> = self.obstacles.iter().filter(|source| needs_faces(source)).collect();
+        let spare = self.obstacle_faces.get(arrays.len()).map(|faces| faces.display());
+        let cause = match (arrays.get(self.obstacle_faces.len()), spare) {
+            (Some(source), _) => {
+                format!("{}: .npy frames hold no faces: give them with --obstacle-faces", source.display())
+            }
+            (_, Some(faces)) => format!("no .npy obstacle is left for the faces {faces}"),
+            _ => return Ok(()),
+        };
+        Err(crate::Error::Invalid(cause))
+    }
+
+    /// The frames, which are read one at a time, and every file that is read.
+    pub fn open(&self) -> Result<(Sequence<'static>, Vec<PathBuf>)> {
+        self.check()?;
+        let (mut warnings, mut spare_faces) = (Vec::new(), self.obstacle_faces.iter());
+        let faces: Vec<&PathBuf> = self.faces.iter().chain(&self.obstacle_faces).collect();
+        let others: Vec<&PathBuf> = faces.iter().copied().chain(&self.obstacles).collect();
+        let files = list(&self.frames, self.faces.is_some(), &others, &mut warnings)?;
+        let mut objects = vec![Object::open(files, self.faces.as_deref(), self.scale, &mut warnings)?];
+        let mut count = objects[0].count();
+        for source in &self.obstacles {
+            let own_faces = needs_faces(source).then(|| spare_faces.next()).flatten().map(PathBuf::as_path);
+            let files = list(std::slice::from_ref(source), own_faces.is_some(), &faces, &mut warnings)?;
+            let object = Object::open(files, own_faces, self.scale, &mut warnings)?;
+            if count > 1 && ![1, count].contains(&object.count()) {
+                let other = if objects[0].count() > 1 { "the cloth" } else { "an earlier one" };
+                let cause = format!("the obstacle has {} frames, but {other} has {count}", object.count());
+                return Err(Fault::new(cause).in_file(source));
+            }
+            count = count.max(object.count());
+            objects.push(object);
+        }
+        let paths = objects.iter().flat_map(Object::paths).chain(faces).cloned().collect();
+        let (named, interior) =
+            (objects.iter().position(|object| object.count() == count).unwrap_or(0), self.interior);
+        let read = move |frame| {
+            let mesh = |object: &Object| if count == 1 { object.read_alone(0) } else { object.read(frame) };
+            let obstacles = objects[1..].iter().map(|object| Ok(mesh(object)?.with_interior(interior)));
+            Ok(Frame {
+                name: objects[named].name(frame),
+                cloth: mesh(&objects[0])?,
+                obstacles: obstacles.collect::<Result<_>>()?,
+            })
+        };
+        Ok((Sequence::new(count, read).with_warnings(warnings), paths))
+    }
+}
+
+/// Whether `source` is a `.npy` array, or a folder that holds some and no mesh.
+fn needs_faces(source: &Path) -> bool {
+    list(&[source.to_owned()], false, &[], &mut Vec::new())
+        .is_ok_and(|paths| paths.iter().any(|path| is_array(path)))
+}
