@@ -3,12 +3,14 @@
 
 use std::path::Path;
 
-use osculate::formats::{Frames, ReadOptions};
+use osculate::cloth::CheckOptions;
+use osculate::formats::SequenceFiles;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| osculate_fuzz::with_file("input.npy", bytes, |path| {
     for faces in [path, Path::new("builtin:box")] {
-        if let Ok(frames) = Frames::open(&[path], Some(faces), &ReadOptions::default()) {
-            _ = frames.read(frames.count() - 1);
+        let files = SequenceFiles { frames: vec![path.into()], faces: Some(faces.into()), ..Default::default() };
+        if let Ok((mut frames, _)) = files.open() {
+            _ = frames.check(frames.count() - 1, &CheckOptions { first: true, ..Default::default() });
         }
     }
 }));
