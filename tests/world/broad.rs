@@ -54,7 +54,9 @@ fn boxes_that_only_touch_points_and_outliers_are_found() {
 #[test]
 fn bad_boxes_are_named() {
     let (mut broad, good) = (BroadPhase::default(), Aabb::around([Point::origin()]));
-    for bad in [Aabb::EMPTY, good.grown(f64::NAN), good.grown(-1.0), good.grown(f64::INFINITY)] {
+    for bad in
+        [Aabb::EMPTY, good.grown(f64::NAN), good.grown(-1.0), good.grown(f64::INFINITY), good.grown(1.1e30)]
+    {
         assert!(refusal(broad.pairs(&[good, bad, good], &[])).starts_with("box 1 "));
     }
     assert!(refusal(broad.pairs(&[good; 2], &[Groups::ALL])).contains("groups for 1"));

@@ -156,24 +156,24 @@ impl BroadPhase {
     fn measure(&mut self, boxes: &[Aabb]) -> Result<f64> {
         // Plain comparisons compile to one instruction; `f64::max` also handles NaN.
         let greater = |a: f64, b: f64| if a > b { a } else { b };
-        let is_valid = |b: &Aabb| {
-            (0..3).fold(true, |valid, k| {
-                valid & (-MAX_COORDINATE <= b.min[k]) & (b.min[k] <= b.max[k]) & (b.max[k] <= MAX_COORDINATE)
-            })
-        };
-        let (mut largest, mut are_valid) = (0.0, true);
-        self.sizes.clear();
-        self.sizes.extend(boxes.iter().map(|b| {
-            let along = |k: usize| greater(b.max[k] - b.min[k], b.min[k].abs() * LEAST_CELL);
-            let size = greater(greater(along(0), along(1)), greater(along(2), MIN_SIZE));
-            (largest, are_valid) = (greater(size, largest), are_valid & is_valid(b));
-            size as f32
-        }));
-        ensure!(
-            are_valid,
-            "box {} is inside out, or has a value that is not a number within ±{MAX_COORDINATE:e}",
-            boxes.iter().take_while(|b| is_valid(b)).count()
-        );
+        let (mut largest, mut farthest, mut are_ordered) = (0.0, 0.0, true);
+        self.sizes.resize(boxes.len(), 0.0);
+        for (noted, Aabb { min, max }) in self.sizes.iter_mut().zip(boxes) {
+            let [x, y, z] = [max.x - min.x, max.y - min.y, max.z - min.z];
+            are_ordered &= (x >= 0.0) & (y >= 0.0) & (z >= 0.0);
+            let far = greater(greater(min.x.abs(), min.y.abs()), min.z.abs());
+            let size = greater(greater(greater(x, y), greater(z, MIN_SIZE)), far * LEAST_CELL);
+            (largest, farthest, *noted) = (greater(size, largest), greater(far, farthest), size as f32);
+        }
+        let is_valid =
+            |b: &&Aabb| (0..3).all(|k| [-MAX_COORDINATE, b.min[k], b.max[k], MAX_COORDINATE].is_sorted());
+        if !(are_ordered && largest + farthest < MAX_COORDINATE) {
+            let valid = boxes.iter().take_while(is_valid).count();
+            ensure!(
+                valid == boxes.len(),
+                "box {valid} is inside out, or has a value that is not a number within ±{MAX_COORDINATE:e}"
+            );
+        }
         Ok(largest)
     }
 }
@@ -181,21 +181,27 @@ impl BroadPhase {
 /// Moves the waiting boxes that suit `cell` to `large`, and returns the size of the largest left.
 #[inline(never)]
 fn take_large(waiting: &mut Vec<u32>, sizes: &[f32], cell: f64, large: &mut Vec<u32>) -> f64 {
-    let (size, cell) = (|&index: &u32| sizes[index as usize], cell as f32);
+    // Positive numbers are in the order of their bits, whose maximum is quicker to keep.
+    let size = |index: u32| sizes[index as usize].to_bits();
+    let [half, quarter] = [2.0, 4.0].map(|part| (cell as f32 / part).to_bits());
+    let (all, mut kept, mut largest) = (&mut waiting[..], 0, 0);
+    for at in 0..all.len() {
+        let index = all[at];
+        if size(index) > quarter {
+            large.push(index);
+        } else {
+            (all[kept], largest) = (index, largest.max(size(index)));
+            kept += 1;
+        }
+    }
+    waiting.truncate(kept);
     // Each grid may cost every smaller box a search, so one spans a factor of 4 unless that puts most
     // of the boxes in cells that are too wide for them.
-    let middling = waiting.iter().map(size).filter(|&s| (s > cell / 4.0) & (s <= cell / 2.0)).count();
-    let cut = if 2 * middling > waiting.len() { cell / 2.0 } else { cell / 4.0 };
-    let mut largest = 0.0;
-    waiting.retain(|index| {
-        if size(index) > cut {
-            large.push(*index);
-        } else if size(index) > largest {
-            largest = size(index);
-        }
-        size(index) <= cut
-    });
-    largest.into()
+    if 2 * large.iter().filter(|&&index| size(index) <= half).count() > kept + large.len() {
+        waiting.extend(large.extract_if(.., |index| size(*index) <= half));
+        largest = waiting[kept..].iter().map(|&index| size(index)).fold(largest, u32::max);
+    }
+    f32::from_bits(largest).into()
 }
 
 /// Adds the candidates that are pairs. It takes no branch on a box, so that none waits for the one before.
