@@ -46,7 +46,8 @@ fn options(count: usize, unblock: bool) -> RobotPackOptions {
 /// Our time includes reading the robot.
 fn row(read: impl Fn() -> Result<Robot>, file: &str) -> Result<()> {
     let (robot, theirs) = (read()?, read_model(file)?);
-    let (published, grown) = (audit(&robot, &theirs)?, audit(&robot, &grow_to_cover(&robot, &theirs)?)?);
+    let (published, grown) =
+        (audit(&robot, &theirs)?, audit(&robot, &grow_to_cover(&robot, &theirs, &Default::default())?)?);
     let (model, seconds) = peer::timed(|| pack(&read()?, &options(published.spheres, true)));
     let model = model?;
     let ours = audit(&robot, &model)?;

@@ -138,6 +138,7 @@
     <child link="shoulder"/>
     <origin xyz="0 0 0.16"/>
     <axis xyz="0 0 1"/>
+    <limit effort="20" velocity="2"/>
   </joint>
 
   <joint name="lift" type="revolute">

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use osculate::robot::{ModelFileOptions, Robot, RobotOptions, check_model_output, read_model};
+use osculate::robot::{ModelFileOptions, ModelFiles, Robot, RobotOptions, read_model};
 use osculate_fuzz::with_file;
 
 static ARM: LazyLock<Robot> = LazyLock::new(|| {
@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     with_file("input.yml", bytes, |path| {
         _ = read_model(path);
         let options = ModelFileOptions { merge: Some(path.into()), ..Default::default() };
-        _ = check_model_output(path.with_file_name("merged.yml"), &ARM, &options);
+        _ = ModelFiles::new(&ARM, &[path.with_file_name("merged.yml")], &options);
     });
 });

@@ -27,7 +27,7 @@ pub(super) struct Geometry {
 }
 
 /// Shapes in a link's frame, as they are gathered.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Shapes {
     vertices: Vec<Point>,
     faces: Vec<[u32; 3]>,
@@ -56,6 +56,12 @@ impl Shapes {
         };
         self.add(&unit, &Vector::repeat(radius), &ball.center.coords.into());
         Ok(())
+    }
+
+    /// The least z of the shapes, once the link is at `frame`; `None` if there are none.
+    pub fn lowest(&self, frame: &Isometry3<f64>) -> Option<f64> {
+        let balls = self.balls.iter().map(|ball| (frame * ball.center).z - ball.radius);
+        self.vertices.iter().map(|vertex| (frame * vertex).z).chain(balls).reduce(f64::min)
     }
 
     /// Keeps what is at `height` or above, once the link is at `frame`. The cut is capped as a hole is.
@@ -120,7 +126,10 @@ impl Geometry {
     /// holds is replaced by a polyhedron around it.
     pub fn to_cover(&self, spheres: &[Sphere]) -> Result<Cow<'_, Mesh>> {
         let is_loose = |ball: &Sphere| {
-            !spheres.iter().any(|sphere| (sphere.center - ball.center).norm() + ball.radius <= sphere.radius)
+            !spheres.iter().any(|sphere| {
+                let slack = if sphere.center == ball.center { 0.0 } else { FRAME_DRIFT * sphere.radius };
+                (sphere.center - ball.center).norm() + ball.radius + slack <= sphere.radius
+            })
         };
         Ok(match self.balls.iter().any(is_loose) {
             true => Cow::Owned(with_balls(self.mesh.as_deref(), &self.balls, is_loose)?),
@@ -142,4 +151,24 @@ pub(super) fn prism(radius: f64, length: f64) -> Result<Mesh> {
     });
     let ends = (1..SIDES - 1).flat_map(|k| [[0, 2 * k + 2, 2 * k], [1, 2 * k + 1, 2 * k + 3]]);
     Mesh::new(corners.collect(), walls.chain(ends).collect())
+}
+
+/// A polyhedron along z that holds the capsule whose round ends have their centres `length` apart.
+pub(super) fn capsule(radius: f64, length: f64) -> Result<Mesh> {
+    const RINGS: u32 = SIDES / 4;
+    // Chords cut inside by this factor twice: around the axis, and from ring to ring.
+    let reach = radius / libm::cos(PI / f64::from(SIDES)).powi(2);
+    let angle = |step: u32| libm::sincos(TAU * f64::from(step) / f64::from(SIDES));
+    let upward = (0..RINGS).rev().map(|ring| (ring, -1.0)).chain((0..RINGS).map(|ring| (ring, 1.0)));
+    let rings = upward.flat_map(|(ring, end)| {
+        let (height, width) = angle(ring);
+        let z = end * (length / 2.0 + reach * height);
+        (0..SIDES).map(angle).map(move |(y, x)| Point::new(reach * width * x, reach * width * y, z))
+    });
+    let poles = [-1.0, 1.0].map(|end| Point::new(0.0, 0.0, end * (length / 2.0 + reach)));
+    let (top, pole) = ((2 * RINGS - 1) * SIDES, 2 * RINGS * SIDES);
+    let next = |corner: u32| corner - corner % SIDES + (corner + 1) % SIDES;
+    let walls = (0..top).flat_map(|a| [[a, next(a), next(a) + SIDES], [a, next(a) + SIDES, a + SIDES]]);
+    let ends = (0..SIDES).flat_map(|a| [[pole, next(a), a], [pole + 1, top + a, top + next(a)]]);
+    Mesh::new(rings.chain(poles).collect(), walls.chain(ends).collect())
 }

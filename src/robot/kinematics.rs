@@ -2,6 +2,7 @@
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use rand::RngExt;
+use serde::Serialize;
 
 use super::{Robot, names};
 use crate::error::ensure;
@@ -10,13 +11,23 @@ use crate::random::generator;
 use crate::{Error, Pose, Result, Vector};
 
 /// A joint that moves by itself: not a fixed one, nor one that mimics another.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Joint {
     /// The name in the URDF.
     pub name: String,
     /// The least and the greatest value; ±π for a continuous joint.
     pub limits: [f64; 2],
+}
+
+/// A `group_state` of an SRDF.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NamedPose {
+    /// Its name, after its group's and a `/` if an earlier one has the same.
+    pub name: String,
+    /// A value for each of the robot's [`joints`](Robot::joints).
+    pub joint_values: Vec<f64>,
 }
 
 /// How a link hangs from its parent.
@@ -33,6 +44,8 @@ pub(super) struct Attachment {
 pub(super) struct Drive {
     pub axis: Vector,
     pub slides: bool,
+    /// Whether the joint is floating or planar, and so has motions that no pose gives it.
+    pub is_loose: bool,
     /// `None` if it mimics a fixed joint.
     pub joint: Option<usize>,
     pub multiplier: f64,
@@ -53,9 +66,9 @@ pub(super) fn rest(joints: &[Joint]) -> Vec<f64> {
 impl Robot {
     /// The joint values that `text` gives: a named pose, a value for each joint, or `JOINT=VALUE`s, with
     /// commas between. A joint that is left out stands at 0, or at the limit that is nearest to it.
-    pub fn pose(&self, text: &str) -> Result<Vec<f64>> {
-        if let Some((_, values)) = self.named_poses().iter().find(|(name, _)| name == text) {
-            return Ok(values.clone());
+    pub fn joint_values(&self, text: &str) -> Result<Vec<f64>> {
+        if let Some(pose) = self.named_poses().iter().find(|pose| pose.name == text) {
+            return Ok(pose.joint_values.clone());
         }
         let number = |field: &str| {
             field.trim().parse().map_err(|_| Error::Invalid(format!("`{field}` is not a number")))
@@ -71,15 +84,15 @@ impl Robot {
         } else if text.contains(',') || number(text).is_ok() {
             values = text.split(',').map(number).collect::<Result<_>>()?;
         } else if !text.is_empty() {
-            let known = self.named_poses().iter().map(|(name, _)| name.as_str());
+            let known = self.named_poses().iter().map(|pose| pose.name.as_str());
             let hint = if self.semantics.srdf.is_none() { "; names come from an SRDF" } else { "" };
             return Err(Error::Invalid(names::unknown("pose", text, known) + hint));
         }
-        self.frames(&values).map(|_| values)
+        self.link_poses(&values).map(|_| values)
     }
 
     /// Each link's frame in the root's, for one value for each of the [`joints`](Self::joints).
-    pub fn frames(&self, values: &[f64]) -> Result<Vec<Pose>> {
+    pub fn link_poses(&self, values: &[f64]) -> Result<Vec<Pose>> {
         let (given, count) = (values.len(), self.joints.len());
         ensure!(given == count, "the pose has {given} values, but the robot has {count} moving joints");
         ensure!(
@@ -94,7 +107,7 @@ impl Robot {
         for link in &self.links {
             frames.push(link.attachment.as_ref().map_or_else(Pose::identity, |attachment| {
                 let mut frame = frames[attachment.parent].isometry() * attachment.origin;
-                if let Some(Drive { axis, slides, joint, multiplier, offset }) = attachment.drive {
+                if let Some(Drive { axis, slides, joint, multiplier, offset, .. }) = attachment.drive {
                     let value = joint.map_or(0.0, |joint| values[joint]) * multiplier + offset;
                     match slides {
                         true => frame.translation.vector += frame.rotation * axis * value,

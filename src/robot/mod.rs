@@ -9,6 +9,7 @@
 //! # Ok::<(), osculate::Error>(())
 //! ```
 
+mod checker;
 mod files;
 mod geometry;
 mod kinematics;
@@ -18,17 +19,20 @@ mod names;
 mod pack;
 mod pairs;
 mod read;
+mod rules;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-pub use files::{ModelFileOptions, ModelFormat, check_model_output, read_model, write_model};
-pub use kinematics::Joint;
+pub use files::{ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
+pub use kinematics::{Joint, NamedPose};
 pub use measure::{
-    BlockedPair, BlockedPoses, LinkMeasures, NamedPose, RobotMeasureOptions, RobotMeasures, measure,
+    BlockedPair, BlockedPoses, IgnoredPair, LinkMeasures, PoseVerdict, RobotMeasureOptions, RobotMeasures,
+    measure,
 };
 pub use model::{SphereModel, grow_to_cover, uncovered_surface};
 pub use pack::{RobotPackOptions, pack};
+pub use pairs::IgnoreReason;
 pub use read::{Mount, RobotOptions};
 
 use self::files::xml::Xml;
@@ -64,7 +68,12 @@ pub struct Link {
     attachment: Option<Attachment>,
     /// The highest link that this one is fixed to, or itself. Links that share it move as one body.
     body: usize,
+    /// What is to be covered.
     geometry: Option<Geometry>,
+    /// What other links can hit: that, and what the mounting plane exempts.
+    uncut: Option<Arc<Mesh>>,
+    /// Whether the URDF gives it shapes, and none of them is to be covered.
+    is_left_out: bool,
 }
 
 impl Robot {
@@ -84,7 +93,7 @@ impl Robot {
     }
 
     /// The SRDF's poses that set a joint that moves.
-    pub fn named_poses(&self) -> &[(String, Vec<f64>)] {
+    pub fn named_poses(&self) -> &[NamedPose] {
         &self.semantics.poses
     }
 

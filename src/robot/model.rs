@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::Robot;
+use super::rules::OwnRules;
 use crate::geometry::tolerance::FRAME_DRIFT;
-use crate::{Error, Point, Result, Sphere, SphereTree, pack, spheres};
+use crate::{Error, Point, Progress, Result, Sphere, SphereTree, pack, spheres};
 
 /// The spheres of a robot.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,7 @@ pub struct SphereModel {
     pub warnings: Vec<String>,
     /// How much of each link's radii is cuRobo's buffer.
     pub(super) buffers: BTreeMap<String, f64>,
+    pub(super) rules: Option<OwnRules>,
 }
 
 impl From<BTreeMap<String, Vec<Sphere>>> for SphereModel {
@@ -47,11 +49,16 @@ impl SphereModel {
 }
 
 impl Robot {
-    /// The spheres of `link` and of those fixed to it, in its frame and in the order of the links.
+    /// The spheres of `link` and of those fixed to it, in its frame and in the order of the links. Those
+    /// that were moved are shrunk by what rounding may have moved them.
     pub(super) fn body_spheres(&self, link: usize, spheres: &[Vec<Sphere>]) -> Vec<Sphere> {
         let moved = |other: usize| {
             let offset = self.offset(other, link);
-            spheres[other].iter().map(move |sphere| Sphere::new(offset * sphere.center, sphere.radius))
+            let drift = if offset == nalgebra::Isometry3::identity() { 0.0 } else { FRAME_DRIFT / 2.0 };
+            spheres[other].iter().map(move |sphere| {
+                let moved = Sphere::new(offset * sphere.center, sphere.radius);
+                Sphere::new(moved.center, (moved.radius - drift * moved.bounds().magnitude()).max(0.0))
+            })
         };
         self.fixed_to(link).flat_map(moved).collect()
     }
@@ -62,7 +69,7 @@ impl Robot {
 ///
 /// Spheres on links that are fixed to a link help to cover it. Where there are none, the link gets one
 /// around it. Links that the robot lacks are left out.
-pub fn grow_to_cover(robot: &Robot, model: &SphereModel) -> Result<SphereModel> {
+pub fn grow_to_cover(robot: &Robot, model: &SphereModel, progress: &Progress) -> Result<SphereModel> {
     let mut spheres = model.by_link(robot)?;
     let bare: Vec<_> =
         robot.shaped().filter(|&(link, _)| robot.body_spheres(link, &spheres).is_empty()).collect();
@@ -70,6 +77,7 @@ pub fn grow_to_cover(robot: &Robot, model: &SphereModel) -> Result<SphereModel> 
         spheres[link].extend(Sphere::enclosing(geometry.outline.vertices()));
     }
     let grow = |(link, geometry): (usize, &super::Geometry)| {
+        progress.report("growing the spheres", link, spheres.len())?;
         let near = robot.body_spheres(link, &spheres);
         let mesh = geometry.to_cover(&near)?;
         let cover = spheres::prove_cover(&mesh, &near)?;

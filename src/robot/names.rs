@@ -23,3 +23,12 @@ pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'
     let nearest = known.min_by_key(distance).map(|other| format!("; the nearest is `{other}`"));
     format!("the robot has no {kind} `{name}`{}", nearest.unwrap_or_default())
 }
+
+/// The first few of `names`, for a message; `None` if there are none.
+pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let first = Vec::from_iter(names.by_ref().take(5).map(|name| format!("`{name}`"))).join(", ");
+    match names.count() {
+        0 => (!first.is_empty()).then_some(first),
+        more => Some(format!("{first} and {more} more")),
+    }
+}

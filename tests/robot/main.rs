@@ -3,5 +3,6 @@
 mod files;
 mod measuring;
 mod packing;
+mod pairs;
 mod reading;
 mod support;

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use osculate::pack::Budget;
-use osculate::robot::{Mount, RobotOptions, RobotPackOptions, pack};
+use osculate::robot::{Mount, Robot, RobotOptions, RobotPackOptions, pack};
 use osculate::{Point, Sphere};
 
 use crate::support::*;
@@ -70,9 +70,8 @@ fn wrong_requests_say_what_is_right() {
     assert!(refusal(fixed("tool", 1)).contains("no shape"));
 }
 
-#[test]
-fn unblocking_frees_poses_whatever_the_threads() {
-    // A pin skims a face of a cube, where spheres for the least waste bulge most.
+/// A pin skims a face of a cube, where spheres for the least waste bulge most.
+fn skimmer() -> Robot {
     let part = |size: &str, xyz: &str| {
         format!(r#"<collision><origin xyz="{xyz}"/><geometry><box size="{size}"/></geometry></collision>"#)
     };
@@ -84,7 +83,25 @@ fn unblocking_frees_poses_whatever_the_threads() {
         joint("fixed", "hub", "stem", ""),
         joint("prismatic", "stem", "pin", r#"<limit lower="-0.3" upper="0.3"/>"#),
     ];
-    let robot = Folder::new().robot(&body.concat()).unwrap();
+    Folder::new().robot(&body.concat()).unwrap()
+}
+
+#[test]
+fn a_greatest_protrusion_is_cut_only_for_the_links_that_block() {
+    let robot = skimmer();
+    let [plain, steered] = [false, true].map(|unblock| {
+        let options = RobotPackOptions { budget: Budget::MaxProtrusion(0.25), unblock, ..quick(1) };
+        audit(&robot, &pack(&robot, &options).unwrap())
+    });
+    assert!(steered.covers_surface && steered.worst_protrusion.unwrap() <= 0.25);
+    assert_eq!(plain.links[1], steered.links[1]);
+    let [plain, steered] = [plain, steered].map(|found| found.blocked_poses.unwrap().share);
+    assert!(steered.high < plain.low / 2.0, "{steered:?} {plain:?}");
+}
+
+#[test]
+fn unblocking_frees_poses_whatever_the_threads() {
+    let robot = skimmer();
     let on = |threads, unblock| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| pack(&robot, &RobotPackOptions { unblock, ..quick(20) })).unwrap()

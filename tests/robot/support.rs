@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use osculate::pack::Budget;
 use osculate::robot::{
-    Robot, RobotMeasureOptions, RobotMeasures, RobotOptions, RobotPackOptions, SphereModel, measure,
+    ModelFileOptions, ModelFiles, Robot, RobotMeasureOptions, RobotMeasures, RobotOptions, RobotPackOptions,
+    SphereModel, WrittenFiles, measure,
 };
 use osculate::{Result, Sphere};
 use tempfile::TempDir;
@@ -45,6 +46,21 @@ pub fn joint(kind: &str, parent: &str, child: &str, inside: &str) -> String {
     )
 }
 
+pub fn write_model(
+    path: PathBuf,
+    robot: &Robot,
+    model: &SphereModel,
+    options: &ModelFileOptions,
+) -> Result<WrittenFiles> {
+    ModelFiles::new(robot, &[path], options)?.write(model)
+}
+
+/// A link that is a unit cube about `xyz`.
+pub fn cube(name: &str, xyz: &str) -> String {
+    let shape = CUBE.replace("<geometry>", &format!(r#"<origin xyz="{xyz}"/><geometry>"#));
+    format!(r#"<link name="{name}">{shape}</link>"#)
+}
+
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -64,9 +80,15 @@ impl Folder {
     }
 
     pub fn robot(&self, body: &str) -> Result<Robot> {
-        Robot::read(
-            self.put("robot.urdf", format!(r#"<robot name="r">{body}</robot>"#)),
-            &RobotOptions::default(),
-        )
+        self.robot_with(body, &RobotOptions::default())
+    }
+
+    pub fn robot_with(&self, body: &str, options: &RobotOptions) -> Result<Robot> {
+        Robot::read(self.put("robot.urdf", format!(r#"<robot name="r">{body}</robot>"#)), options)
+    }
+
+    pub fn srdf(&self, body: &str) -> RobotOptions {
+        let srdf = self.put("robot.srdf", format!(r#"<robot name="r">{body}</robot>"#));
+        RobotOptions { srdf: Some(srdf), ..RobotOptions::default() }
     }
 }

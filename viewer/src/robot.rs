@@ -36,7 +36,7 @@ impl<'a> RobotView<'a> {
         values: Vec<f64>,
         opacity: f32,
     ) -> osculate::Result<Self> {
-        robot.frames(&values)?;
+        robot.link_poses(&values)?;
         let red = |triangles: Vec<[Point; 3]>| {
             let faces = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|k| 3 * face + k)).collect();
             Some(Shape::mesh(&Mesh::new(triangles.into_flattened(), faces).ok()?, Color::RED))
@@ -67,7 +67,7 @@ impl View for RobotView<'_> {
     }
 
     fn scene(&mut self) -> Scene {
-        let frames = self.robot.frames(&self.values).unwrap_or_default();
+        let frames = self.robot.link_poses(&self.values).unwrap_or_default();
         let on_links = |shapes: &[Option<Shape>], decal| -> Scene {
             let placed =
                 shapes.iter().zip(&frames).filter_map(|(shape, frame)| Some((shape.as_ref()?, frame)));
@@ -108,9 +108,9 @@ impl View for RobotView<'_> {
             ui.separator();
         }
         ui.horizontal_wrapped(|ui| {
-            for (name, values) in self.robot.named_poses() {
-                if ui.selectable_label(self.values == *values, name).clicked() {
-                    self.values.clone_from(values);
+            for pose in self.robot.named_poses() {
+                if ui.selectable_label(self.values == pose.joint_values, &pose.name).clicked() {
+                    self.values.clone_from(&pose.joint_values);
                 }
             }
         });
@@ -129,8 +129,8 @@ impl View for RobotView<'_> {
         match key {
             Key::Char('n') if !poses.is_empty() => {
                 let next =
-                    poses.iter().rposition(|(_, values)| *values == self.values).map_or(0, |now| now + 1);
-                self.values.clone_from(&poses[next % poses.len()].1);
+                    poses.iter().rposition(|pose| pose.joint_values == self.values).map_or(0, |now| now + 1);
+                self.values.clone_from(&poses[next % poses.len()].joint_values);
             }
             Key::Left => self.shown = (self.shown + count - 1) % count,
             Key::Right => self.shown = (self.shown + 1) % count,
@@ -151,11 +151,11 @@ mod tests {
     fn gaps_are_drawn_only_where_they_are_and_the_scene_follows_the_pose() {
         let options = RobotOptions { srdf: Some("../data/arm/arm.srdf".into()), ..RobotOptions::default() };
         let arm = Robot::read("../data/arm/arm.urdf", &options).unwrap();
-        let whole = grow_to_cover(&arm, &SphereModel::default()).unwrap();
+        let whole = grow_to_cover(&arm, &SphereModel::default(), &Default::default()).unwrap();
         let mut handless = whole.clone();
         handless.links.remove("hand");
         let models = vec![("whole".into(), whole), ("handless".into(), handless)];
-        let mut view = RobotView::new(&arm, models, arm.pose("").unwrap(), 0.4).unwrap();
+        let mut view = RobotView::new(&arm, models, arm.joint_values("").unwrap(), 0.4).unwrap();
         let first = view.scene();
         assert_eq!((first.len(), &first), (8, &view.scene()));
         view.press(Key::Right);

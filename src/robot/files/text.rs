@@ -1,27 +1,21 @@
-//! Text files that are written back in the encoding that they came in.
+//! Text files that are edited in place, so that the bytes between the edits stay as they are.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use crate::formats::open_regular;
 use crate::{Error, Place, Result};
 
-#[derive(Clone, Copy, Debug)]
-enum Encoding {
-    Utf8,
-    /// A character for each byte, which keeps the bytes of any other encoding too.
-    Latin1,
-    Utf16 {
-        is_big_endian: bool,
-    },
-}
-
-/// A file's text. A byte-order mark stays in it.
 #[derive(Debug)]
 pub(in crate::robot) struct Text {
     pub path: PathBuf,
+    /// Without a byte-order mark, and with U+FFFD for bytes that are no text.
     pub text: String,
-    encoding: Encoding,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
 }
 
 impl Text {
@@ -30,37 +24,43 @@ impl Text {
         open_regular(path)
             .and_then(|(mut file, _)| file.read_to_end(&mut bytes))
             .map_err(|source| Error::Io { path: path.to_owned(), source })?;
-        let (text, encoding) = match bytes[..] {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                let is_big_endian = bytes[0] == 0xfe;
-                let unit = if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-                let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-                (String::from_utf16_lossy(&units), Encoding::Utf16 { is_big_endian })
+        let (text, encoding, _) = UTF_8.decode(&bytes);
+        let file = Self { path: path.to_owned(), text: text.into_owned(), bytes, encoding };
+        if file.text.trim().is_empty() { Err(file.fault(None, "the file is empty")) } else { Ok(file) }
+    }
+
+    /// The file's bytes with each range of the text replaced. The ranges are in order.
+    pub fn edited(&self, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> Vec<u8> {
+        let (places, mut result, mut done) = (self.places(), Vec::new(), 0);
+        for (range, new) in edits {
+            result.extend(&self.bytes[done..places[range.start]]);
+            if self.encoding == UTF_8 {
+                result.extend(new.bytes());
+            } else {
+                let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+                result.extend(new.encode_utf16().flat_map(unit));
             }
-            _ => match String::from_utf8(bytes) {
-                Ok(text) => (text, Encoding::Utf8),
-                Err(error) => (error.as_bytes().iter().copied().map(char::from).collect(), Encoding::Latin1),
-            },
-        };
-        let file = Self { path: path.to_owned(), text, encoding };
-        if file.content().trim().is_empty() { Err(file.fault(None, "the file is empty")) } else { Ok(file) }
-    }
-
-    /// The text after any byte-order mark.
-    pub fn content(&self) -> &str {
-        self.text.trim_start_matches('\u{feff}')
-    }
-
-    /// `text` in this file's encoding. What was added to it must be ASCII.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
-        match self.encoding {
-            Encoding::Utf8 => text.into(),
-            Encoding::Latin1 => text.chars().map(|letter| letter as u8).collect(),
-            Encoding::Utf16 { is_big_endian } => text
-                .encode_utf16()
-                .flat_map(if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
-                .collect(),
+            done = places[range.end];
         }
+        result.extend(&self.bytes[done..]);
+        result
+    }
+
+    /// For each offset in the text, that of its character in the file.
+    fn places(&self) -> Vec<usize> {
+        let mut place = Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length);
+        let mut places = Vec::with_capacity(self.text.len() + 1);
+        for letter in self.text.chars() {
+            places.extend(std::iter::repeat_n(place, letter.len_utf8()));
+            let next = &self.bytes[place..self.bytes.len().min(place + 4)];
+            place += match next.utf8_chunks().next() {
+                _ if self.encoding != UTF_8 => next.len().min(2 * letter.len_utf16()),
+                Some(chunk) if chunk.valid().is_empty() => chunk.invalid().len(),
+                _ => letter.len_utf8(),
+            };
+        }
+        places.push(place);
+        places
     }
 
     pub fn line_ending(&self) -> &'static str {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::xml::{Xml, children, escaped};
-use crate::robot::pairs::{Pair, all_pairs};
+use super::xml::{Xml, children};
+use super::xml_edits::escaped;
+use crate::robot::pairs::{IgnoreReason, Pair};
 use crate::robot::{Robot, SphereModel};
 use crate::{Result, Sphere};
 
@@ -47,21 +48,15 @@ pub(super) fn write(robot: &Robot, model: &SphereModel) -> Result<Vec<u8>> {
         }
         edits.extend((!elements.is_empty()).then(|| urdf.append(link, &elements)));
     }
-    Ok(urdf.edited(edits))
-}
-
-/// The pairs of links with spheres that a planner should not test, and why.
-pub(super) fn ignored_pairs(robot: &Robot, spheres: &[Vec<Sphere>]) -> Vec<(Pair, &'static str)> {
-    let pairs = all_pairs((0..spheres.len()).filter(|&link| !spheres[link].is_empty()));
-    pairs.into_iter().filter_map(|pair| Some((pair, robot.reason_to_ignore(pair)?))).collect()
+    Ok(urdf.file.edited(edits))
 }
 
 pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u8>> {
-    let element = |(pair, reason): (Pair, &str)| {
+    let element = |(pair, reason): (Pair, IgnoreReason)| {
         let [a, b] = pair.map(|link| escaped(&robot.links[link].name));
-        format!(r#"<disable_collisions link1="{a}" link2="{b}" reason="{reason}"/>"#)
+        format!(r#"<disable_collisions link1="{a}" link2="{b}" reason="{reason:?}"/>"#)
     };
-    let pairs = ignored_pairs(robot, spheres).into_iter();
+    let pairs = robot.ignored_pairs(spheres).into_iter();
     let Some(srdf) = &robot.semantics.srdf else {
         let (name, lines) =
             (escaped(&robot.name), String::from_iter(pairs.map(|pair| format!("  {}\n", element(pair)))));
@@ -72,10 +67,10 @@ pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u
     let listed = children(document.root_element(), "disable_collisions");
     let listed: hashbrown::HashSet<_> =
         listed.map(|old| [old.attribute("link1"), old.attribute("link2")]).collect();
-    let is_new = |(pair, _): &(Pair, &str)| {
+    let is_new = |(pair, _): &(Pair, IgnoreReason)| {
         let [a, b] = pair.map(|link| Some(robot.links[link].name()));
         !listed.contains(&[a, b]) && !listed.contains(&[b, a])
     };
     let elements: Vec<String> = pairs.filter(is_new).map(element).collect();
-    Ok(srdf.edited((!elements.is_empty()).then(|| srdf.append(document.root_element(), &elements))))
+    Ok(srdf.file.edited((!elements.is_empty()).then(|| srdf.append(document.root_element(), &elements))))
 }

@@ -1,9 +1,8 @@
-//! URDF and SRDF files as XML, with the byte ranges that let them be edited in place.
+//! URDF and SRDF files as XML, and the values of their attributes.
 
-use std::ops::Range;
 use std::path::Path;
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, UnitQuaternion};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::text::Text;
@@ -26,17 +25,7 @@ pub(in crate::robot) struct Xml {
 impl Xml {
     pub fn read(path: &Path) -> Result<Self> {
         let file = Text::read(path)?;
-        let mut mended = file.text.clone();
-        if file.content().trim_start().starts_with("<?xml ")
-            && let (Some(start), Some(end)) = (mended.find("<?xml"), mended.find("?>"))
-        {
-            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-            mended.replace_range(
-                start..end + 2,
-                &file.text[start..end + 2].bytes().map(blank).collect::<String>(),
-            );
-        }
-        let mut xml = Self { file, mended };
+        let mut xml = Self { mended: without_asides(&file.text), file };
         // Gazebo's blocks have long used prefixes such as `sensor:`.
         for _ in 0..MAX_PREFIXES {
             let Err(roxmltree::Error::UnknownNamespace(prefix, _)) = xml.parse() else { break };
@@ -64,10 +53,7 @@ impl Xml {
                 .fault(Some(error.pos().row as usize), format!("bad XML: {:.200}", error.to_string())),
         })?;
         let root = document.root_element();
-        let is_macro = |element: &Element<'_>| {
-            self.file.text[element.range()].starts_with("<xacro:")
-                || element.attributes().any(|attribute| attribute.value().contains("${"))
-        };
+        let is_macro = |element: &Element<'_>| self.file.text[element.range()].starts_with("<xacro:");
         if let Some(element) = root.descendants().filter(Node::is_element).find(is_macro) {
             return Err(self.needs_xacro(element));
         }
@@ -77,7 +63,7 @@ impl Xml {
         }
     }
 
-    pub fn needs_xacro(&self, element: Element<'_>) -> Error {
+    fn needs_xacro(&self, element: Element<'_>) -> Error {
         let path = &self.file.path;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let plain = match path.extension().is_some_and(|extension| extension == "xacro") {
@@ -98,7 +84,14 @@ impl Xml {
 
     pub fn attribute<'a>(&self, element: Element<'a>, name: &str) -> Result<&'a str> {
         let tag = element.tag_name().name();
-        element.attribute(name).ok_or_else(|| self.fault(element, format!("<{tag}> has no `{name}`")))
+        match element.attribute(name) {
+            None => Err(self.fault(element, format!("<{tag}> has no `{name}`"))),
+            Some(text) if text.contains("${") || text.contains("$(") => Err(self.needs_xacro(element)),
+            Some(text) if text.contains('\u{fffd}') => {
+                Err(self.fault(element, format!("`{name}` of <{tag}> is not UTF-8: save the file as UTF-8")))
+            }
+            Some(text) => Ok(text),
+        }
     }
 
     pub fn needed<'a>(&self, parent: Element<'a>, name: &'a str) -> Result<Element<'a>> {
@@ -108,9 +101,6 @@ impl Xml {
 
     pub fn numbers<const N: usize>(&self, element: Element<'_>, name: &str) -> Result<[f64; N]> {
         let text = self.attribute(element, name)?;
-        if text.contains("$(") {
-            return Err(self.needs_xacro(element));
-        }
         let number = |field: &str| field.parse().ok().filter(|number: &f64| number.abs() <= MAX_COORDINATE);
         let numbers: Option<Vec<f64>> = text.split_whitespace().map(number).collect();
         numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
@@ -138,44 +128,42 @@ impl Xml {
     /// The placement that the `<origin>` in `parent` gives.
     pub fn origin(&self, parent: Element<'_>) -> Result<Isometry3<f64>> {
         let origin = child(parent, "origin");
-        let [roll, pitch, yaw] = self.numbers_or(origin, "rpy", [0.0; 3])?;
-        let rotation = turn(Vector::z(), yaw) * turn(Vector::y(), pitch) * turn(Vector::x(), roll);
+        let rotation = origin.map_or(Ok(UnitQuaternion::identity()), |origin| self.rotation(origin))?;
         Ok(Isometry3::from_parts(self.numbers_or(origin, "xyz", [0.0; 3])?.into(), rotation))
     }
 
-    /// The line break and indentation before the byte `offset`, or nothing if it does not start a line.
-    pub fn indentation(&self, offset: usize) -> &str {
-        let before = self.file.text[..offset].trim_end_matches([' ', '\t']);
-        let start = ["\r\n", "\n", "\r"].iter().find_map(|ending| before.strip_suffix(ending));
-        start.map_or("", |start| &self.file.text[start.len()..offset])
+    fn rotation(&self, origin: Element<'_>) -> Result<UnitQuaternion<f64>> {
+        if !origin.has_attribute("quat_xyzw") {
+            let [roll, pitch, yaw] = self.numbers_or(Some(origin), "rpy", [0.0; 3])?;
+            return Ok(turn(Vector::z(), yaw) * turn(Vector::y(), pitch) * turn(Vector::x(), roll));
+        }
+        if origin.has_attribute("rpy") {
+            return Err(self.fault(origin, "<origin> has both `rpy` and `quat_xyzw`"));
+        }
+        UnitQuaternion::try_new(self.numbers::<4>(origin, "quat_xyzw")?.into(), 0.0)
+            .ok_or_else(|| self.fault(origin, "`quat_xyzw` has no length"))
     }
+}
 
-    /// An edit that adds `children`, one to a line, at the end of `parent`.
-    pub fn append(&self, parent: Element<'_>, children: &[String]) -> (Range<usize>, String) {
-        let (Range { start, end }, text) = (parent.range(), &self.file.text);
-        let outer = Some(self.indentation(start)).filter(|outer| !outer.is_empty());
-        let outer = outer.unwrap_or(self.file.line_ending());
-        let inner = match parent.first_element_child() {
-            Some(first) => self.indentation(first.range().start).to_owned(),
-            None => format!("{outer}  "),
+/// `text` with its comments, declarations and raw text blanked out. ROS reads `--` in a comment, and a
+/// declaration that does not come first.
+fn without_asides(text: &str) -> String {
+    const ASIDES: [(&str, &str); 3] = [("<!--", "-->"), ("<?", "?>"), ("<![CDATA[", "]]>")];
+    let (mut result, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(start) = rest.find('<') {
+        result.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let Some((open, close)) = ASIDES.into_iter().find(|(open, _)| rest.starts_with(open)) else {
+            result.push('<');
+            rest = &rest[1..];
+            continue;
         };
-        let lines: String = children.iter().map(|child| format!("{inner}{child}")).collect();
-        if text[..end].ends_with("/>") {
-            return (end - 2..end, format!(">{lines}{outer}</{}>", parent.tag_name().name()));
-        }
-        let last = text[..text[..end].rfind("</").unwrap_or(end)].trim_end().len();
-        (last..last, lines)
+        let Some(inside) = rest[open.len()..].find(close) else { break };
+        let aside;
+        (aside, rest) = rest.split_at(open.len() + inside + close.len());
+        result.extend(aside.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
     }
-
-    /// The file's bytes with each range replaced. The ranges are in order.
-    pub fn edited(&self, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> Vec<u8> {
-        let (mut result, mut done) = (String::new(), 0);
-        for (range, new) in edits {
-            result.extend([&self.file.text[done..range.start], &new]);
-            done = range.end;
-        }
-        self.file.encode(&(result + &self.file.text[done..]))
-    }
+    result + rest
 }
 
 pub(in crate::robot) fn children<'a>(
@@ -187,13 +175,4 @@ pub(in crate::robot) fn children<'a>(
 
 pub(in crate::robot) fn child<'a>(parent: Element<'a>, name: &'a str) -> Option<Element<'a>> {
     children(parent, name).next()
-}
-
-/// `text` for an attribute's value, in ASCII.
-pub(super) fn escaped(text: &str) -> String {
-    let escape = |letter: char| match letter {
-        ' '..='~' if !"&<>\"".contains(letter) => letter.to_string(),
-        _ => format!("&#{};", u32::from(letter)),
-    };
-    text.chars().map(escape).collect()
 }

@@ -11,7 +11,7 @@ pub(super) fn parse(file: &Text, text: &str) -> Result<Value> {
         strict_booleans: true,
         with_snippet: false,
     };
-    serde_saphyr::from_str_with_options(text.trim_start_matches('\u{feff}'), options)
+    serde_saphyr::from_str_with_options(text, options)
         .map_err(|error| file.fault(None, format!("bad YAML: {:.200}", error.to_string())))
 }
 
@@ -62,12 +62,15 @@ pub(super) fn entry(key: &str, value: &Value, indent: usize) -> String {
     if lines.is_empty() { format!("{head} {}\n", inline(value)) } else { format!("{head}\n{lines}") }
 }
 
-/// `file` changed to hold `wanted`, which differs from it only in these `entries` of one map. Comments
-/// and layout are kept, unless the file's style defeats an edit by lines.
-pub(super) fn edited(file: &Text, entries: &[(&str, &Value)], wanted: &Value) -> Vec<u8> {
-    let edit = |text: String, &(key, value): &(&str, &Value)| replaced(&text, key, value, file.line_ending());
+/// `file` changed to hold `wanted`, which differs from it only in these `entries` of one map. A new entry
+/// goes before the map's key `sibling`. Comments and layout are kept, unless the file's style defeats an
+/// edit by lines.
+pub(super) fn edited(file: &Text, entries: &[(&str, &Value)], sibling: &str, wanted: &Value) -> Vec<u8> {
+    let edit = |text: String, &(key, value): &(&str, &Value)| {
+        replaced(&text, key, sibling, |indent| entry(key, value, indent).replace('\n', file.line_ending()))
+    };
     match entries.iter().try_fold(file.text.clone(), edit) {
-        Some(text) if parse(file, &text).is_ok_and(|found| found == *wanted) => file.encode(&text),
+        Some(text) if parse(file, &text).is_ok_and(|found| found == *wanted) => text.into(),
         _ => String::from_iter(
             wanted.as_object().into_iter().flatten().map(|(key, value)| entry(key, value, 0)),
         )
@@ -75,14 +78,19 @@ pub(super) fn edited(file: &Text, entries: &[(&str, &Value)], wanted: &Value) ->
     }
 }
 
-fn replaced(text: &str, key: &str, value: &Value, ending: &str) -> Option<String> {
+fn replaced(text: &str, key: &str, sibling: &str, new: impl Fn(usize) -> String) -> Option<String> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let depth = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let opens = |line: &&str| {
-        let rest = line.trim_start_matches([' ', '"', '\'']).strip_prefix(key);
-        rest.is_some_and(|rest| rest.trim_start_matches([' ', '"', '\'']).starts_with(':'))
+    let find = |key: &str| {
+        lines.iter().position(|line| {
+            let rest = line.trim_start_matches([' ', '"', '\'']).strip_prefix(key);
+            rest.is_some_and(|rest| rest.trim_start_matches([' ', '"', '\'']).starts_with(':'))
+        })
     };
-    let first = lines.iter().position(opens)?;
+    let Some(first) = find(key) else {
+        let next = find(sibling)?;
+        return Some(lines[..next].concat() + &new(depth(lines[next])) + &lines[next..].concat());
+    };
     let indent = depth(lines[first]);
     let content =
         (first + 1..lines.len()).filter(|&k| lines[k].trim().chars().next().is_some_and(|c| c != '#'));
@@ -92,9 +100,5 @@ fn replaced(text: &str, key: &str, value: &Value, ending: &str) -> Option<String
                 && ["- ", "]", "}"].iter().any(|start| lines[k][indent..].starts_with(start))
     };
     let last = content.take_while(belongs).last().unwrap_or(first);
-    Some(
-        lines[..first].concat()
-            + &entry(key, value, indent).replace('\n', ending)
-            + &lines[last + 1..].concat(),
-    )
+    Some(lines[..first].concat() + &new(indent) + &lines[last + 1..].concat())
 }

@@ -3,11 +3,11 @@
 mod poses;
 mod waste;
 
-pub use poses::{BlockedPair, BlockedPoses, NamedPose};
+pub use poses::{BlockedPair, BlockedPoses, PoseVerdict};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Geometry, MAX_POSES, Robot, SphereModel, names};
+use super::{Geometry, IgnoreReason, MAX_POSES, Mount, Robot, SphereModel, names};
 use crate::error::ensure;
 use crate::measure::{gaps, worst_protrusion};
 use crate::spheres::{Union, prove_union};
@@ -38,24 +38,44 @@ pub struct RobotMeasures {
     pub spheres: usize,
     /// Whether every link's surface is covered.
     pub covers_surface: bool,
+    /// Whether every link's solid is too. `None` if none is found uncovered, but one is a sheet or a soup.
+    pub covers_solid: Option<bool>,
     /// The share of all links' area that is not.
     pub surface_uncovered: Estimate,
     /// The worst of the links' gaps; `None` if a link has no sphere to measure from.
     pub worst_gap: Option<f64>,
+    /// The worst of the links' protrusions.
+    pub worst_protrusion: Option<f64>,
     /// The sum of the links' wastes.
     pub waste: Estimate,
     /// Each link that has shapes or spheres.
     pub links: Vec<LinkMeasures>,
+    /// The links whose shapes no measure speaks of: those skipped, or wholly below the mounting band.
+    pub skipped_links: Vec<String>,
     /// The model's links that the robot lacks. Their spheres count for nothing.
     pub unknown_links: Vec<String>,
     /// The random poses that the spheres block; `None` if none that was tested is free for the shapes.
     pub blocked_poses: Option<BlockedPoses>,
     /// Each of the SRDF's poses.
-    pub named_poses: Vec<NamedPose>,
+    pub named_poses: Vec<PoseVerdict>,
+    /// The pairs of links with spheres that are not tested in any pose.
+    pub ignored_pairs: Vec<IgnoredPair>,
+    /// The mounting plane, below whose band the base is not measured.
+    pub mount: Option<Mount>,
     /// How far the base's spheres reach below the mounting plane, if there is one.
     pub below_mount: Option<f64>,
-    /// What the model's reader warned of, and each unknown link with the nearest name.
+    /// What the model's reader warned of, each unknown link, and what would keep a planner from moving.
     pub warnings: Vec<String>,
+}
+
+/// Two links that are not tested against each other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct IgnoredPair {
+    /// Their names.
+    pub links: [String; 2],
+    /// Why they are not.
+    pub reason: IgnoreReason,
 }
 
 /// The measures of one link. Spheres on links that are fixed to it help to cover it.
@@ -101,7 +121,36 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
         let base = robot.body_spheres(0, &spheres);
         base.iter().map(|sphere| plane - sphere.center.z + sphere.radius).fold(0.0, f64::max)
     };
+    let mut warnings: Vec<String> = model.warnings.iter().cloned().chain(flags).collect();
+    warnings.extend(model.rules.as_ref().and_then(|rules| rules.warning(robot, &spheres)));
+    if options.poses > 0 && blocked_poses.is_none() {
+        warnings
+            .push("the shapes themselves collide in every pose: give an SRDF of the pairs to ignore".into());
+    }
+    let blocked = named_poses.iter().filter(|pose| pose.is_blocked()).map(|pose| pose.name.as_str());
+    warnings.extend(
+        names::listed(blocked)
+            .map(|names| format!("the spheres block named poses, which more of them may free: {names}")),
+    );
+    let solids = Vec::from_iter(links.iter().filter(|link| link.area > 0.0).map(|link| link.covers_solid));
+    let ignored = |(pair, reason): ([usize; 2], _)| IgnoredPair {
+        links: pair.map(|link| robot.links[link].name.clone()),
+        reason,
+    };
     Ok(RobotMeasures {
+        covers_solid: [Some(false), None]
+            .into_iter()
+            .find(|worst| solids.contains(worst))
+            .unwrap_or(Some(true)),
+        worst_protrusion: links.iter().filter_map(|link| link.worst_protrusion).reduce(f64::max),
+        skipped_links: robot
+            .links
+            .iter()
+            .filter(|link| link.is_left_out)
+            .map(|link| link.name.clone())
+            .collect(),
+        ignored_pairs: robot.ignored_pairs(&spheres).into_iter().map(ignored).collect(),
+        mount: robot.mount,
         spheres: spheres.iter().map(Vec::len).sum(),
         covers_surface: links.iter().all(|link| link.covers_surface),
         surface_uncovered: Estimate { high: uncovered.high.min(1.0), ..uncovered },
@@ -111,7 +160,7 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
         blocked_poses,
         named_poses,
         below_mount: robot.mount.map(|mount| below(mount.plane)),
-        warnings: model.warnings.iter().cloned().chain(flags).collect(),
+        warnings,
         unknown_links,
     })
 }

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::RobotMeasureOptions;
-use crate::robot::Robot;
-use crate::robot::pairs::{Checker, Pair};
+use crate::robot::checker::Checker;
+use crate::robot::pairs::Pair;
+use crate::robot::{NamedPose, Robot};
 use crate::{Estimate, Result, Sphere};
 
 /// What the spheres cost a planner, from poses that are uniform within the joints' limits.
@@ -20,7 +21,8 @@ pub struct BlockedPoses {
     pub free: usize,
     /// The share of those that the spheres block.
     pub share: Estimate,
-    /// How many poses are free for the spheres although the shapes collide. 0 if the spheres cover.
+    /// How many poses are free for the spheres although the shapes collide. 0 if the spheres cover,
+    /// but for what a mounting plane exempts.
     pub missed: usize,
     /// The pairs of links to blame, the worst first.
     pub pairs: Vec<BlockedPair>,
@@ -36,22 +38,22 @@ pub struct BlockedPair {
     pub share: f64,
 }
 
-/// One of the SRDF's poses.
+/// What meets in one of the SRDF's poses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct NamedPose {
+pub struct PoseVerdict {
     /// Its name.
     pub name: String,
     /// The pairs of links whose shapes meet in it. If there are none, it is free.
-    pub colliding: Vec<[String; 2]>,
+    pub colliding_pairs: Vec<[String; 2]>,
     /// The pairs of links whose spheres meet in it.
-    pub blocked_by: Vec<[String; 2]>,
+    pub blocking_pairs: Vec<[String; 2]>,
 }
 
-impl NamedPose {
+impl PoseVerdict {
     /// Whether it is free for the shapes and blocked for the spheres.
     pub fn is_blocked(&self) -> bool {
-        self.colliding.is_empty() && !self.blocked_by.is_empty()
+        self.colliding_pairs.is_empty() && !self.blocking_pairs.is_empty()
     }
 }
 
@@ -59,19 +61,19 @@ pub(super) fn measure(
     robot: &Robot,
     spheres: &[Vec<Sphere>],
     options: &RobotMeasureOptions,
-) -> Result<(Option<BlockedPoses>, Vec<NamedPose>)> {
+) -> Result<(Option<BlockedPoses>, Vec<PoseVerdict>)> {
     let checker = Checker::new(robot, spheres);
     let test = |values: &[f64]| -> (bool, Vec<Pair>) {
         let frames = robot.place(values);
         (checker.shapes_are_free(&frames), checker.clashes(&frames).iter().map(|clash| clash.links).collect())
     };
     let names = |pair: Pair| pair.map(|link| robot.links[link].name.clone());
-    let named = robot.named_poses().iter().map(|(name, values)| {
-        let colliding = checker.collisions(&robot.place(values)).map(names).collect();
-        NamedPose {
+    let named = robot.named_poses().iter().map(|NamedPose { name, joint_values: values }| {
+        let colliding_pairs = checker.collisions(&robot.place(values)).map(names).collect();
+        PoseVerdict {
             name: name.clone(),
-            colliding,
-            blocked_by: test(values).1.into_iter().map(names).collect(),
+            colliding_pairs,
+            blocking_pairs: test(values).1.into_iter().map(names).collect(),
         }
     });
     let (poses, mut counts) = (options.poses, BTreeMap::<Pair, usize>::new());

@@ -1,6 +1,7 @@
 //! Packs a whole robot within one budget.
 
 mod allot;
+mod limits;
 mod options;
 mod parts;
 mod steer;
@@ -25,12 +26,15 @@ const RETRIES: usize = 3;
 /// solid is proven, as by [`pack::pack`](crate::pack::pack).
 ///
 /// A sphere in the URDF stays one sphere. The rest of the budget goes where it saves the most waste and
-/// frees the most poses.
+/// frees the most poses. With a greatest protrusion, links that block many poses are held to less.
 pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
     options.check()?;
     let (mut parts, mut steering) = (Parts::new(robot, options)?, Steering::new(robot));
-    if !options.unblock || robot.joints.is_empty() || !matches!(options.budget, Budget::Spheres(_)) {
+    if !options.unblock || robot.joints.is_empty() {
         return Ok(SphereModel::of(robot, parts.pack(&steering, options.effort)?));
+    }
+    if let Budget::MaxProtrusion(_) = options.budget {
+        return Ok(SphereModel::of(robot, limits::unblock(robot, &mut parts, &steering, options)?));
     }
     for draft in 0..DRAFTS {
         let spheres = parts.pack(&steering, 1)?;

@@ -116,6 +116,15 @@ impl<'a> Parts<'a> {
         Ok(spheres)
     }
 
+    /// Cuts the protrusion that `link` may have beyond its margin to this `share`. Says whether it has a limit.
+    pub fn tighten(&mut self, link: usize, share: f64) -> bool {
+        let Some(part) = self.parts.iter_mut().find(|part| part.link == link) else { return false };
+        let Budget::MaxProtrusion(limit) = &mut part.budget else { return false };
+        let margin = part.margin.max(0.0);
+        (*limit, part.packed) = (margin + (*limit - margin) * share, None);
+        true
+    }
+
     /// Ends once every curve reaches near its count. One that does not is traced three times as far.
     fn share(&mut self) -> Result<()> {
         let free: Vec<usize> = (0..self.parts.len()).filter(|&part| self.parts[part].is_free).collect();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::pack::Obstacle;
 use crate::robot::Robot;
-use crate::robot::pairs::{Checker, Clash};
+use crate::robot::checker::{Checker, Clash};
 use crate::{Aabb, Point, Pose, Sphere, Vector};
 
 /// Sticking out where that blocks every pose costs as much as sticking out all over, this many times.
@@ -88,7 +88,8 @@ impl<'a> Steering<'a> {
     /// Learns from the named poses, with this `weight`. Gives the number that are blocked.
     pub fn check_named(&mut self, spheres: &[Vec<Sphere>], weight: f64) -> usize {
         let (robot, checker) = (self.robot, Checker::new(self.robot, spheres));
-        let found = robot.named_poses().iter().map(|(_, values)| blame(robot, &checker, values)).collect();
+        let found =
+            robot.named_poses().iter().map(|pose| blame(robot, &checker, &pose.joint_values)).collect();
         self.learn(found, weight * NAMED_SHARE)
     }
 

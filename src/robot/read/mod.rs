@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 pub(super) use srdf::Semantics;
 
 use self::shapes::Loader;
-use super::Robot;
-use super::files::xml::Xml;
+use super::files::xml::{Xml, child};
+use super::{Robot, names};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Progress, Result};
@@ -37,6 +37,7 @@ pub struct RobotOptions {
 
 /// A level plane that the base stands on. The base is the root link and those that are fixed to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Mount {
     /// The plane's z in the root link's frame. 0 by default.
     pub plane: f64,
@@ -68,7 +69,7 @@ impl Robot {
         let root = document.root_element();
         let mut warnings = Vec::new();
         let tree::Tree { mut links, joints, elements } = tree::read(&urdf, root, &mut warnings)?;
-        let find = |name: &String| super::names::find("link", name, links.iter().map(super::Link::name));
+        let find = |name: &String| names::find("link", name, links.iter().map(super::Link::name));
         let skipped: Vec<usize> = options.skip.iter().map(find).collect::<Result<_>>()?;
         let semantics = match &options.srdf {
             Some(path) => Semantics::read(path, &links, &joints, &mut warnings)?,
@@ -78,26 +79,53 @@ impl Robot {
         let stride = attachments.map(|joint| joint.origin.translation.vector.norm()).fold(0.0, f64::max);
         let mut loader = Loader::new(&urdf, options, stride);
         let (mut known, mut frames) = (Vec::new(), Vec::<nalgebra::Isometry3<f64>>::new());
+        let (mut sunk, mut unseen, mut lowest) = (Vec::new(), Vec::new(), None);
         for (index, (link, &element)) in links.iter_mut().zip(&elements).enumerate() {
             options.progress.report("reading the links", index, elements.len())?;
             frames.push(link.attachment.as_ref().map(|up| frames[up.parent] * up.origin).unwrap_or_default());
+            let has_shapes = child(element, loader.kind(element)).is_some();
             if skipped.contains(&index) {
+                link.is_left_out = has_shapes;
                 continue;
             }
+            unseen.extend((!has_shapes && child(element, "visual").is_some()).then_some(index));
             let mut shapes = loader.shapes(element, &link.name, &mut warnings)?;
-            if let Some(mount) = options.mount.filter(|_| link.body == 0) {
-                shapes.cut_below(&frames[index], mount.plane + mount.band);
-            }
             let blame = |error| urdf.fault(element, format!("link `{}`: {error}", link.name));
-            link.geometry = shapes.finish(&mut known).map_err(blame)?;
+            let mut geometry = shapes.clone().finish(&mut known).map_err(blame)?;
+            let uncut = geometry.as_ref().map(|geometry| geometry.outline.clone());
+            if let Some(mount) = options.mount.filter(|_| link.body == 0 && uncut.is_some()) {
+                lowest = lowest.into_iter().chain(shapes.lowest(&frames[index])).reduce(f64::min);
+                shapes.cut_below(&frames[index], mount.plane + mount.band);
+                geometry = shapes.finish(&mut known).map_err(blame)?;
+                sunk.extend(geometry.is_none().then_some(index));
+            }
+            link.is_left_out = uncut.is_some() && geometry.is_none();
+            (link.geometry, link.uncut) = (geometry, uncut);
         }
         if links.iter().all(|link| link.geometry.is_none()) {
-            let hint = if options.visual { "" } else { "; its visual shapes can be asked for instead" };
+            let hint = if unseen.is_empty() { "" } else { "; its visual shapes can be asked for instead" };
             return Err(urdf.file.fault(None, format!("no link has a shape to cover{hint}")));
         }
+        for (indices, what) in
+            [(sunk, "lie wholly below the mounting band"), (unseen, "have only visual shapes")]
+        {
+            let listed = names::listed(indices.iter().map(|&link| links[link].name()));
+            warnings.extend(listed.map(|names| format!("links that {what} need no spheres: {names}")));
+        }
+        if let (Some(mount), Some(lowest)) = (options.mount, lowest)
+            && lowest > mount.plane + mount.band
+        {
+            warnings.push(format!(
+                "the mounting plane exempts nothing: the base starts at z = {lowest:.4} in the frame of `{}`",
+                links[0].name
+            ));
+        }
         let files = loader.into_files().chain([urdf.file.path.clone()]).chain(options.srdf.clone()).collect();
-        let mut names = root.descendants().filter_map(|element| element.attribute("filename"));
-        let has_relative_paths = names.any(paths::is_relative);
+        let mut meshes = root
+            .descendants()
+            .filter(|element| matches!(element.tag_name().name(), "mesh" | "texture"))
+            .filter_map(|element| element.attribute("filename"));
+        let has_relative_paths = meshes.any(paths::is_relative);
         let name = root.attribute("name").unwrap_or("robot").to_owned();
         let (mount, ignored) = (options.mount, Default::default());
         Ok(Self { name, urdf, links, joints, semantics, mount, files, has_relative_paths, warnings, ignored })

@@ -15,8 +15,13 @@ const VARIABLES: [(&str, &str); 4] = [
 /// Levels of a source tree in `ROS_PACKAGE_PATH` that are searched for a package.
 const DEPTH: usize = 4;
 
+/// The `PACKAGE/PATH` in a name of ROS's or of Gazebo's.
+pub(super) fn in_a_package(name: &str) -> Option<&str> {
+    name.strip_prefix("package://").or(name.strip_prefix("model://"))
+}
+
 pub(super) fn is_relative(name: &str) -> bool {
-    !name.starts_with("package://") && Path::new(name.strip_prefix("file://").unwrap_or(name)).is_relative()
+    in_a_package(name).is_none() && Path::new(name.strip_prefix("file://").unwrap_or(name)).is_relative()
 }
 
 /// The first place where the file `name` is, or all that were tried.
@@ -30,7 +35,7 @@ pub(super) fn find(
     let decoded = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
     let mut tried = Vec::new();
     for name in [name.trim(), &decoded.trim().replace('\\', "/")] {
-        let places: Box<dyn Iterator<Item = PathBuf>> = match name.strip_prefix("package://") {
+        let places: Box<dyn Iterator<Item = PathBuf>> = match in_a_package(name) {
             Some(rest) => in_package(rest, folder, packages),
             None => {
                 Box::new([folder.join(name.strip_prefix("file://").map_or(name, without_host))].into_iter())
@@ -44,7 +49,18 @@ pub(super) fn find(
             }
         }
     }
-    Err(tried)
+    tried.iter().find_map(|place| in_any_case(place)).filter(|place| place.is_file()).ok_or(tried)
+}
+
+/// The one entry that Windows would open for `path`.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return Some(path.to_owned());
+    }
+    let (folder, name) = (in_any_case(path.parent()?)?, path.file_name()?);
+    let mut alike =
+        folder.read_dir().ok()?.flatten().filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    alike.next().filter(|_| alike.next().is_none()).map(|entry| entry.path())
 }
 
 /// The package in `name`, if nothing shows that the file `found` belongs to it.
@@ -53,7 +69,7 @@ pub(super) fn guessed_package<'a>(
     found: &Path,
     packages: &BTreeMap<String, PathBuf>,
 ) -> Option<&'a str> {
-    let (package, _) = name.strip_prefix("package://")?.split_once('/')?;
+    let (package, _) = in_a_package(name)?.split_once('/')?;
     let is_known = found.ancestors().any(|above| above.ends_with(package) || is_package(above, package));
     (!is_known && !packages.contains_key(package)).then_some(package)
 }
@@ -99,7 +115,8 @@ fn in_package<'a>(
 fn is_package(folder: &Path, package: &str) -> bool {
     let manifest = Some(folder.join("package.xml")).filter(|manifest| manifest.is_file());
     let manifest = manifest.and_then(|manifest| std::fs::read_to_string(manifest).ok());
-    manifest.is_some_and(|text| text.contains(&format!("<name>{package}</name>")))
+    let is_named = |after: &str| after.split('<').next().is_some_and(|name| name.trim() == package);
+    manifest.is_some_and(|text| text.split("<name>").skip(1).any(is_named))
 }
 
 fn search(folder: &Path, package: &str, depth: usize) -> Option<PathBuf> {

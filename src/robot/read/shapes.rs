@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::{RobotOptions, paths};
 use crate::formats::read_mesh;
+use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::robot::files::xml::{Element, Xml, child, children};
-use crate::robot::geometry::{Shapes, prism};
+use crate::robot::geometry::{Shapes, capsule, prism};
 use crate::{Mesh, Result, Sphere, Vector, shapes};
 
 /// A mesh is suspect if it is larger than this in metres, and than this many of the longest joint offset.
@@ -29,12 +30,20 @@ impl<'a> Loader<'a> {
         self.meshes.into_keys()
     }
 
+    /// The name of the link's elements that are its shapes.
+    pub fn kind(&self, link: Element<'_>) -> &'static str {
+        if self.options.visual && child(link, "visual").is_some() { "visual" } else { "collision" }
+    }
+
     pub fn shapes(&mut self, link: Element<'_>, name: &str, warnings: &mut Vec<String>) -> Result<Shapes> {
         let (urdf, mut found) = (self.urdf, Shapes::default());
-        let kind =
-            if self.options.visual && child(link, "visual").is_some() { "visual" } else { "collision" };
-        for element in children(link, kind) {
+        for element in children(link, self.kind(link)) {
             let (origin, shape) = (urdf.origin(element)?, urdf.shape(element)?);
+            // The facets touch the round shape, so the radius must take up the rounding of their corners.
+            let round = |shape| -> Result<[f64; 2]> {
+                let ([radius], [length]) = (urdf.lengths(shape, "radius")?, urdf.lengths(shape, "length")?);
+                Ok([radius + FRAME_DRIFT * (radius + length + origin.translation.vector.norm()), length])
+            };
             match shape.tag_name().name() {
                 "sphere" => {
                     let [radius] = urdf.lengths(shape, "radius")?;
@@ -51,9 +60,13 @@ impl<'a> Loader<'a> {
                     );
                 }
                 "cylinder" => {
-                    let ([radius], [length]) =
-                        (urdf.lengths(shape, "radius")?, urdf.lengths(shape, "length")?);
+                    let [radius, length] = round(shape)?;
                     found.add(&prism(1.0, 1.0)?, &Vector::new(radius, radius, length), &origin);
+                }
+                // The second is `<drake:capsule>` with its prefix undeclared.
+                "capsule" | "drake_capsule" => {
+                    let [radius, length] = round(shape)?;
+                    found.add(&capsule(radius, length)?, &Vector::repeat(1.0), &origin);
                 }
                 "mesh" => {
                     let scale = match urdf.numbers(shape, "scale") {
@@ -72,8 +85,9 @@ impl<'a> Loader<'a> {
                     found.add(mesh, &scale, &origin);
                 }
                 other => {
-                    let cause =
-                        format!("link `{name}` has a <{other:.60}>, not a mesh, box, cylinder or sphere");
+                    let cause = format!(
+                        "link `{name}` has a <{other:.60}>, not a mesh, box, cylinder, capsule or sphere"
+                    );
                     return Err(urdf.fault(shape, cause));
                 }
             }
@@ -83,12 +97,9 @@ impl<'a> Loader<'a> {
 
     fn mesh(&mut self, shape: Element<'_>, link: &str, warnings: &mut Vec<String>) -> Result<&Mesh> {
         let (urdf, name) = (self.urdf, self.urdf.attribute(shape, "filename")?);
-        if name.contains("$(") {
-            return Err(urdf.needs_xacro(shape));
-        }
         let path = paths::find(name, &urdf.file.path, &self.options.packages).map_err(|tried| {
             let tried: Vec<String> = tried.iter().map(|place| place.display().to_string()).collect();
-            let package = name.strip_prefix("package://").and_then(|rest| rest.split_once('/'));
+            let package = paths::in_a_package(name).and_then(|rest| rest.split_once('/'));
             let hint = package.map(|(package, _)| format!(". Name its folder with --package {package}=DIR"));
             let (tried, hint) = (tried.join(", "), hint.unwrap_or_default());
             urdf.fault(shape, format!("the mesh `{name}` of link `{link}` is not found; tried {tried}{hint}"))

@@ -7,13 +7,17 @@ use crate::Result;
 use crate::robot::files::xml::{Element, Xml, child, children};
 use crate::robot::kinematics::rest;
 use crate::robot::pairs::{Pair, pair};
-use crate::robot::{Joint, Link, names};
+use crate::robot::{Joint, Link, NamedPose, names};
 
 #[derive(Debug, Default)]
 pub(in crate::robot) struct Semantics {
     pub srdf: Option<Xml>,
     pub disabled: BTreeSet<Pair>,
-    pub poses: Vec<(String, Vec<f64>)>,
+    /// Pairs that are tested whatever the shapes suggest, unless they are disabled too.
+    pub enabled: BTreeSet<Pair>,
+    pub poses: Vec<NamedPose>,
+    /// The links that carry an end effector, or failing those the tips of the chains.
+    pub tools: BTreeSet<usize>,
 }
 
 impl Semantics {
@@ -35,21 +39,31 @@ impl Semantics {
                 names::find("link", srdf.attribute(element, attribute)?, links.iter().map(Link::name));
             Ok(found.map_err(|error| unknown.insert(error.to_string())).ok())
         };
-        let mut disabled = BTreeSet::new();
+        let mut disabled = BTreeSet::<Pair>::new();
         for element in children(root, "disable_default_collisions") {
             if let Some(one) = link(element, "link")? {
                 disabled.extend((0..links.len()).filter(|&other| other != one).map(|other| pair(one, other)));
             }
         }
-        for (tag, disables) in [("enable_collisions", false), ("disable_collisions", true)] {
+        let mut pairs = |tag| -> Result<BTreeSet<Pair>> {
+            let mut found = BTreeSet::new();
             for element in children(root, tag) {
-                if let (Some(a), Some(b)) = (link(element, "link1")?, link(element, "link2")?) {
-                    let _ = if disables { disabled.insert(pair(a, b)) } else { disabled.remove(&pair(a, b)) };
-                }
+                found.extend(link(element, "link1")?.zip(link(element, "link2")?).map(|(a, b)| pair(a, b)));
             }
-        }
+            Ok(found)
+        };
+        let enabled = pairs("enable_collisions")?;
+        let disabled = &(&disabled - &enabled) | &pairs("disable_collisions")?;
+        let named = |tag: &str, attribute: &str| -> BTreeSet<usize> {
+            let found = root.descendants().filter(|element| element.has_tag_name(tag));
+            found
+                .filter_map(|e| links.iter().position(|link| e.attribute(attribute) == Some(link.name())))
+                .collect()
+        };
+        let tools = Some(named("end_effector", "parent_link")).filter(|tools| !tools.is_empty());
+        let tools = tools.unwrap_or_else(|| named("chain", "tip_link"));
         let all_joints = links.iter().filter_map(|link| Some(link.attachment.as_ref()?.name.as_str()));
-        let mut poses: Vec<(String, Vec<f64>)> = Vec::new();
+        let mut poses: Vec<NamedPose> = Vec::new();
         for state in children(root, "group_state") {
             let (mut values, mut moves) = (rest(joints), false);
             for element in children(state, "joint") {
@@ -63,10 +77,10 @@ impl Semantics {
                 }
             }
             let mut name = srdf.attribute(state, "name")?.to_owned();
-            if poses.iter().any(|(other, _)| *other == name) {
+            if poses.iter().any(|other| other.name == name) {
                 name = format!("{}/{name}", state.attribute("group").unwrap_or_default());
             }
-            poses.extend(moves.then_some((name, values)));
+            poses.extend(moves.then_some(NamedPose { name, joint_values: values }));
         }
         if let Some(first) = unknown.first() {
             let more = if unknown.len() > 1 {
@@ -76,6 +90,6 @@ impl Semantics {
             };
             warnings.push(format!("{}: {first}{more}", path.display()));
         }
-        Ok(Self { srdf: Some(srdf), disabled, poses })
+        Ok(Self { srdf: Some(srdf), disabled, enabled, poses, tools })
     }
 }

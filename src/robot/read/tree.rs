@@ -1,6 +1,6 @@
 //! The links and joints of a URDF.
 
-use std::f64::consts::PI;
+use std::f64::consts::{PI, TAU};
 
 use hashbrown::HashMap;
 
@@ -74,7 +74,14 @@ pub(super) fn read<'a>(urdf: &'a Xml, root: Element<'a>, warnings: &mut Vec<Stri
         let attachment = above.map(attach).transpose()?;
         let fixed = attachment.as_ref().filter(|attachment| attachment.drive.is_none());
         let body = fixed.map_or(index, |attachment| tree.links[attachment.parent].body);
-        tree.links.push(Link { name: name.into(), attachment, body, geometry: None });
+        tree.links.push(Link {
+            name: name.into(),
+            attachment,
+            body,
+            geometry: None,
+            uncut: None,
+            is_left_out: false,
+        });
         tree.elements.push(element);
         todo.extend(below[link].iter().rev().map(|&(link, joint)| (link, Some((index, joint)))));
     }
@@ -106,11 +113,12 @@ fn drives(joints: &Named<'_>, warnings: &mut Vec<String>) -> Result<(Vec<Option<
         let mut drive = Drive {
             axis: Vector::x(),
             slides: kind == "prismatic",
+            is_loose: matches!(kind, "floating" | "planar"),
             joint: None,
             multiplier: 1.0,
             offset: 0.0,
         };
-        if !matches!(kind, "floating" | "planar") {
+        if !drive.is_loose {
             let axis = Vector::from(urdf.numbers_or(child(element, "axis"), "xyz", [1.0, 0.0, 0.0])?);
             let no_axis = || urdf.fault(element, format!("the axis of joint `{name}` has no length"));
             drive.axis = axis.try_normalize(0.0).ok_or_else(no_axis)?;
@@ -121,6 +129,12 @@ fn drives(joints: &Named<'_>, warnings: &mut Vec<String>) -> Result<(Vec<Option<
         }
         drives.push(Some(drive));
     }
+    // SolidWorks writes limits of 0 until they are filled in.
+    let stuck = moving.iter().filter(|joint| joint.limits[0] == joint.limits[1]);
+    warnings.extend(
+        names::listed(stuck.map(|joint| joint.name.as_str()))
+            .map(|names| format!("joints whose limits are equal are tested in that one position: {names}")),
+    );
     for (index, &(name, element)) in joints.all.iter().enumerate() {
         let Some(mut drive) = drives[index] else { continue };
         let (mut leader, mut steps) = (index, 0);
@@ -145,7 +159,15 @@ fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<[f64; 2]> {
         None if kind == "prismatic" => urdf.needed(joint, "limit")?,
         _ => return Ok([-PI, PI]),
     };
-    let ([low], [high]) =
-        (urdf.numbers_or(Some(limit), "lower", [0.0])?, urdf.numbers_or(Some(limit), "upper", [0.0])?);
+    let end = |name: &str| match limit.attribute(name).and_then(|text| text.trim().parse::<f64>().ok()) {
+        Some(end) if end.is_infinite() && kind == "revolute" => Ok(end),
+        _ => urdf.numbers_or(Some(limit), name, [0.0]).map(|[end]| end),
+    };
+    let [low, high] = match [end("lower")?, end("upper")?] {
+        [low, high] if low.is_infinite() && high.is_infinite() => [-PI, PI],
+        [low, high] if low.is_infinite() => [high - TAU, high],
+        [low, high] if high.is_infinite() => [low, low + TAU],
+        finite => finite,
+    };
     if low <= high { Ok([low, high]) } else { Err(urdf.fault(limit, "the lower limit is above the upper")) }
 }

@@ -8,7 +8,7 @@ use osculate::robot::{
 };
 use serde::Serialize;
 
-use super::outputs::{CuroboArgs, Outputs};
+use super::outputs::{self, CuroboArgs};
 use super::reading::RobotArgs;
 use super::report;
 use crate::context::Context;
@@ -61,9 +61,6 @@ impl PoseArgs {
             measure(robot, model, &RobotMeasureOptions { poses, seed, progress })
         })?;
         measures.warnings.iter().for_each(output::warn);
-        if poses > 0 && measures.blocked_poses.is_none() {
-            output::warn("the shapes themselves collide in every pose: give an SRDF of the pairs to ignore");
-        }
         Ok(measures)
     }
 }
@@ -81,12 +78,12 @@ struct Answer {
 pub fn run(args: &Args, context: &Context) -> Result {
     let model = read_model(&args.spheres)?;
     let robot = args.reading.read(&args.urdf, context)?;
-    let files = Outputs::new(&args.grow, &args.curobo, &robot, Some(&args.spheres))?;
+    let files = args.curobo.files(&args.grow, &robot, Some(&args.spheres))?;
     let measures = args.poses.measure(&robot, &model, context)?;
     let (mut grown, mut outputs) = (None, Vec::new());
     if !args.grow.is_empty() {
-        let model = context.watch("growing", |_| grow_to_cover(&robot, &model))?;
-        outputs = files.write(&robot, &model)?;
+        let model = context.watch("growing", |progress| grow_to_cover(&robot, &model, &progress))?;
+        outputs = outputs::write(&files, &model)?;
         grown = Some(args.poses.measure(&robot, &model, context)?);
     }
     context.print(&Answer { robot: robot.name().into(), seed: context.seed, measures, grown, outputs })

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use osculate::formats::ensure_not_input;
-use osculate::robot::{ModelFileOptions, ModelFormat, Robot, SphereModel, check_model_output, write_model};
+use osculate::robot::{ModelFileOptions, ModelFiles, ModelFormat, Robot, SphereModel};
 
 use crate::failure::{Failure, Result};
 use crate::output;
@@ -14,46 +14,32 @@ pub struct CuroboArgs {
     /// Put the spheres into a copy of this configuration, in place of a new one
     #[arg(long, value_name = "YAML")]
     merge: Option<PathBuf>,
-    /// A tool frame of a new configuration; may be repeated [default: the tip of the longest chain]
+    /// A tool frame of a new configuration; may be repeated [default: the SRDF's, or the farthest tip]
     #[arg(long, value_name = "LINK", conflicts_with = "merge")]
     tool_frame: Vec<String>,
 }
 
-pub struct Outputs {
-    paths: Vec<PathBuf>,
-    options: ModelFileOptions,
-}
-
-impl Outputs {
-    /// Checks that each can be written. A URDF brings an SRDF of its name, unless one is asked for.
-    pub fn new(asked: &[PathBuf], curobo: &CuroboArgs, robot: &Robot, input: Option<&Path>) -> Result<Self> {
-        let find = |format| asked.iter().find(|path| ModelFormat::from_path(path) == Some(format));
-        let options =
-            ModelFileOptions { merge: curobo.merge.clone(), tool_frames: curobo.tool_frame.clone() };
-        if find(ModelFormat::Curobo).is_none() && (options.merge.is_some() || !options.tool_frames.is_empty())
-        {
+impl CuroboArgs {
+    /// Checks that each of the `paths` can be written, and is not the `input`.
+    pub fn files<'a>(
+        &self,
+        paths: &[PathBuf],
+        robot: &'a Robot,
+        input: Option<&Path>,
+    ) -> Result<ModelFiles<'a>> {
+        let options = ModelFileOptions { merge: self.merge.clone(), tool_frames: self.tool_frame.clone() };
+        let has_curobo = paths.iter().any(|path| ModelFormat::from_path(path) == Some(ModelFormat::Curobo));
+        if !has_curobo && (options.merge.is_some() || !options.tool_frames.is_empty()) {
             return Err(Failure::call("--merge and --tool-frame need a .yml file to write"));
         }
-        let mut paths = asked.to_vec();
-        if let (Some(urdf), None) = (find(ModelFormat::Urdf), find(ModelFormat::Srdf)) {
-            let srdf = urdf.with_extension("srdf");
-            // It was not asked for by name, and may hold the user's own work.
-            if srdf.exists() {
-                output::warn(format_args!("{} exists, and is replaced only if it is named", srdf.display()));
-            } else {
-                paths.push(srdf);
-            }
-        }
-        for path in &paths {
-            ensure_not_input(path, input)?;
-            check_model_output(path, robot, &options)?.iter().for_each(output::warn);
-        }
-        Ok(Self { paths, options })
+        paths.iter().try_for_each(|path| ensure_not_input(path, input))?;
+        Ok(ModelFiles::new(robot, paths, &options)?)
     }
+}
 
-    /// Returns the files written.
-    pub fn write(&self, robot: &Robot, model: &SphereModel) -> Result<Vec<String>> {
-        self.paths.iter().try_for_each(|path| write_model(path, robot, model, &self.options))?;
-        Ok(self.paths.iter().map(|path| path.display().to_string()).collect())
-    }
+/// Returns the files written.
+pub fn write(files: &ModelFiles<'_>, model: &SphereModel) -> Result<Vec<String>> {
+    let written = files.write(model)?;
+    written.warnings.iter().for_each(output::warn);
+    Ok(written.paths.iter().map(|path| path.display().to_string()).collect())
 }

@@ -9,12 +9,11 @@ use osculate::robot::{RobotMeasures, RobotPackOptions, pack};
 use serde::Serialize;
 
 use super::measure::PoseArgs;
-use super::outputs::{CuroboArgs, Outputs};
+use super::outputs::{self, CuroboArgs};
 use super::reading::{RobotArgs, parse_for_link};
 use super::report;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::output;
 use crate::text::number;
 
 const EXAMPLES: &str = "\
@@ -47,7 +46,7 @@ pub struct Args {
     /// Give a link its own margin; may be repeated
     #[arg(long, value_name = "LINK=D", value_parser = parse_for_link::<f64>)]
     link_margin: Vec<(String, f64)>,
-    /// Aim only for the least waste, however many poses that blocks
+    /// Aim only for the least waste or the fewest spheres, however many poses that blocks
     #[arg(long)]
     no_unblock: bool,
     /// From 1 to 9: each step about doubles the time, for a little less waste
@@ -91,16 +90,13 @@ pub fn run(args: &Args, context: &Context) -> Result {
     };
     options.check().map_err(Failure::call)?;
     let robot = args.reading.read(&args.urdf, context)?;
-    let outputs = Outputs::new(&args.output, &args.curobo, &robot, None)?;
+    let files = args.curobo.files(&args.output, &robot, None)?;
     let started = Instant::now();
     let model =
         context.watch("packing", |progress| pack(&robot, &RobotPackOptions { progress, ..options }))?;
     let seconds = started.elapsed().as_secs_f64();
-    let outputs = outputs.write(&robot, &model)?;
+    let outputs = outputs::write(&files, &model)?;
     let measures = args.poses.measure(&robot, &model, context)?;
-    for pose in measures.named_poses.iter().filter(|pose| pose.is_blocked()) {
-        output::warn(format_args!("the spheres block the pose `{}`: allow more of them", pose.name));
-    }
     let (robot, effort, seed) = (robot.name().into(), args.effort, context.seed);
     context.print(&Answer { robot, budget, effort, seed, seconds, measures, outputs })
 }

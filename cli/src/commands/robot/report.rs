@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use osculate::robot::{BlockedPoses, NamedPose, RobotMeasures};
+use osculate::robot::{BlockedPoses, IgnoreReason, PoseVerdict, RobotMeasures};
 
 use crate::text::{count, number, table};
 
@@ -32,15 +32,19 @@ pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
         let uncovered = link.surface_uncovered.value;
         row(&link.link, link.spheres, uncovered, link.worst_gap, link.worst_protrusion, link.waste.value)
     });
-    let protrusion = all.links.iter().filter_map(|link| link.worst_protrusion).reduce(f64::max);
-    let total =
-        row("(all)", all.spheres, all.surface_uncovered.value, all.worst_gap, protrusion, all.waste.value);
+    let uncovered = all.surface_uncovered.value;
+    let total = row("(all)", all.spheres, uncovered, all.worst_gap, all.worst_protrusion, all.waste.value);
     let headings = ["link", "spheres", "uncovered", "worst gap, mm", "protrusion, mm", "waste, L"];
     table(f, &headings, &Vec::from_iter(rows.chain([total])))?;
     let gaps = all.links.iter().filter(|link| !link.covers_surface).count();
     let hollow = all.links.iter().filter(|link| link.covers_solid == Some(false)).count();
     match (gaps, hollow) {
-        (0, 0) => writeln!(f, "\nEvery link is proven to be covered.")?,
+        (0, 0) if all.covers_solid.is_none() => writeln!(
+            f,
+            "\nEvery surface in the table is proven to be covered. Not every link bounds a solid."
+        )?,
+        (0, 0) if all.skipped_links.is_empty() => writeln!(f, "\nEvery link is proven to be covered.")?,
+        (0, 0) => writeln!(f, "\nEvery link in the table is proven to be covered.")?,
         (0, _) => writeln!(
             f,
             "\nEvery surface is covered, but not the inside of {}.",
@@ -48,8 +52,20 @@ pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
         )?,
         _ => writeln!(f, "\n{} not covered.", count(gaps, "link is", "links are"))?,
     }
-    if let Some(depth) = all.below_mount {
-        writeln!(f, "The base's spheres reach {} mm below the mounting plane.", millimetres(Some(depth)))?;
+    if !all.skipped_links.is_empty() {
+        writeln!(f, "Left out: {}.", name(&all.skipped_links.join(", ")))?;
+    }
+    if let Some(mount) = all.mount {
+        let [band, depth] = [Some(mount.band), all.below_mount].map(millimetres);
+        writeln!(
+            f,
+            "The base is exempt up to {band} mm above the mounting plane, and its spheres reach {depth} mm below."
+        )?;
+    }
+    let always = all.ignored_pairs.iter().filter(|ignored| ignored.reason == IgnoreReason::Always);
+    let always = Vec::from_iter(always.map(|ignored| pair(&ignored.links)));
+    if !always.is_empty() {
+        writeln!(f, "Ignored, since their shapes always meet: {}.", always.join("; "))?;
     }
     all.blocked_poses.iter().try_for_each(|blocked| write_blocked(f, blocked))?;
     all.named_poses.iter().try_for_each(|pose| write_named(f, pose))
@@ -71,9 +87,9 @@ fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses) -> fmt::Res
     Ok(())
 }
 
-fn write_named(f: &mut fmt::Formatter<'_>, pose: &NamedPose) -> fmt::Result {
+fn write_named(f: &mut fmt::Formatter<'_>, pose: &PoseVerdict) -> fmt::Result {
     let list = |pairs: &[[String; 2]]| Vec::from_iter(pairs.iter().map(pair)).join("; ");
-    let verdict = match (&pose.colliding[..], &pose.blocked_by[..]) {
+    let verdict = match (&pose.colliding_pairs[..], &pose.blocking_pairs[..]) {
         ([], []) => "free".into(),
         ([], pairs) => format!("blocked by the spheres of {}", list(pairs)),
         (pairs, _) => format!("the shapes themselves collide: {}", list(pairs)),

@@ -33,7 +33,7 @@ impl ViewArgs {
         });
         models.extend(own);
         let robot = visual.map_or_else(|| self.robot.read(urdf, context), Ok)?;
-        let values = robot.pose(self.pose.as_deref().unwrap_or_default())?;
+        let values = robot.joint_values(self.pose.as_deref().unwrap_or_default())?;
         let mut view = context.watch("measuring", |_| RobotView::new(&robot, models, values, opacity))?;
         view.warnings().for_each(output::warn);
         let inputs: Vec<&Path> = robot.files().chain(files.iter().map(PathBuf::as_path)).collect();

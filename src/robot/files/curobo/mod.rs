@@ -1,20 +1,25 @@
 //! cuRobo's configurations.
 
+mod merge;
 mod write;
 
 use std::path::Path;
 
+pub(super) use merge::merge;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-pub(super) use write::{merge, write};
+pub(super) use write::write;
 
 use super::text::Text;
 use super::yaml;
 use crate::robot::SphereModel;
+use crate::robot::rules::OwnRules;
 use crate::{Result, Sphere};
 
 const SPHERES: &str = "collision_spheres";
 const LINKS: &str = "collision_link_names";
+const IGNORE: &str = "self_collision_ignore";
+const PADDING: &str = "self_collision_buffer";
 
 #[derive(Deserialize)]
 struct Entry {
@@ -75,19 +80,46 @@ impl Config {
         }
     }
 
-    /// Whether cuRobo uses the link's spheres.
-    fn is_active(&self, link: &str) -> bool {
-        let is_link = |name: &Value| name.as_str().map_or_else(|| name.to_string(), String::from) == link;
-        self.get(LINKS).as_array().is_none_or(|names| names.iter().any(is_link))
+    /// Whether it is a robot's configuration, and not just a file of spheres for one to name.
+    fn is_whole(&self) -> bool {
+        !self.home.is_empty()
+            || [LINKS, "base_link", "urdf_path"].iter().any(|key| self.root.get(key).is_some())
     }
+
+    /// The links that cuRobo uses the spheres of, if they are listed.
+    fn active(&self) -> Option<Vec<String>> {
+        Some(self.get(LINKS).as_array()?.iter().map(link_name).collect())
+    }
+
+    /// The rules for self-collision, with `ignored` as the map of pairs to ignore.
+    fn rules(&self, ignored: &Value) -> Option<OwnRules> {
+        let pairs = ignored.as_object().into_iter().flatten().flat_map(|(link, others)| {
+            others.as_array().into_iter().flatten().map(|other| [link.clone(), link_name(other)])
+        });
+        let padding = self.get(PADDING).as_object().into_iter().flatten();
+        let padding = padding.filter_map(|(link, padding)| Some((link.clone(), padding.as_f64()?))).collect();
+        self.is_whole().then(|| OwnRules { ignored: pairs.collect(), padding })
+    }
+}
+
+/// YAML reads some names as numbers.
+fn link_name(name: &Value) -> String {
+    name.as_str().map_or_else(|| name.to_string(), String::from)
 }
 
 pub(super) fn read(path: &Path) -> Result<SphereModel> {
     let (config, mut model) = (Config::read(path)?, SphereModel::default());
+    let active = config.active();
+    if active.is_none() && config.is_whole() {
+        model
+            .warnings
+            .push(format!("{}: cuRobo uses no sphere until `{LINKS}` lists its link", path.display()));
+    }
+    model.rules = config.rules(config.get(IGNORE));
     for (link, list) in config.spheres()? {
         let wrong = |error| config.file.fault(None, format!("a sphere of link `{link}`: {error}"));
         let entries: Option<Vec<Entry>> = serde_json::from_value(list).map_err(wrong)?;
-        if !config.is_active(&link) {
+        if active.as_ref().is_some_and(|active| !active.contains(&link)) {
             model.warnings.push(format!("`{link}` is not in `{LINKS}`, so cuRobo ignores its spheres"));
             continue;
         }

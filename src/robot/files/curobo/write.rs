@@ -1,39 +1,39 @@
-//! A new configuration, or new spheres in an old one.
+//! A new configuration.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::{Config, LINKS, SPHERES};
-use crate::robot::files::urdf::ignored_pairs;
+use super::{IGNORE, LINKS, PADDING, SPHERES};
+use crate::robot::checker::Checker;
+use crate::robot::files::xml::{Element, child, children};
 use crate::robot::files::yaml;
 use crate::robot::kinematics::rest;
-use crate::robot::{Robot, SphereModel};
+use crate::robot::{Robot, names};
 use crate::{Error, Result, Sphere};
 
-const IGNORE: &str = "self_collision_ignore";
+/// Random poses that are tried for a start, when the spheres block every named one.
+const STARTS: usize = 200;
 
 /// The list for spheres that cuRobo will add `buffer` to.
-fn list(spheres: &[Sphere], buffer: f64) -> Value {
+pub(super) fn list(spheres: &[Sphere], buffer: f64) -> Value {
     let radius = |radius: f64| if buffer == 0.0 { radius } else { (radius - buffer).max(0.0).next_up() };
     spheres.iter().map(|sphere| json!({"center": sphere.center, "radius": radius(sphere.radius)})).collect()
 }
 
 /// Adds the pairs to ignore in which a link is `wanted`.
-fn add_ignored(
+pub(super) fn add_ignored(
     map: &mut Map<String, Value>,
     robot: &Robot,
     spheres: &[Vec<Sphere>],
     wanted: impl Fn(&str) -> bool,
 ) {
-    for (pair, _) in ignored_pairs(robot, spheres) {
+    for (pair, _) in robot.ignored_pairs(spheres) {
         let [a, b] = pair.map(|link| robot.links[link].name());
-        if (wanted(a) || wanted(b))
-            && let Value::Array(others) = map.entry(a).or_insert(json!([]))
-            && !others.contains(&b.into())
-        {
-            others.push(b.into());
+        let listed = |one: &str| map.get(one).and_then(Value::as_array).cloned().unwrap_or_default();
+        if (wanted(a) || wanted(b)) && !listed(a).contains(&b.into()) && !listed(b).contains(&a.into()) {
+            map.insert(a.into(), listed(a).into_iter().chain([b.into()]).collect());
         }
     }
 }
@@ -51,13 +51,59 @@ fn tips(robot: &Robot) -> Vec<usize> {
     ends.filter(|&link| Some(rank(link)) == best).collect()
 }
 
+/// cuRobo starts its searches here, so it is the first named, resting or random pose that is free.
+fn start(robot: &Robot, spheres: &[Vec<Sphere>]) -> Vec<f64> {
+    let within = |values: &[f64]| {
+        Vec::from_iter(
+            values.iter().zip(&robot.joints).map(|(x, joint)| x.clamp(joint.limits[0], joint.limits[1])),
+        )
+    };
+    let named = robot.named_poses().iter().map(|pose| within(&pose.joint_values));
+    let mut poses = named.chain([rest(&robot.joints)]).chain((0..STARTS).map(|k| robot.random_pose(0, k)));
+    let checker = Checker::new(robot, spheres);
+    poses
+        .find(|values| checker.clashes(&robot.place(values)).is_empty())
+        .unwrap_or_else(|| rest(&robot.joints))
+}
+
+/// Warns of the joints of these `links` that cuRobo cannot load or move.
+fn check_joints(robot: &Robot, links: &BTreeSet<usize>, warnings: &mut Vec<String>) -> Result<()> {
+    let (urdf, document) = (&robot.urdf, robot.urdf.document()?);
+    let moving = links.iter().filter_map(|&link| robot.links[link].attachment.as_ref());
+    let moving: BTreeSet<&str> =
+        moving.filter_map(|joint| joint.drive.map(|_| joint.name.as_str())).collect();
+    let fault = |joint: Element<'_>| {
+        let axis = urdf.numbers_or(child(joint, "axis"), "xyz", [1.0, 0.0, 0.0]).unwrap_or_default();
+        match child(joint, "limit") {
+            _ if matches!(joint.attribute("type"), Some("floating" | "planar")) => Some(0),
+            None => Some(1),
+            Some(limit) if matches!(urdf.numbers::<1>(limit, "velocity"), Ok([0.0])) => Some(2),
+            _ => axis.iter().all(|part| part.abs() != 1.0).then_some(3),
+        }
+    };
+    let faults = [
+        "load floating or planar joints",
+        "load joints with no <limit>",
+        "move joints whose velocity limit is 0",
+        "load joints whose axis is not x, y or z",
+    ];
+    for (index, what) in faults.into_iter().enumerate() {
+        let joints = children(document.root_element(), "joint").filter(|&joint| fault(joint) == Some(index));
+        let found = joints.filter_map(|joint| joint.attribute("name")).filter(|name| moving.contains(name));
+        warnings.extend(names::listed(found).map(|names| format!("cuRobo cannot {what}: {names}")));
+    }
+    Ok(())
+}
+
 pub(in crate::robot::files) fn write(
     robot: &Robot,
     spheres: &[Vec<Sphere>],
     tool_frames: &[String],
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
     let tools = match tool_frames {
-        [] => tips(robot),
+        [] if robot.semantics.tools.is_empty() => tips(robot),
+        [] => robot.semantics.tools.iter().copied().collect(),
         names => names.iter().map(|name| robot.find_link(name)).collect::<Result<_>>()?,
     };
     let links: Vec<usize> = (0..spheres.len()).filter(|&link| !spheres[link].is_empty()).collect();
@@ -67,9 +113,11 @@ pub(in crate::robot::files) fn write(
     };
     // cuRobo knows only the joints on the way to those links.
     let chains = links.iter().chain(&tools).flat_map(|&link| robot.ancestors(link).chain([link]));
+    let chains: BTreeSet<usize> = chains.collect();
+    check_joints(robot, &chains, warnings)?;
     let joints: BTreeSet<usize> =
-        chains.filter_map(|link| robot.links[link].attachment.as_ref()?.drive?.joint).collect();
-    let start = robot.named_poses().first().map_or_else(|| rest(&robot.joints), |(_, values)| values.clone());
+        chains.iter().filter_map(|&link| robot.links[link].attachment.as_ref()?.drive?.joint).collect();
+    let start = start(robot, spheres);
     let path = &robot.urdf.file.path;
     let path = std::path::absolute(path).map_err(|source| Error::Io { path: path.clone(), source })?;
     let mut ignored = Map::new();
@@ -84,7 +132,7 @@ pub(in crate::robot::files) fn write(
         SPHERES: each(&|link| list(&spheres[link], 0.0)),
         "collision_sphere_buffer": 0.0,
         IGNORE: ignored,
-        "self_collision_buffer": each(&|_| json!(0.0)),
+        PADDING: each(&|_| json!(0.0)),
         "cspace": {
             "joint_names": Vec::from_iter(joints.iter().map(|&joint| &robot.joints[joint].name)),
             "default_joint_position": Vec::from_iter(joints.iter().map(|&joint| start[joint])),
@@ -95,31 +143,4 @@ pub(in crate::robot::files) fn write(
         },
     });
     Ok(yaml::entry("robot_cfg", &json!({"kinematics": kinematics}), 0).into())
-}
-
-/// Links that have no new spheres keep their old ones, and a link that is new gets its pairs to ignore.
-pub(in crate::robot::files) fn merge(path: &Path, robot: &Robot, model: &SphereModel) -> Result<Vec<u8>> {
-    let config = Config::read(path)?;
-    let (mut lists, mut names) = (config.spheres()?, config.get(LINKS).as_array().cloned());
-    for (link, spheres) in &model.links {
-        // A buffer stays a margin on top, but must neither undo the cover nor count twice.
-        let counted = config.buffer(link)?.min(model.buffers.get(link).copied().unwrap_or(0.0));
-        lists.insert(link.clone(), list(spheres, counted));
-        names
-            .iter_mut()
-            .filter(|_| !config.is_active(link))
-            .for_each(|names| names.push(link.as_str().into()));
-    }
-    let mut ignored = config.get(IGNORE).as_object().cloned();
-    if let Some(ignored) = &mut ignored {
-        add_ignored(ignored, robot, &model.by_link(robot)?, |link| !config.is_active(link));
-    }
-    let changes = [(SPHERES, lists.into()), (LINKS, Value::from(names)), (IGNORE, Value::from(ignored))];
-    let changes = changes.iter().filter(|(key, value)| !value.is_null() && value != config.get(key));
-    let (changes, mut wanted) =
-        (Vec::from_iter(changes.map(|(key, value)| (*key, value))), config.root.clone());
-    if let Some(home) = wanted.pointer_mut(config.home) {
-        changes.iter().for_each(|&(key, value)| home[key] = value.clone());
-    }
-    Ok(yaml::edited(&config.file, &changes, &wanted))
 }
