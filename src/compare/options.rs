@@ -15,7 +15,8 @@ use crate::{Mesh, Progress, Result};
 const MAX_SEEDS: u64 = 10_000;
 
 /// What a [`Comparison`](super::Comparison) runs on each mesh.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct CompareOptions {
     /// The methods. The first is the one that the others are held against. By default, the built-in
     /// methods that cover.
@@ -31,11 +32,13 @@ pub struct CompareOptions {
     /// How each job is run.
     pub job: JobOptions,
     /// Watches the reading of the meshes, and [`Comparison::run`](super::Comparison::run).
+    #[serde(skip)]
     pub progress: Progress,
 }
 
 /// The options that travel with a [`Job`](super::Job).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct JobOptions {
     /// Multiplies each mesh's coordinates as it is read.
     pub scale: f64,

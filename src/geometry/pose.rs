@@ -1,11 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nalgebra::{Isometry3, Matrix3, Quaternion, UnitQuaternion};
+use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, UnitQuaternion};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::tolerance::{MAX_COORDINATE, QUATERNION_SLACK};
+use super::tolerance::{MATRIX_SLACK, MAX_COORDINATE, QUATERNION_SLACK};
 use super::{Point, Vector};
 use crate::error::ensure;
 use crate::{Error, Result};
@@ -121,6 +121,29 @@ impl TryFrom<Isometry3<f64>> for Pose {
 
     fn try_from(isometry: Isometry3<f64>) -> Result<Self> {
         Self::new(&numbers(&isometry))
+    }
+}
+
+impl TryFrom<Matrix4<f64>> for Pose {
+    type Error = Error;
+
+    /// From `[R t; 0 1]`. R must be a rotation to about four decimals, and is then made one.
+    fn try_from(matrix: Matrix4<f64>) -> Result<Self> {
+        let (turn, shift) = (matrix.fixed_view::<3, 3>(0, 0).into_owned(), matrix.column(3).xyz());
+        ensure!(
+            matrix.iter().all(|entry| entry.is_finite()),
+            "a pose's matrix has a value that is not finite"
+        );
+        ensure!(
+            (matrix.row(3) - Matrix4::identity().row(3)).amax() <= MATRIX_SLACK,
+            "a pose's matrix must end in the row 0, 0, 0, 1; it may be transposed"
+        );
+        let turn_alone = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(turn));
+        let pose = Self::try_from(Isometry3::from_parts(shift.into(), turn_alone));
+        let is_rigid =
+            (turn.tr_mul(&turn) - Matrix3::identity()).amax() <= MATRIX_SLACK && turn.determinant() > 0.0;
+        ensure!(is_rigid, "a pose's matrix scales, shears or mirrors: apply that to the mesh instead");
+        pose
     }
 }
 

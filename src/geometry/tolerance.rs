@@ -127,6 +127,10 @@ pub(crate) const PROTRUSION_FLOOR: f64 = 1e-4;
 /// put in its place seldom do.
 pub(crate) const QUATERNION_SLACK: f64 = 0.05;
 
+/// How far an entry of a pose's matrix may be from that of a rigid one. Four decimals pass; a scale of
+/// a tenth of a percent does not.
+pub(crate) const MATRIX_SLACK: f64 = 4e-4;
+
 /// How far rounding may move a vertex that is placed, and then taken into another body's frame, as a
 /// share of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),
 /// those of the matrix included.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::curves::{Intersection, vector_area};
 use super::downhill::downhill;
@@ -28,7 +28,8 @@ const DEEP_DOUBT: f64 = 0.35;
 const MAX_PROBES: usize = 1_000_000;
 
 /// How [`separate`] searches.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct SeparateOptions {
     /// Move A this way only, as far as the first place where it is free. Its length does not matter.
     pub direction: Option<Vector>,

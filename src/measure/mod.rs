@@ -36,7 +36,8 @@ pub enum Sampling {
 }
 
 /// How [`measure`] samples.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct MeasureOptions {
     /// Take this many samples for each level, rounded up to a multiple of 32, in place of `precision`.
     pub samples: Option<u64>,
@@ -48,6 +49,7 @@ pub struct MeasureOptions {
     /// The seed of the random points.
     pub seed: u64,
     /// Watches the work.
+    #[serde(skip)]
     pub progress: Progress,
 }
 

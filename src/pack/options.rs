@@ -41,6 +41,19 @@ pub enum Budget {
 }
 
 impl Budget {
+    /// The most children of one sphere, unless the user says.
+    pub const DEFAULT_BRANCH: usize = 8;
+
+    /// A tree that is as deep as 512 leaves allow.
+    pub fn tree(branch: usize) -> Self {
+        Self::Tree { branch, depth: 512usize.checked_ilog(branch).unwrap_or(0).max(1) as usize }
+    }
+
+    /// The method to use unless the user names one.
+    pub fn default_method(self) -> Method {
+        if matches!(self, Self::FullTree { .. }) { Method::Cluster } else { Method::default() }
+    }
+
     /// The most spheres on a level, where that is fixed beforehand.
     pub(crate) fn count(self) -> usize {
         match self {
@@ -52,7 +65,8 @@ impl Budget {
 }
 
 /// What [`pack`](super::pack) makes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct PackOptions {
     /// The method.
     pub method: Method,
@@ -66,6 +80,7 @@ pub struct PackOptions {
     /// The seed, for methods that use chance.
     pub seed: u64,
     /// Watches the work.
+    #[serde(skip)]
     pub progress: Progress,
 }
 

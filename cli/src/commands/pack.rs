@@ -21,11 +21,6 @@ use crate::mesh_args::{MeshArgs, mesh_help};
 use crate::text::{count, number};
 use crate::{measure_table, sphere_files};
 
-const DEFAULT_BRANCH: usize = 8;
-
-/// With no `--depth`, a tree is as deep as this many leaves allow.
-const DEFAULT_LEAVES: usize = 512;
-
 const EXAMPLES: &str = "\
 Nothing is written unless the cover is proven. `osculate measure --help` explains the measures.
 
@@ -99,15 +94,12 @@ impl FromStr for Depth {
 
 impl Args {
     fn budget(&self) -> Budget {
-        let branch = self.branch.unwrap_or(DEFAULT_BRANCH);
+        let branch = self.branch.unwrap_or(Budget::DEFAULT_BRANCH);
         match (self.spheres, self.branch, self.depth) {
             (Some(spheres), ..) => Budget::Spheres(spheres),
             (_, _, Some(Depth::Full)) => Budget::FullTree { branch },
             (_, _, Some(Depth::Levels(depth))) => Budget::Tree { branch, depth },
-            (_, Some(_), None) => Budget::Tree {
-                branch,
-                depth: DEFAULT_LEAVES.checked_ilog(branch).unwrap_or(0).max(1) as usize,
-            },
+            (_, Some(_), None) => Budget::tree(branch),
             (None, None, None) => {
                 self.max_protrusion.map_or(PackOptions::default().budget, Budget::MaxProtrusion)
             }
@@ -148,8 +140,7 @@ struct Written {
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let (budget, margin, effort, seed) = (args.budget(), args.margin, args.effort, context.seed);
-    let is_full = matches!(budget, Budget::FullTree { .. });
-    let method = args.method.unwrap_or(if is_full { Method::Cluster } else { Method::default() });
+    let method = args.method.unwrap_or(budget.default_method());
     let options = PackOptions { method, budget, margin, effort, seed, ..PackOptions::default() };
     options.check().map_err(Failure::call)?;
     let sampling = args.sampling.options(context)?;

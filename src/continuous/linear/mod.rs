@@ -19,6 +19,7 @@ use crate::{Point, Result, Vector};
 
 /// What counts as a hit on linear paths.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct LinearOptions {
     /// Contacts after this time, from 0 to 1, are ignored.
     pub until: f64,

@@ -12,6 +12,7 @@ use crate::{Aabb, Point, Pose, Result};
 
 /// How near a sweep goes. Both are distances, in the bodies' units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct SweepOptions {
     /// At the reported time the bodies are within this of the clearance. By default it is a millionth
     /// of the smaller body's size, or what rounding allows. One that is lost in rounding is refused.
