@@ -21,7 +21,9 @@ const CASES: usize = 100;
 const ANGLES: [f64; 4] = [0.0, 0.3, 2.0, 9.0];
 /// parry starts no further case of a row after this long.
 const PEER_SECONDS: f64 = 10.0;
-const OPTIONS: SweepOptions = SweepOptions { tolerance: Some(1e-6), clearance: 0.0 };
+fn options() -> SweepOptions {
+    SweepOptions { tolerance: Some(1e-6), ..Default::default() }
+}
 
 /// Centred, with a diagonal of 1.
 fn unit_sized(mesh: &Mesh) -> Result<Mesh> {
@@ -64,10 +66,10 @@ fn alone(a: &Mesh, b: &Mesh) -> Result<()> {
     );
     for angle in ANGLES {
         let cases = screws(angle)?;
-        let (hits, plain) = time(a, b, &cases, &OPTIONS);
-        let (_, wide) = time(a, b, &cases, &SweepOptions { clearance: 0.05, ..OPTIONS });
+        let (hits, plain) = time(a, b, &cases, &options());
+        let (_, wide) = time(a, b, &cases, &SweepOptions { clearance: 0.05, ..options() });
         let bound = |&(start, screw): &_| {
-            sweep_trees((&tree_a, &Motion::screw(start, screw)), (&tree_b, &rest), &OPTIONS)
+            sweep_trees((&tree_a, &Motion::screw(start, screw)), (&tree_b, &rest), &options())
         };
         let trees = best_time(1, 10, || cases.iter().map(bound).collect::<Vec<_>>()) / CASES as f64;
         println!(
@@ -91,7 +93,7 @@ fn beside_parry(a: &Mesh, b: &Mesh) -> Result<()> {
                 best_time(1, 1, || cast_shapes_nonlinear(&motion, &peer_a, &rest, &peer_b, 0.0, 1.0, true));
             done += 1;
         }
-        let (ours, theirs) = (time(a, b, &cases[..done], &OPTIONS).1, spent / done as f64);
+        let (ours, theirs) = (time(a, b, &cases[..done], &options()).1, spent / done as f64);
         println!(
             "| {angle} | {done} | {:.0} µs | {:.0} ms | {:.0}x |",
             ours * 1e6,
@@ -119,7 +121,7 @@ fn close_passes() -> Result<()> {
     ] {
         let [above, below] = [1e-5 - a.bounds().min.y, -b.bounds().max.y].map(|y| Pose::new(&[0.0, y, 0.0]));
         let (motion, rest) = (Motion::screw(above?, screw), Motion::still(below?));
-        let run = || sweep(a.along(&motion), b.along(&rest), &OPTIONS);
+        let run = || sweep(a.along(&motion), b.along(&rest), &options());
         println!("| {name} | {} | {:.3} ms |", run()?.is_some(), best_time(1, 3, run) * 1e3);
     }
     Ok(())

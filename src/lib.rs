@@ -22,6 +22,9 @@
 //!
 //! Coordinates are `f64`, in [`nalgebra`]'s types. Work runs on rayon's current pool, and no result
 //! depends on its size.
+//!
+//! Build options with `..Default::default()`, so that a later release can add to them. What these pages
+//! show is kept from release to release; hidden items serve the project's own programs, and are not.
 
 mod bvh;
 mod error;

@@ -43,7 +43,7 @@ enum InteriorRule {
 impl MeshArgs {
     pub fn read(&self, source: &Path, context: &Context) -> Result<Mesh> {
         let mesh = context.watch("reading the mesh", |progress| {
-            read_mesh_with(source, &ReadOptions { scale: self.scale, progress })
+            read_mesh_with(source, &ReadOptions { scale: self.scale, progress, ..Default::default() })
         })?;
         Ok(self.with_interior(mesh))
     }

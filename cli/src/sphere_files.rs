@@ -26,7 +26,7 @@ pub fn format_parser() -> impl TypedValueParser<Value = SphereFormat> {
 
 /// Reads the spheres of `mesh`, and warns if they look to be in other units or another frame.
 pub fn read(path: &Path, format: Option<SphereFormat>, mesh: &Mesh, context: &Context) -> Result<SphereTree> {
-    let options = SphereFileOptions { format, mesh_bounds: Some(mesh.bounds()) };
+    let options = SphereFileOptions { format, mesh_bounds: Some(mesh.bounds()), ..Default::default() };
     let tree = context.watch("reading the spheres", |_| read_spheres(path, &options))?;
     if let Some(misfit) = misfit(&mesh.bounds(), tree.leaves()) {
         output::warn(format_args!("{}: {misfit}", path.display()));

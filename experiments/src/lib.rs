@@ -1,4 +1,6 @@
 //! What every experiment shares: its flags, its table, and the files that it writes.
+//!
+//! It serves this package's binaries alone, and its interface changes with them.
 
 pub mod placing;
 mod run;

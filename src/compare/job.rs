@@ -61,7 +61,7 @@ impl Job {
 
     /// Sets the key. `code` is the entry's fingerprint.
     pub(super) fn keyed(self, code: &str) -> Self {
-        let JobOptions { scale, interior, effort, grow, precision, time_limit } = self.options;
+        let JobOptions { scale, interior, effort, grow, precision, time_limit, .. } = self.options;
         // An option is left out where it has no effect, so that changing it keeps those rows.
         let own = match &self.entry {
             Entry::Method(_) | Entry::Packer(_) => serde_json::json!({ "effort": effort }),
@@ -108,7 +108,8 @@ impl Job {
     }
 
     fn pack(&self, mesh: &Mesh, progress: &Progress) -> Result<Timed> {
-        let reading = SphereFileOptions { format: None, mesh_bounds: Some(mesh.bounds()) };
+        let reading =
+            SphereFileOptions { format: None, mesh_bounds: Some(mesh.bounds()), ..Default::default() };
         let packer: &dyn Packer = match &self.entry {
             Entry::Method(method) => method,
             Entry::Packer(packer) => packer.as_ref(),

@@ -25,6 +25,7 @@ mod job;
 mod meshes;
 mod options;
 #[cfg(feature = "plots")]
+#[doc(hidden)]
 pub mod plot;
 mod report;
 mod row;

@@ -34,6 +34,9 @@ pub struct CompareOptions {
     /// Watches the reading of the meshes, and [`Comparison::run`](super::Comparison::run).
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 /// The options that travel with a [`Job`](super::Job).
@@ -53,6 +56,9 @@ pub struct JobOptions {
     pub precision: f64,
     /// The seconds after which a command is stopped; 600 by default.
     pub time_limit: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for CompareOptions {
@@ -66,6 +72,7 @@ impl Default for CompareOptions {
             retry: false,
             job: JobOptions::default(),
             progress: Progress::default(),
+            _rest_default: (),
         }
     }
 }
@@ -79,6 +86,7 @@ impl Default for JobOptions {
             grow: false,
             precision: MeasureOptions::default().precision,
             time_limit: 600.0,
+            _rest_default: (),
         }
     }
 }

@@ -28,11 +28,13 @@ pub struct ReadOptions {
     pub scale: f64,
     /// Watches the reading of a large file.
     pub progress: Progress,
+    #[doc(hidden)]
+    pub _rest_default: (),
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { scale: 1.0, progress: Progress::default() }
+        Self { scale: 1.0, progress: Progress::default(), _rest_default: () }
     }
 }
 

@@ -25,9 +25,16 @@ pub mod limits;
 
 pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
-pub use marks::{check_colored_output, check_curves_output, write_colored_mesh, write_curves};
+pub use marks::{write_colored_mesh, write_curves};
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
-pub use output::{check_output, ensure_not_input, write_atomic};
 pub use queries::{LinearQuery, read_queries};
-pub use spheres::{SphereFileOptions, SphereFormat, check_sphere_output, read_spheres, write_spheres};
-pub use spreadsheet::spreadsheet_text;
+pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, write_spheres};
+
+// For the command line, the viewer and the experiments.
+#[doc(hidden)]
+pub use self::{
+    marks::{check_colored_output, check_curves_output},
+    output::{check_output, ensure_not_input, write_atomic},
+    spheres::check_sphere_output,
+    spreadsheet::spreadsheet_text,
+};

@@ -1,4 +1,4 @@
-//! Every tolerance and numeric limit, with its unit and reason.
+//! Every tolerance, and the limits of coordinates and angles, with its unit and reason.
 
 /// The largest magnitude of a coordinate or radius, in the input's units. Products of eight
 /// lengths, which the geometry forms, must not overflow.

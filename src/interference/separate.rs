@@ -35,11 +35,14 @@ pub struct SeparateOptions {
     pub direction: Option<Vector>,
     /// In how many directions, at most, to look for a shorter way out than the loops suggest.
     pub probes: usize,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for SeparateOptions {
     fn default() -> Self {
-        Self { direction: None, probes: 2048 }
+        Self { direction: None, probes: 2048, _rest_default: () }
     }
 }
 

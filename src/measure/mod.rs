@@ -13,6 +13,7 @@ mod volumes;
 pub use baselines::Baselines;
 pub use closed_form::union_volume;
 use serde::{Deserialize, Serialize};
+#[doc(hidden)]
 pub use sphere_protrusions::sphere_protrusions;
 
 use crate::error::ensure;
@@ -51,6 +52,9 @@ pub struct MeasureOptions {
     /// Watches the work.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for MeasureOptions {
@@ -61,6 +65,7 @@ impl Default for MeasureOptions {
             sampling: Sampling::default(),
             seed: 1,
             progress: Progress::default(),
+            _rest_default: (),
         }
     }
 }
@@ -204,8 +209,8 @@ impl<'a> Subject<'a> {
     fn measure(&self, spheres: &[Sphere]) -> Result<LevelMeasures> {
         let (union, progress) = (Union::new(spheres), &self.options.progress);
         let cover = prove_union(self.mesh, &union, progress)?;
-        let volumes = self.sample_volumes(&union, cover.solid == Some(true))?;
-        let (surface_uncovered, worst_gap) = match cover.surface {
+        let volumes = self.sample_volumes(&union, cover.covers_solid == Some(true))?;
+        let (surface_uncovered, worst_gap) = match cover.covers_surface {
             true => (Estimate::exact(0.0), 0.0),
             false => (self.uncovered_share(&union, volumes.samples), worst_gap(self.mesh, &union, progress)?),
         };
@@ -219,8 +224,8 @@ impl<'a> Subject<'a> {
                 .map(|volume| spheres.iter().map(Sphere::volume).sum::<f64>() / volume.value),
             union_volume: volumes.union,
             surface_uncovered,
-            covers_surface: cover.surface,
-            covers_solid: cover.solid,
+            covers_surface: cover.covers_surface,
+            covers_solid: cover.covers_solid,
             worst_gap,
             worst_protrusion: self.worst_protrusion(&union)?,
             samples: volumes.samples,

@@ -26,7 +26,7 @@ use crate::{Level, Mesh, Result, Sphere, SphereTree};
 /// a chain of spheres around it from the root to a leaf. See also [`Method::covers_solid`].
 ///
 /// The spheres of [`Method::Cluster`] and [`Method::Octree`] cover by construction. Those of the other
-/// methods pass the proofs of [`verify`] before they are returned.
+/// methods are proven, as by [`verify`], before they are returned.
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     pack_among(mesh, &[], options)
 }

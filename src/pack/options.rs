@@ -82,6 +82,9 @@ pub struct PackOptions {
     /// Watches the work.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for PackOptions {
@@ -93,6 +96,7 @@ impl Default for PackOptions {
             effort: 4,
             seed: 1,
             progress: Progress::default(),
+            _rest_default: (),
         }
     }
 }

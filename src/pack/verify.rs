@@ -23,9 +23,9 @@ pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<(
     if tree.levels().len() == 1 || options.method.covers_solid() {
         for (depth, level) in tree.levels().iter().enumerate() {
             let cover = prove_union(mesh, &Union::new(&level.spheres), &options.progress)?;
-            ensure!(cover.surface, "level {depth} does not cover the surface");
+            ensure!(cover.covers_surface, "level {depth} does not cover the surface");
             ensure!(
-                cover.solid != Some(false) || !options.method.covers_solid(),
+                cover.covers_solid != Some(false) || !options.method.covers_solid(),
                 "level {depth} does not cover the solid"
             );
         }

@@ -30,7 +30,9 @@ pub use measure::{
     BlockedPair, BlockedPoses, IgnoredPair, LinkMeasures, PoseVerdict, RobotMeasureOptions, RobotMeasures,
     measure,
 };
-pub use model::{SphereModel, grow_to_cover, uncovered_surface};
+#[doc(hidden)]
+pub use model::uncovered_surface;
+pub use model::{SphereModel, grow_to_cover};
 pub use pack::{RobotPackOptions, pack};
 pub use pairs::IgnoreReason;
 pub use read::{Mount, RobotOptions};

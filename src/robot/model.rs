@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Robot;
 use super::rules::OwnRules;
@@ -10,7 +11,8 @@ use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::{Error, Point, Progress, Result, Sphere, SphereTree, pack, spheres};
 
 /// The spheres of a robot.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct SphereModel {
     /// Each link's spheres, in its frame. The radii include any buffer.
@@ -83,7 +85,7 @@ pub fn grow_to_cover(robot: &Robot, model: &SphereModel, progress: &Progress) ->
         let cover = spheres::prove_cover(&mesh, &near)?;
         Ok((
             link,
-            if cover.solid.unwrap_or(cover.surface) {
+            if cover.covers_solid.unwrap_or(cover.covers_surface) {
                 Vec::new()
             } else {
                 pack::grow_to_cover(&mesh, &near)?

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::pairs::all_pairs;
 use super::{Robot, names};
 use crate::Sphere;
 
 /// How a cuRobo file has its links tested against each other.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct OwnRules {
     pub ignored: Vec<[String; 2]>,
     /// What is added to a link's radii.

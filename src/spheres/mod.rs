@@ -11,5 +11,6 @@ pub use cover::{Cover, covers_by_descent, prove_cover};
 pub(crate) use gap::worst_gap;
 pub(crate) use tree::check_spheres;
 pub use tree::{Level, SphereTree};
+#[doc(hidden)]
 pub use uncovered::uncovered_surface;
 pub(crate) use union::Union;

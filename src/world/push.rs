@@ -40,11 +40,20 @@ pub struct PushOptions {
     /// Watches the passes.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for PushOptions {
     fn default() -> Self {
-        Self { rule: PushRule::Least, passes: 1000, overshoot: 0.0, progress: Progress::default() }
+        Self {
+            rule: PushRule::Least,
+            passes: 1000,
+            overshoot: 0.0,
+            progress: Progress::default(),
+            _rest_default: (),
+        }
     }
 }
 

@@ -37,7 +37,11 @@ fn brute_force(frames: [&Mesh; 2], clearance: f64) -> (Vec<VertexFace>, Vec<Edge
     let (mut vertex_face, mut edge_edge) = (Vec::new(), Vec::new());
     for (kind, corners @ [a, b, c, d], face) in features(frames[0]) {
         let [start, end] = frames.map(|frame| corners.map(|vertex| frame.vertices()[vertex as usize]));
-        match (kind.linear_time(&start, &end, &LinearOptions { until: 1.0, clearance }).unwrap(), kind) {
+        match (
+            kind.linear_time(&start, &end, &LinearOptions { until: 1.0, clearance, ..Default::default() })
+                .unwrap(),
+            kind,
+        ) {
             (Some(time), FeaturePair::VertexFace) => vertex_face.push((a, face, time)),
             (Some(time), FeaturePair::EdgeEdge) => edge_edge.push((a, b, c, d, time)),
             (None, _) => {}

@@ -37,7 +37,11 @@ fn a_contact_built_with_no_rounding_is_found_in_time() {
         }
         let speeds: [Vector; 4] = from_fn(|_| random.grid_vector(flat));
         let frames = [0.0, 1.0].map(|t| from_fn(|i| corners[i] + speeds[i] * (t - time)));
-        let hit = pair.linear(&frames[0], &frames[1], &LinearOptions { until: time, clearance: 0.0 });
+        let hit = pair.linear(
+            &frames[0],
+            &frames[1],
+            &LinearOptions { until: time, clearance: 0.0, ..Default::default() },
+        );
         let hit = hit.unwrap().unwrap_or_else(|| panic!("case {case} was missed"));
         assert!(hit.time <= time && pair.distance(&at(&frames, hit.time)) < 2e-5, "case {case}");
         assert!((hit.normal.norm() - 1.0).abs() < 1e-12, "case {case}");
@@ -111,8 +115,13 @@ fn a_clearance_is_kept_until_the_hit_and_reached_at_it() {
         let (frames, until) = ([random.corners(), random.corners()], [1.0, 0.6][case / 2 % 2]);
         let scale = 2f64.powi([0, 0, 0, 700, -700][case % 5]);
         let [start, end] = frames.map(|corners| corners.map(|corner| corner * scale));
-        let hit =
-            pair.linear_time(&start, &end, &LinearOptions { until, clearance: clearance * scale }).unwrap();
+        let hit = pair
+            .linear_time(
+                &start,
+                &end,
+                &LinearOptions { until, clearance: clearance * scale, ..Default::default() },
+            )
+            .unwrap();
         let distance = |time| peer_distance(pair, &at(&frames, time));
         assert!(
             hit == Some(0.0) || times(hit.unwrap_or(until), 100).all(|t| distance(t) > clearance - 1e-12)
@@ -130,7 +139,13 @@ fn degenerate_features_stop_at_their_clearance_and_not_before() {
         let (pair, clearance) = (PAIRS[case % 2], [0.5, 1e-3, 1e-9][case % 3]);
         let turn = *random.pose(1.0).isometry();
         let frames: Frames = from_fn(|_| from_fn(|_| turn * Point::from(random.grid_vector(case % 5 < 3))));
-        let hit = pair.linear_time(&frames[0], &frames[1], &LinearOptions { until: 1.0, clearance }).unwrap();
+        let hit = pair
+            .linear_time(
+                &frames[0],
+                &frames[1],
+                &LinearOptions { until: 1.0, clearance, ..Default::default() },
+            )
+            .unwrap();
         let distance = |time| pair.distance(&at(&frames, time));
         assert!(hit.is_none_or(|time| distance(time) <= clearance * 1.0001 + 1e-13), "case {case}");
         assert!(hit == Some(0.0) || times(hit.unwrap_or(1.0), 12).all(|t| distance(t) > clearance - 1e-13));
@@ -142,8 +157,11 @@ fn a_vertex_that_rides_a_turning_face_just_outside_the_clearance_passes() {
     // The face turns a right angle about x. The vertex's height is least halfway, at 1e-6 / √2.
     let start = [[0.3, 0.3, 1e-6], [0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(Point::from);
     let end = start.map(|p| Point::new(p.x, -p.z, p.y));
-    let hit =
-        |clearance| VertexFace.linear_time(&start, &end, &LinearOptions { until: 1.0, clearance }).unwrap();
+    let hit = |clearance| {
+        VertexFace
+            .linear_time(&start, &end, &LinearOptions { until: 1.0, clearance, ..Default::default() })
+            .unwrap()
+    };
     assert_eq!(hit(0.705e-6), None);
     assert!(hit(0.71e-6).is_some_and(|time| (0.4..0.5).contains(&time)));
 }
@@ -152,7 +170,10 @@ fn a_vertex_that_rides_a_turning_face_just_outside_the_clearance_passes() {
 fn numbers_out_of_range_are_refused() {
     let [start, end] = over_triangle([0.2, 0.2, 1.0], [0.2, f64::NAN, 2.0]);
     let refusal = |end, until, clearance| {
-        VertexFace.linear(&start, end, &LinearOptions { until, clearance }).unwrap_err().to_string()
+        VertexFace
+            .linear(&start, end, &LinearOptions { until, clearance, ..Default::default() })
+            .unwrap_err()
+            .to_string()
     };
     assert!(refusal(&end, 1.0, 0.0).contains("not a finite number"));
     assert!(refusal(&start, 1.5, 0.0).contains("until"));

@@ -26,7 +26,11 @@ fn swept_spheres_match_plain_advancement() {
         };
         let center = |time| motions[0].pose_at(time).place(&sphere.center);
         let gap = |time, at: Point| height(motions[1].pose_at(time).isometry().inverse() * at);
-        let options = SweepOptions { tolerance: Some(1e-7), clearance: [0.0, 0.05][case % 5 / 4] };
+        let options = SweepOptions {
+            tolerance: Some(1e-7),
+            clearance: [0.0, 0.05][case % 5 / 4],
+            ..Default::default()
+        };
         let hit = sweep_sphere((&sphere, &motions[0]), (obstacle, &motions[1]), &options).unwrap();
         let (speed, reach) =
             (top_speed(&motions[0], 1.0) + top_speed(&motions[1], 8.0), sphere.radius + options.clearance);
@@ -50,7 +54,8 @@ fn trees_meet_when_their_leaves_do_and_no_later_than_their_meshes() {
     };
     let trees = meshes.each_ref().map(|mesh| pack(mesh, &packing).unwrap());
     let covered = [0, 1].map(|k| CoveredMesh::new(&meshes[k], &trees[k]).unwrap());
-    let (mut random, options) = (Random::new(2), SweepOptions { tolerance: Some(1e-7), clearance: 0.01 });
+    let (mut random, options) =
+        (Random::new(2), SweepOptions { tolerance: Some(1e-7), clearance: 0.01, ..Default::default() });
     let (mut hits, mut misses) = (0, 0);
     for case in 0..200 {
         let (motions, k) = ([random.motion(1 + case % 4, 2.0), random.motion(case % 7, 0.4)], case / 4 % 2);

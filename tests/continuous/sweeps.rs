@@ -8,7 +8,9 @@ use osculate::{Mesh, Point, Pose, Vector, shapes};
 
 use crate::support::{PAIRS, Random, judge, peer_distance, times, top_speed};
 
-const TIGHT: SweepOptions = SweepOptions { tolerance: Some(1e-7), clearance: 0.0 };
+fn tight() -> SweepOptions {
+    SweepOptions { tolerance: Some(1e-7), ..Default::default() }
+}
 
 fn pose(text: &str) -> Pose {
     text.parse().unwrap()
@@ -19,7 +21,7 @@ fn block(x: f64, y: f64, z: f64) -> Mesh {
 }
 
 fn against_still(a: &Mesh, motion: &Motion, b: &Mesh) -> Option<Contact> {
-    sweep(a.along(motion), b.along(&Motion::still(Pose::identity())), &TIGHT).unwrap()
+    sweep(a.along(motion), b.along(&Motion::still(Pose::identity())), &tight()).unwrap()
 }
 
 /// Each lies within 1 of its origin.
@@ -42,7 +44,7 @@ fn sweeps_match_plain_advancement_either_way_round() {
         let (a, b) = (&meshes[case % 5], &meshes[case / 5 % 4]);
         let motions = [random.motion(1 + case / 20 % 4, 1.2), random.motion(case % 7, 0.4)];
         let (clearance, tolerance) = ([0.0, 0.0, 0.1][case % 3], [1e-4, 1e-7][case % 2]);
-        let options = SweepOptions { tolerance: Some(tolerance), clearance };
+        let options = SweepOptions { tolerance: Some(tolerance), clearance, ..Default::default() };
         let (a, b) = (a.along(&motions[0]), b.along(&motions[1]));
         let gap =
             |time| distance(a.mesh.at(a.motion.pose_at(time)), b.mesh.at(b.motion.pose_at(time))).distance;
@@ -93,7 +95,7 @@ fn features_under_a_screw_match_plain_advancement() {
         let screw = random.motion(1 + case % 3, 1.0).screw_at(0.0);
         let (clearance, moving) =
             ([0.0, 0.05][case / 2 % 2], if pair == FeaturePair::VertexFace { 1 } else { 2 });
-        let hit = pair.screw(&corners, &screw, &SweepOptions { clearance, ..TIGHT }).unwrap();
+        let hit = pair.screw(&corners, &screw, &SweepOptions { clearance, ..tight() }).unwrap();
         let gap = |time| {
             let pose = screw.pose_at(&Pose::identity(), time).unwrap();
             let placed =
@@ -112,7 +114,8 @@ fn features_under_a_screw_match_plain_advancement() {
 
 #[test]
 fn flush_and_degenerate_triangles_stop_within_the_finest_tolerance() {
-    let (mut random, options) = (Random::new(4), SweepOptions { tolerance: Some(1e-10), clearance: 0.0 });
+    let (mut random, options) =
+        (Random::new(4), SweepOptions { tolerance: Some(1e-10), clearance: 0.0, ..Default::default() });
     for case in 0..2000 {
         let flat = case % 2 == 0;
         let [a, b] = [(); 2].map(|()| {
@@ -184,19 +187,19 @@ fn sliding_at_a_small_gap_ends() {
     // Two bodies that tumble as one have no relative motion at all.
     let [upper, lower] =
         [1.0 + gap, 0.0].map(|y| Motion::screw(at(y), screw(Vector::new(1.0, 2.0, 3.0), 300.0, 9.0)));
-    assert_eq!(sweep(cube.along(&upper), cube.along(&lower), &TIGHT).unwrap(), None);
+    assert_eq!(sweep(cube.along(&upper), cube.along(&lower), &tight()).unwrap(), None);
 
     // An edge that pivots about a still one, with their common normal turning all the while.
     let corners = [[0.0, gap, -1.0], [0.0, gap, 1.0], [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]].map(Point::from);
     let pivot = screw(Vector::new(1.0, 1.0, 0.0), FRAC_PI_2 / 2.0, 0.0);
-    assert_eq!(FeaturePair::EdgeEdge.screw(&corners, &pivot, &TIGHT).unwrap(), None);
+    assert_eq!(FeaturePair::EdgeEdge.screw(&corners, &pivot, &tight()).unwrap(), None);
 }
 
 #[test]
 fn a_spin_finds_a_contact_at_the_very_end_of_its_first_turn() {
     let corners = [[1.0, 0.001, 0.0], [0.5, 0.0, -1.0], [3.0, 0.0, 0.0], [0.5, 0.0, 1.0]].map(Point::from);
     let spin = Screw::about(&Vector::z(), &Point::origin(), 10.0 * TAU, 0.0).unwrap();
-    let hit = FeaturePair::VertexFace.screw(&corners, &spin, &TIGHT).unwrap().unwrap();
+    let hit = FeaturePair::VertexFace.screw(&corners, &spin, &tight()).unwrap().unwrap();
     assert!((hit.time * 10.0 * TAU - (TAU - 0.001)).abs() < 1e-6);
 }
 
@@ -209,7 +212,11 @@ fn margins_out_of_range_are_refused() {
         (Some(0.0), 0.0, "above 0"),
         (None, f64::NAN, "clearance"),
     ] {
-        let refusal = sweep(cube.along(&motion), cube.along(&motion), &SweepOptions { tolerance, clearance });
+        let refusal = sweep(
+            cube.along(&motion),
+            cube.along(&motion),
+            &SweepOptions { tolerance, clearance, ..Default::default() },
+        );
         assert!(refusal.unwrap_err().to_string().contains(cause));
     }
 }
@@ -241,7 +248,7 @@ fn getting_inside_by_a_hole_is_reported_no_later_than_collide_sees_it() {
             .map(|height| random.pose(0.2).translated(&(Vector::y() * height)).unwrap());
         let motion = Motion::through(&path).unwrap();
         let bodies = [ball.along(&motion), cup.along(&still)];
-        let contact = sweep(bodies[case % 2], bodies[1 - case % 2], &TIGHT).unwrap();
+        let contact = sweep(bodies[case % 2], bodies[1 - case % 2], &tight()).unwrap();
         let collides = |time| collide(ball.at(motion.pose_at(time)), cup.at(Pose::identity()));
         assert!(!times(contact.map_or(1.0, |contact| contact.time), 400).any(collides), "case {case}");
         if let Some(contact) = contact.filter(|contact| contact.through_hole) {

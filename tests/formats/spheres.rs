@@ -47,7 +47,7 @@ fn every_format_reads_back_what_it_can_hold() {
 
 #[test]
 fn format_names_parse_back() {
-    for format in SphereFormat::ALL {
+    for &format in SphereFormat::ALL {
         assert_eq!(format.to_string().to_uppercase().parse::<SphereFormat>().unwrap(), format);
     }
     assert_refused("yaml".parse::<SphereFormat>(), "osculate, plain, csv");

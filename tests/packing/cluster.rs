@@ -34,7 +34,7 @@ fn trees_keep_their_shape_and_their_invariant() {
             );
             for level in tree.levels() {
                 assert!(level.parents.chunk_by(|a, b| a == b).all(|family| family.len() <= branch));
-                assert!(prove_cover(&mesh, &level.spheres).unwrap().surface, "{name} {budget:?}");
+                assert!(prove_cover(&mesh, &level.spheres).unwrap().covers_surface, "{name} {budget:?}");
             }
             assert!(covers_by_descent(&mesh, &tree), "{name} {budget:?}");
             assert!(points_on(&mesh, 2).iter().all(|point| has_chain(&tree, point)), "{name} {budget:?}");
@@ -58,7 +58,7 @@ fn large_triangles_are_cut_to_use_the_budget() {
         let mesh = builtin(name);
         let tree = packed(&mesh, Method::Cluster, Budget::Spheres(count));
         assert_eq!(tree.leaves().len(), count, "{name}");
-        assert!(prove_cover(&mesh, tree.leaves()).unwrap().surface, "{name}");
+        assert!(prove_cover(&mesh, tree.leaves()).unwrap().covers_surface, "{name}");
     }
 }
 

@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn cover(mesh: &Mesh, spheres: &[Sphere]) -> (bool, Option<bool>) {
     let cover = prove_cover(mesh, spheres).unwrap();
-    (cover.surface, cover.solid)
+    (cover.covers_surface, cover.covers_solid)
 }
 
 /// A box of 3 by 3 by 3 cells, and the sphere through each cell's corners: their radius is exactly 3.

@@ -70,7 +70,7 @@ fn gap_and_protrusion_bound_dense_samples_closely() {
         let covers = |share: f64| {
             let grown: Vec<Sphere> =
                 spheres.iter().map(|s| Sphere::new(s.center, s.radius + share * level.worst_gap)).collect();
-            prove_cover(&mesh, &grown).unwrap().surface
+            prove_cover(&mesh, &grown).unwrap().covers_surface
         };
         assert!(covers(1.0) && !covers(0.9998));
 

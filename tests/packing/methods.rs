@@ -135,7 +135,7 @@ fn growth_covers_and_keeps_centres() {
     let mesh = torus();
     let inner = pack(&mesh, &quick(Method::Inner, Budget::Spheres(30))).unwrap();
     let grown = grow_to_cover(&mesh, inner.leaves()).unwrap();
-    assert_eq!(prove_cover(&mesh, &grown).unwrap().solid, Some(true));
+    assert_eq!(prove_cover(&mesh, &grown).unwrap().covers_solid, Some(true));
     assert!(grown.iter().zip(inner.leaves()).all(|(new, old)| new.center == old.center && new.radius < 0.8));
     let again = grow_to_cover(&mesh, &grown).unwrap();
     again.iter().zip(&grown).for_each(|(new, old)| assert_close(new.radius, old.radius, 1e-8));

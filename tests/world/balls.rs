@@ -17,7 +17,7 @@ fn room(half: [f64; 3]) -> Vec<Wall> {
 }
 
 fn options(restitution: f64) -> BallOptions {
-    BallOptions { deceleration: 1.0, restitution, wall_restitution: restitution }
+    BallOptions { deceleration: 1.0, restitution, wall_restitution: restitution, ..Default::default() }
 }
 
 /// Runs to rest, looking at each event and each `frame` of time. Overlap and energy are checked throughout.

@@ -48,7 +48,7 @@ fn no_sample_finds_a_contact_before_the_forecast() {
                 [a, b].map(|frame| frames.pose_in(Frame::WORLD, frame, time).unwrap().place(&ball.center));
             (p - q).norm() - 0.8 - 0.1
         };
-        let options = SweepOptions { tolerance: Some(1e-7), clearance: 0.1 };
+        let options = SweepOptions { tolerance: Some(1e-7), clearance: 0.1, ..Default::default() };
         let time = forecast(&frames, [(a, ball.into()), (b, ball.into())], 1.0..=6.0, &options)
             .map(contact)
             .unwrap();
@@ -68,14 +68,14 @@ fn meshes_meet_when_a_sweep_says_so_however_their_parent_moves() {
         let far = Screw::about(&Vector::y(), &Point::new(1e15, 0.0, 0.0), 50.0, 0.0).unwrap();
         let parent = frames.add(Frame::WORLD, Pose::identity(), far).unwrap();
         let (child, shape) = (frames.add(parent, start, turn).unwrap(), block.at(Pose::identity()).into());
-        let options = SweepOptions { tolerance: Some(1e-9), clearance: 0.0 };
+        let options = SweepOptions { tolerance: Some(1e-9), clearance: 0.0, ..Default::default() };
         let time =
             forecast(&frames, [(parent, shape), (child, shape)], 0.0..=1.0, &options).map(contact).unwrap();
         let motions = [Motion::still(Pose::identity()), Motion::screw(start, turn)];
         let swept = sweep(block.along(&motions[0]), block.along(&motions[1]), &options).unwrap();
         assert!((time.unwrap_or(2.0) - swept.map_or(2.0, |contact| contact.time)).abs() < 1e-6);
         hits += usize::from(time.is_some_and(|time| time > 0.0));
-        let tiny = SweepOptions { tolerance: Some(1e-20), clearance: 0.0 };
+        let tiny = SweepOptions { tolerance: Some(1e-20), clearance: 0.0, ..Default::default() };
         assert!(refusal(forecast(&frames, [(child, shape); 2], 0.0..=1.0, &tiny)).contains("rounding"));
         assert!(refusal(forecast(&frames, [(child, shape); 2], 0.0..=f64::NAN, &options)).contains("times"));
     }

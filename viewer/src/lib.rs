@@ -4,6 +4,8 @@
 //! camera, a panel, a cutting plane and a clock, in a window or in PNG files, as its
 //! [`ViewOptions`] ask.
 //!
+//! It serves the command line and the experiments, and its interface changes with them.
+//!
 //! ```no_run
 //! use osculate_viewer::{Color, Item, Scene, Shape, View, ViewOptions};
 //!

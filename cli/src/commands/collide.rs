@@ -77,7 +77,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
         let (first, second) = (covered(&first, path_a)?, covered(&second, path_b)?);
         return cases.answer(context, |&Poses { a, b }| {
             let mut detection = Detection::new(&first, a, &second, b);
-            let verdict = detection.refine(&Allowance { tests: args.tests, time: args.time });
+            let verdict =
+                detection.refine(&Allowance { tests: args.tests, time: args.time, ..Default::default() });
             let (colliding, contacts) = (verdict != Verdict::Apart, detection.contacts().collect());
             Ok(Answer::Refined { colliding, verdict, tests: detection.tests(), contacts })
         });

@@ -127,6 +127,7 @@ impl Args {
                 grow: *grow,
                 precision: self.precision,
                 time_limit: *time_limit,
+                ..Default::default()
             },
             ..CompareOptions::default()
         }

@@ -68,7 +68,7 @@ fn convert_mesh(args: &Args, context: &Context) -> Result<String> {
 }
 
 fn convert_spheres(args: &Args, context: &Context) -> Result<String> {
-    let mut options = SphereFileOptions { format: args.format, mesh_bounds: None };
+    let mut options = SphereFileOptions { format: args.format, mesh_bounds: None, ..Default::default() };
     let format = formats::check_sphere_output(&args.output, &options)?;
     let tree = if let Some(mesh) = &args.mesh {
         let mesh = args.reading.read(mesh, context)?;

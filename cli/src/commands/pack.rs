@@ -111,7 +111,10 @@ impl Args {
         let own = SphereFormat::from_path(path)
             .filter(|&own| self.output.len() > 1 && own != SphereFormat::Osculate);
         ensure_not_input(path, [&self.mesh])?;
-        Ok(check_sphere_output(path, &SphereFileOptions { format: own.or(self.format), mesh_bounds: None })?)
+        Ok(check_sphere_output(
+            path,
+            &SphereFileOptions { format: own.or(self.format), mesh_bounds: None, ..Default::default() },
+        )?)
     }
 }
 
@@ -163,7 +166,11 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
 
     let write = |(path, format): (&PathBuf, SphereFormat)| -> Result<Written> {
-        let options = SphereFileOptions { format: Some(format), mesh_bounds: Some(mesh.bounds()) };
+        let options = SphereFileOptions {
+            format: Some(format),
+            mesh_bounds: Some(mesh.bounds()),
+            ..Default::default()
+        };
         context.watch("writing", |_| write_spheres(path, &tree, &options))?;
         let content = sphere_files::describe_content(&tree, format);
         Ok(Written { path: path.display().to_string(), format: format.to_string(), content })

@@ -64,7 +64,7 @@ struct Summary<'a> {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let options = LinearOptions { until: args.until, clearance: args.clearance };
+    let options = LinearOptions { until: args.until, clearance: args.clearance, ..Default::default() };
     options.check().map_err(Failure::call)?;
     let pair = match args.kind {
         Kind::VertexFace => FeaturePair::VertexFace,

@@ -71,7 +71,7 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let options = SeparateOptions { direction: args.direction, probes: args.probes };
+    let options = SeparateOptions { direction: args.direction, probes: args.probes, ..Default::default() };
     options.check().map_err(Failure::call)?;
     let poses = args.bodies.poses();
     let shows = args.picture.is_wanted(args.view)?;

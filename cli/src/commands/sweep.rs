@@ -100,7 +100,7 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let options = SweepOptions { tolerance: args.tolerance, clearance: args.clearance };
+    let options = SweepOptions { tolerance: args.tolerance, clearance: args.clearance, ..Default::default() };
     options.check().map_err(Failure::call)?;
     let shows = args.picture.is_wanted(args.view)?;
     if shows && args.bodies.has_cases() {

@@ -26,6 +26,9 @@ pub struct SweepOptions {
     /// Watches the search.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl SweepOptions {

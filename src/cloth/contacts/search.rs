@@ -61,7 +61,11 @@ impl Paths<'_> {
     #[inline(always)]
     pub fn time(&self, candidate: &Candidate, until: f64, clearance: f64) -> Option<f64> {
         let [start, end] = self.corners(candidate);
-        candidate.kind().linear_time_unchecked(&start, &end, &LinearOptions { until, clearance })
+        candidate.kind().linear_time_unchecked(
+            &start,
+            &end,
+            &LinearOptions { until, clearance, ..Default::default() },
+        )
     }
 
     /// False only if no clearance up to `thickness` gives a time up to `until`.

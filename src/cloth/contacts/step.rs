@@ -23,11 +23,14 @@ pub struct StepOptions {
     /// Watches the search.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for StepOptions {
     fn default() -> Self {
-        Self { thickness: 0.0, back_off: 0.8, progress: Progress::default() }
+        Self { thickness: 0.0, back_off: 0.8, progress: Progress::default(), _rest_default: () }
     }
 }
 

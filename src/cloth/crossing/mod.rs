@@ -33,11 +33,20 @@ pub struct CheckOptions {
     /// Watches the search.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for CheckOptions {
     fn default() -> Self {
-        Self { first: false, curves: true, culling: Culling::default(), progress: Progress::default() }
+        Self {
+            first: false,
+            curves: true,
+            culling: Culling::default(),
+            progress: Progress::default(),
+            _rest_default: (),
+        }
     }
 }
 

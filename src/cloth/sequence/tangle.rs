@@ -25,12 +25,15 @@ pub struct TangleOptions {
     /// Watches the sweeps.
     #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for TangleOptions {
     fn default() -> Self {
-        let StepOptions { thickness, back_off, progress } = StepOptions::default();
-        Self { first: false, thickness, safe_step: false, back_off, progress }
+        let StepOptions { thickness, back_off, progress, .. } = StepOptions::default();
+        Self { first: false, thickness, safe_step: false, back_off, progress, _rest_default: () }
     }
 }
 
@@ -41,7 +44,7 @@ impl TangleOptions {
     }
 
     fn for_step(&self, progress: Progress) -> StepOptions {
-        StepOptions { thickness: self.thickness, back_off: self.back_off, progress }
+        StepOptions { thickness: self.thickness, back_off: self.back_off, progress, ..Default::default() }
     }
 
     /// Reports the progress of one step as that of all.
@@ -89,7 +92,12 @@ impl Sequence<'_> {
             if let Some(change) = end.difference(&start) {
                 return Err(Error::Invalid(format!("{change}; a sweep needs the same faces in each frame")));
             }
-            let sweep = SweepOptions { first, thickness, progress: options.progress_in(frame, frames - 1) };
+            let sweep = SweepOptions {
+                first,
+                thickness,
+                progress: options.progress_in(frame, frames - 1),
+                ..Default::default()
+            };
             let contacts = self.cloth(&start)?.sweep(start.positions(), end.positions(), &sweep)?;
             if frame == 0 {
                 self.warn_unless_free(&start, contacts.first_time == Some(0.0))?;

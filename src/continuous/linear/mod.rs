@@ -25,11 +25,14 @@ pub struct LinearOptions {
     pub until: f64,
     /// The distance that the features must keep, such as a cloth's thickness. At 0 the test is exact.
     pub clearance: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for LinearOptions {
     fn default() -> Self {
-        Self { until: 1.0, clearance: 0.0 }
+        Self { until: 1.0, clearance: 0.0, _rest_default: () }
     }
 }
 
@@ -37,7 +40,7 @@ impl LinearOptions {
     /// Checks that both numbers are in range.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        let Self { until, clearance } = *self;
+        let Self { until, clearance, .. } = *self;
         ensure!((0.0..=1.0).contains(&until), "until must be from 0 to 1, not {until}");
         ensure!(
             (0.0..f64::INFINITY).contains(&clearance),
@@ -203,8 +206,11 @@ mod tests {
                 skew * Point::new(x, y, z * flatness) + shift
             };
             let [start, end] = [(); 2].map(|()| [(); 4].map(|()| corner()));
-            let options =
-                LinearOptions { until: [1.0, 0.5, 1.0, 0.3, 1.0, 0.0, 1.0][case % 7], clearance: 0.0 };
+            let options = LinearOptions {
+                until: [1.0, 0.5, 1.0, 0.3, 1.0, 0.0, 1.0][case % 7],
+                clearance: 0.0,
+                ..Default::default()
+            };
             let (pair, pairs) = match case % 2 {
                 0 => (FeaturePair::VertexFace, &VERTEX_FACE[..]),
                 _ => (FeaturePair::EdgeEdge, &EDGE_EDGE[..]),

@@ -60,7 +60,7 @@ pub(super) fn with_clearance<const N: usize>(
     polygon: &MovingPolygon<N>,
     start: &[Point; 4],
     end: &[Point; 4],
-    &LinearOptions { until, clearance }: &LinearOptions,
+    &LinearOptions { until, clearance, .. }: &LinearOptions,
 ) -> Option<f64> {
     if Cubic::new::<N>(start, end).keeps_clear(clearance, until) {
         return None;

@@ -19,12 +19,15 @@ pub struct SweepOptions {
     pub tolerance: Option<f64>,
     /// The distance that the bodies must keep.
     pub clearance: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl SweepOptions {
     /// Checks that both numbers are in range.
     pub fn check(&self) -> Result<()> {
-        let Self { tolerance, clearance } = *self;
+        let Self { tolerance, clearance, .. } = *self;
         let range = 0.0..=MAX_COORDINATE;
         ensure!(
             range.contains(&clearance),

@@ -29,11 +29,11 @@ pub enum SphereFormat {
 
 impl SphereFormat {
     /// Every format.
-    pub const ALL: [Self; 8] =
-        [Self::Osculate, Self::Plain, Self::Csv, Self::Sph, Self::Foam, Self::MorphIt, Self::Obj, Self::Ply];
+    pub const ALL: &[Self] =
+        &[Self::Osculate, Self::Plain, Self::Csv, Self::Sph, Self::Foam, Self::MorphIt, Self::Obj, Self::Ply];
 
     /// The name of each of [`Self::ALL`], as it is printed and parsed.
-    pub const NAMES: [&'static str; 8] = ["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply"];
+    pub const NAMES: &[&str] = &["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply"];
 
     /// The format that an extension, in any letter case, stands for. `.json` is our own.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {

@@ -23,6 +23,8 @@ pub struct SphereFileOptions {
     pub format: Option<SphereFormat>,
     /// The bounds of the mesh. `.sph` needs them, since its origin is their centre.
     pub mesh_bounds: Option<Aabb>,
+    #[doc(hidden)]
+    pub _rest_default: (),
 }
 
 impl SphereFileOptions {

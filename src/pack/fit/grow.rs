@@ -36,7 +36,7 @@ impl Subject<'_> {
             let spheres: Vec<Sphere> =
                 layout.spheres.iter().map(|sphere| pad(self.to_world(sphere))).collect();
             let cover = prove_union(self.mesh, &Union::new(&spheres), &Progress::default())?;
-            if cover.solid.unwrap_or(cover.surface) {
+            if cover.covers_solid.unwrap_or(cover.covers_surface) {
                 // The next level must share out the surface among exactly these.
                 layout.spheres = spheres.iter().map(|sphere| self.to_local(sphere)).collect();
                 return Ok(spheres);

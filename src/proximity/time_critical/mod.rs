@@ -23,6 +23,8 @@ pub struct Allowance {
     pub tests: Option<u64>,
     /// Time on the clock. It is overrun by at most 32 tests.
     pub time: Option<Duration>,
+    #[doc(hidden)]
+    pub _rest_default: (),
 }
 
 /// What is known so far.
@@ -59,7 +61,7 @@ pub struct SphereContact {
 /// let budget = Budget::Tree { branch: 4, depth: 1 };
 /// let body = CoveredMesh::new(&mesh, &pack(&mesh, &PackOptions { budget, ..Default::default() })?)?;
 /// let mut detection = Detection::new(&body, "0,1.01,0".parse()?, &body, Pose::identity());
-/// assert_eq!(detection.refine(&Allowance { tests: Some(3), time: None }), Verdict::Undecided);
+/// assert_eq!(detection.refine(&Allowance { tests: Some(3), ..Default::default() }), Verdict::Undecided);
 /// assert_eq!(detection.refine(&Allowance::default()), Verdict::Apart);
 /// # Ok::<(), osculate::Error>(())
 /// ```

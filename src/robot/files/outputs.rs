@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{ModelFormat, curobo, json, refusal, urdf};
 use crate::Result;
@@ -10,12 +10,16 @@ use crate::formats::{check_output, ensure_not_input, write_atomic};
 use crate::robot::{Robot, SphereModel};
 
 /// What goes into a cuRobo configuration, beside the spheres.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct ModelFileOptions {
     /// A configuration to put the spheres into, in place of a new one.
     pub merge: Option<PathBuf>,
     /// The tool frames of a new one. By default those of the SRDF, or else the ends of the longest chains.
     pub tool_frames: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 /// Files to write a robot's spheres to, each in the [`ModelFormat`] of its extension.

@@ -14,19 +14,24 @@ use crate::spheres::{Union, prove_union};
 use crate::{Estimate, Progress, Result, Sphere};
 
 /// How [`measure`] samples.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct RobotMeasureOptions {
     /// The number of random poses to test; 10,000 by default.
     pub poses: usize,
     /// The seed of the poses and the points.
     pub seed: u64,
     /// Watches the work.
+    #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for RobotMeasureOptions {
     fn default() -> Self {
-        Self { poses: 10_000, seed: 1, progress: Progress::default() }
+        Self { poses: 10_000, seed: 1, progress: Progress::default(), _rest_default: () }
     }
 }
 
@@ -207,8 +212,8 @@ fn measure_link(
     }
     let (mesh, union) = (geometry.to_cover(&near)?, Union::new(&near));
     let cover = prove_union(&mesh, &union, progress)?;
-    (found.covers_surface, found.covers_solid) = (cover.surface, cover.solid);
-    if !cover.surface {
+    (found.covers_surface, found.covers_solid) = (cover.covers_surface, cover.covers_solid);
+    if !cover.covers_surface {
         let (share, gap) = gaps(&mesh, &union, seed, progress)?;
         (found.surface_uncovered, found.worst_gap) = (share, Some(gap));
     }

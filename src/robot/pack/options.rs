@@ -1,10 +1,13 @@
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Progress;
 use crate::pack::{Budget, PackOptions};
 
 /// What [`pack`](super::pack) makes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct RobotPackOptions {
     /// [`Budget::Spheres`] for the whole robot, 64 by default, or [`Budget::MaxProtrusion`] for each link.
     pub budget: Budget,
@@ -22,14 +25,28 @@ pub struct RobotPackOptions {
     /// The seed of the search.
     pub seed: u64,
     /// Watches the work.
+    #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for RobotPackOptions {
     fn default() -> Self {
         let PackOptions { budget, margin, seed, progress, .. } = PackOptions::default();
         let (link_spheres, link_margins) = Default::default();
-        Self { budget, link_spheres, margin, link_margins, unblock: true, effort: 3, seed, progress }
+        Self {
+            budget,
+            link_spheres,
+            margin,
+            link_margins,
+            unblock: true,
+            effort: 3,
+            seed,
+            progress,
+            _rest_default: (),
+        }
     }
 }
 

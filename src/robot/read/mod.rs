@@ -19,7 +19,8 @@ use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Progress, Result};
 
 /// What [`Robot::read`] takes as the robot.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct RobotOptions {
     /// Take each link's visual shapes, and its collision shapes only if it has none.
     pub visual: bool,
@@ -32,7 +33,11 @@ pub struct RobotOptions {
     /// The plane that the robot stands on.
     pub mount: Option<Mount>,
     /// Watches the work.
+    #[serde(skip)]
     pub progress: Progress,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 /// A level plane that the base stands on. The base is the root link and those that are fixed to it.

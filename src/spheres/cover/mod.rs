@@ -19,9 +19,9 @@ use crate::{Mesh, Progress, Result, Sphere};
 #[non_exhaustive]
 pub struct Cover {
     /// Whether every point of every face lies in a sphere.
-    pub surface: bool,
+    pub covers_surface: bool,
     /// Whether the surface and every point of the solid do. `None` for a sheet or a soup.
-    pub solid: Option<bool>,
+    pub covers_solid: Option<bool>,
 }
 
 /// Decides, for the `f64` numbers as given, whether `spheres` cover the mesh.
@@ -39,11 +39,11 @@ pub(crate) fn prove_union(mesh: &Mesh, union: &Union<'_>, progress: &Progress) -
     let surface =
         surface::covers_triangles(union, order.len(), &|k| mesh.triangle(order[k] as usize), progress)?;
     if !solid.is_bounded() {
-        return Ok(Cover { surface, solid: None });
+        return Ok(Cover { covers_surface: surface, covers_solid: None });
     }
     let covers_solid = surface
         && !interior::has_plain_hole(mesh, union)
         && surface::covers_triangles(union, solid.caps.len(), &|k| solid.caps[k], progress)?
         && !interior::has_hole(mesh, union);
-    Ok(Cover { surface, solid: Some(covers_solid) })
+    Ok(Cover { covers_surface: surface, covers_solid: Some(covers_solid) })
 }

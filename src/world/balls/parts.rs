@@ -36,11 +36,14 @@ pub struct BallOptions {
     pub restitution: f64,
     /// The same for a ball and a wall.
     pub wall_restitution: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for BallOptions {
     fn default() -> Self {
-        Self { deceleration: 0.25, restitution: 0.95, wall_restitution: 0.8 }
+        Self { deceleration: 0.25, restitution: 0.95, wall_restitution: 0.8, _rest_default: () }
     }
 }
 

@@ -58,7 +58,7 @@ impl PoseArgs {
     pub fn measure(&self, robot: &Robot, model: &SphereModel, context: &Context) -> Result<RobotMeasures> {
         let (poses, seed) = (self.poses as usize, context.seed);
         let measures = context.watch("measuring", |progress| {
-            measure(robot, model, &RobotMeasureOptions { poses, seed, progress })
+            measure(robot, model, &RobotMeasureOptions { poses, seed, progress, ..Default::default() })
         })?;
         measures.warnings.iter().for_each(output::warn);
         Ok(measures)

@@ -27,7 +27,11 @@ impl CuroboArgs {
         robot: &'a Robot,
         input: Option<&Path>,
     ) -> Result<ModelFiles<'a>> {
-        let options = ModelFileOptions { merge: self.merge.clone(), tool_frames: self.tool_frame.clone() };
+        let options = ModelFileOptions {
+            merge: self.merge.clone(),
+            tool_frames: self.tool_frame.clone(),
+            ..Default::default()
+        };
         let has_curobo = paths.iter().any(|path| ModelFormat::from_path(path) == Some(ModelFormat::Curobo));
         if !has_curobo && (options.merge.is_some() || !options.tool_frames.is_empty()) {
             return Err(Failure::call("--merge and --tool-frame need a .yml file to write"));

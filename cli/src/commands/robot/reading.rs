@@ -59,6 +59,7 @@ impl RobotArgs {
                 skip: self.skip.clone(),
                 mount: self.mount_plane.map(|plane| Mount { plane, band }),
                 progress,
+                ..Default::default()
             };
             Robot::read(urdf, &options)
         })?;

@@ -161,12 +161,15 @@ impl Solver {
             let [start, end] = [&self.positions, next].map(|at| vertices.map(|vertex| at[vertex]));
             let signs = [1.0, if kind == FeaturePair::EdgeEdge { 1.0 } else { -1.0 }, -1.0, -1.0];
             separations.extend(
-                kind.linear(&start, &end, &LinearOptions { until: 1.0, clearance: thickness })?.map(|hit| {
-                    Separation {
-                        vertices,
-                        weights: std::array::from_fn(|k| signs[k] * hit.weights[k]),
-                        normal: hit.normal,
-                    }
+                kind.linear(
+                    &start,
+                    &end,
+                    &LinearOptions { until: 1.0, clearance: thickness, ..Default::default() },
+                )?
+                .map(|hit| Separation {
+                    vertices,
+                    weights: std::array::from_fn(|k| signs[k] * hit.weights[k]),
+                    normal: hit.normal,
                 }),
             );
         }

@@ -11,7 +11,9 @@ use rand::{Rng, RngExt};
 const GRAVITY: f64 = 9.81;
 /// The terminal speed over the root of the radius, as it is for drag that grows with the square of speed.
 const TERMINAL: f64 = 20.0;
-const SWEEP: SweepOptions = SweepOptions { tolerance: Some(1e-7), clearance: 0.0 };
+fn sweep_options() -> SweepOptions {
+    SweepOptions { tolerance: Some(1e-7), ..Default::default() }
+}
 
 pub fn ground() -> Result<Mesh> {
     let flat = shapes::sheet(5.0, 5.0, 48, 48)?;
@@ -159,7 +161,8 @@ impl<'a> Rain<'a> {
                 None if !drop.swept(self.step).overlaps(&self.ground.bounds()) => continue,
                 None => (Obstacle::Mesh(self.ground), Motion::still(Pose::identity())),
             };
-            let hit = sweep_sphere((&drop.after(now), &drop.motion(rest)?), (obstacle, &motion), &SWEEP)?;
+            let hit =
+                sweep_sphere((&drop.after(now), &drop.motion(rest)?), (obstacle, &motion), &sweep_options())?;
             meetings.extend(hit.map(|hit| (now + hit.time * rest, own, other)));
         }
         Ok(meetings)
