@@ -94,7 +94,11 @@ impl View for DetectionView<'_> {
     fn seek(&mut self, moment: usize) {
         self.moment = moment;
         let Some((_, mut detection)) = self.detections.get(self.chosen).cloned() else { return };
-        let verdict = match detection.refine(&Allowance { tests: Some(budget(moment)), time: None }) {
+        let verdict = match detection.refine(&Allowance {
+            tests: Some(budget(moment)),
+            time: None,
+            ..Default::default()
+        }) {
             Verdict::Apart => "Apart",
             Verdict::Colliding => "Colliding",
             Verdict::Undecided => "Undecided",

@@ -7,7 +7,7 @@ use crate::camera::Camera;
 use crate::controls::Controls;
 use crate::display::Display;
 use crate::run::on_new_thread;
-use crate::sphere_tree::{gaps, protrusion};
+use crate::sphere_tree::{Fit, protrusion};
 use crate::{Color, Coloring, Item, Result, Scene, Shape, Size, SphereTreeStyle, Still, ViewOptions, files};
 
 const SIZE: Size = Size { width: 360, height: 300 };
@@ -68,11 +68,5 @@ fn scene(comparison: &Comparison, row: &Row, mesh: &Mesh, surface: &Shape) -> Re
     let spheres = comparison.packing(row)?;
     let colored: Vec<_> = spheres.iter().copied().zip(protrusion::colors(mesh, &spheres)).collect();
     let opacity = SphereTreeStyle { color: Coloring::Protrusion, ..Default::default() }.shown_opacity();
-    let (mesh_item, spheres_item) = (Item::new(surface), Item::new(&Shape::spheres(&colored)));
-    // Spheres that lie inside would be hidden by an opaque mesh.
-    if row.excess.is_some_and(|excess| excess < 1e-9) && !row.covers() {
-        return Ok(vec![spheres_item, Item { opacity: 0.3, ..mesh_item }]);
-    }
-    let gaps = gaps(mesh, &spheres).map(|gaps| Item { decal: true, ..Item::new(&gaps) });
-    Ok([mesh_item].into_iter().chain(gaps).chain([Item { opacity, ..spheres_item }]).collect())
+    Ok(Fit::new(mesh, &spheres).scene(Item::new(surface), &Shape::spheres(&colored), opacity))
 }

@@ -29,15 +29,14 @@ pub(super) struct Drawn {
 }
 
 impl SphereTreeView {
-    /// What lies over the mesh in the pane of `focus`.
-    pub(super) fn overlay(&mut self, focus: Focus) -> Scene {
+    /// The mesh and what lies over it in the pane of `focus`.
+    pub(super) fn pane(&mut self, focus: Focus, surface: Item) -> Scene {
         let opacity = self.style.shown_opacity();
         let (mesh, tree) = (self.mesh.clone(), self.trees[focus.tree].1.clone());
-        let work = move || gaps(&mesh, &tree.levels()[focus.level].spheres);
-        let gaps = self.uncovered.get((focus.tree, focus.level), self.waiting, work).cloned().flatten();
+        let work = move || Fit::new(&mesh, &tree.levels()[focus.level].spheres);
+        let fit = self.fits.get((focus.tree, focus.level), self.waiting, work).cloned();
         let Drawn { level, parent, .. } = self.spheres(focus);
-        let mut scene: Scene = gaps.iter().map(|gaps| Item { decal: true, ..Item::new(gaps) }).collect();
-        scene.push(Item { opacity, ..Item::new(level) });
+        let mut scene = fit.unwrap_or(Fit::Around(None)).scene(surface, level, opacity);
         scene.extend(parent.iter().map(|parent| Item { opacity: 0.1, ..Item::new(parent) }));
         scene
     }
@@ -78,8 +77,34 @@ impl SphereTreeView {
     }
 }
 
-/// The surface that `spheres` leave uncovered, if there is any.
-pub(crate) fn gaps(mesh: &Mesh, spheres: &[Sphere]) -> Option<Shape> {
+/// How spheres sit on a mesh.
+#[derive(Clone)]
+pub(crate) enum Fit {
+    /// None sticks out, so an opaque mesh would hide them.
+    Inside,
+    /// With the surface that they leave uncovered, if there is any.
+    Around(Option<Shape>),
+}
+
+impl Fit {
+    pub fn new(mesh: &Mesh, spheres: &[Sphere]) -> Self {
+        let is_inside = |Sphere { center, radius }: &Sphere| {
+            mesh.closest_point(center).distance >= 0.999 * radius && mesh.contains(center)
+        };
+        if spheres.iter().all(is_inside) { Self::Inside } else { Self::Around(gaps(mesh, spheres)) }
+    }
+
+    /// `opacity` is that of spheres that lie around the mesh.
+    pub fn scene(&self, surface: Item, spheres: &Shape, opacity: f32) -> Scene {
+        let Self::Around(gaps) = self else {
+            return vec![Item::new(spheres), Item { opacity: 0.3, ..surface }];
+        };
+        let gaps = gaps.iter().map(|gaps| Item { decal: true, ..Item::new(gaps) });
+        [surface].into_iter().chain(gaps).chain([Item { opacity, ..Item::new(spheres) }]).collect()
+    }
+}
+
+fn gaps(mesh: &Mesh, spheres: &[Sphere]) -> Option<Shape> {
     let corners = uncovered_surface(mesh, spheres).into_flattened();
     let faces = (0..corners.len() as u32).step_by(3).map(|v| [v, v + 1, v + 2]).collect();
     // With no faces there is no mesh.

@@ -15,7 +15,7 @@ use osculate::{Mesh, SphereTree};
 use crate::background::Lazy;
 use crate::{Color, Error, Item, Key, Ray, Result, Scene, Shape, View};
 use drawing::Drawn;
-pub(crate) use drawing::{PALETTE, gaps};
+pub(crate) use drawing::{Fit, PALETTE};
 use selection::{Node, nodes, pick};
 pub use style::{Coloring, SphereTreeStyle};
 
@@ -36,7 +36,7 @@ pub struct SphereTreeView {
     measure_options: MeasureOptions,
     /// All three by tree and level.
     measures: Lazy<(usize, usize), osculate::Result<LevelMeasures>>,
-    uncovered: Lazy<(usize, usize), Option<Shape>>,
+    fits: Lazy<(usize, usize), Fit>,
     protrusions: Lazy<(usize, usize), Vec<Color>>,
 }
 
@@ -65,7 +65,7 @@ impl SphereTreeView {
             waiting: true,
             measure_options: MeasureOptions::default(),
             measures: Lazy::new(),
-            uncovered: Lazy::new(),
+            fits: Lazy::new(),
             protrusions: Lazy::new(),
         }
     }
@@ -124,13 +124,13 @@ impl View for SphereTreeView {
     fn scene(&mut self) -> Scene {
         let stroke = if self.style.wireframe { 1.0 } else { 0.0 };
         let mesh = Item { stroke, filled: !self.style.no_faces, ..Item::new(&self.surface) };
+        if self.trees.is_empty() {
+            return vec![mesh];
+        }
         let mut scene = Scene::new();
         for pane in 0..self.panes() {
-            scene.push(Item { pane, ..mesh.clone() });
-            if !self.trees.is_empty() {
-                let overlay = self.overlay(self.focus_of(self.tree_in(pane)));
-                scene.extend(overlay.into_iter().map(|item| Item { pane, ..item }));
-            }
+            let items = self.pane(self.focus_of(self.tree_in(pane)), mesh.clone());
+            scene.extend(items.into_iter().map(|item| Item { pane, ..item }));
         }
         scene
     }

@@ -78,3 +78,16 @@ fn each_tree_has_a_pane_at_the_level_nearest_in_size() {
     view.choose_pane(0);
     assert_eq!((view.panes(), panes(&mut view), view.focus.tree), (1, Some(0), 1));
 }
+
+#[test]
+fn spheres_that_lie_inside_show_through_the_mesh() {
+    let opacities = |radius| {
+        let trees =
+            vec![("ball".into(), SphereTree::flat(vec![Sphere::new(Point::origin(), radius)]).unwrap())];
+        let mut view =
+            SphereTreeView::new("box".into(), shapes::builtin("box").unwrap(), trees, Default::default());
+        view.scene().iter().map(|item| (item.opacity, item.decal)).collect::<Vec<_>>()
+    };
+    assert_eq!(opacities(0.5), [(1.0, false), (0.3, false)]);
+    assert_eq!(opacities(0.6), [(1.0, false), (1.0, true), (0.35, false)]);
+}
