@@ -1,0 +1,63 @@
+"""Collisions of rigid meshes and cloth, with guarantees.
+
+>>> import osculate
+>>> mesh = osculate.load("builtin:gear")
+>>> osculate.measure(mesh, osculate.pack(mesh, spheres=12)).levels[0].covers_solid
+True
+
+Every call lets go of the GIL, runs on all threads and stops on Ctrl-C. No result depends on their number.
+"""
+
+from . import _native, cloth, robot
+from ._compare import Report, Row, Summary, compare
+from ._continuous import Contact, FeatureHit, linear, sweep
+from ._interference import Distance, Separation, collide, distance, separate
+from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
+from ._mesh import Defects, Mesh, MeshInfo, MeshLike, load, write_mesh
+from ._motion import Motion, Screw
+from ._spheres import Level, SphereTree, grow_to_cover, pack, read_spheres, write_spheres
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Baselines",
+    "Contact",
+    "Defects",
+    "Distance",
+    "Estimate",
+    "FeatureHit",
+    "Level",
+    "LevelMeasures",
+    "Measures",
+    "Mesh",
+    "MeshInfo",
+    "MeshLike",
+    "Motion",
+    "Report",
+    "Row",
+    "Screw",
+    "Separation",
+    "SphereTree",
+    "Summary",
+    "cloth",
+    "collide",
+    "compare",
+    "distance",
+    "grow_to_cover",
+    "linear",
+    "load",
+    "measure",
+    "pack",
+    "read_spheres",
+    "robot",
+    "separate",
+    "set_threads",
+    "sweep",
+    "write_mesh",
+    "write_spheres",
+]
+
+
+def set_threads(count: int | None) -> None:
+    """Runs later calls on this many threads. None is one for each core, or RAYON_NUM_THREADS."""
+    _native.set_threads(count)

@@ -1,0 +1,96 @@
+"""First contacts: of two meshes under screws, and of features on straight lines."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Flags, Floats, floats
+from ._mesh import MeshLike, native
+from ._motion import Motion, common_batch
+from ._plain import build, options
+
+
+@dataclass(frozen=True, eq=False)
+class Contact:
+    """When and where two meshes first meet. `normal` points from B to A.
+
+    `features` are A's and B's, each {"vertex": 7}, {"edge": (7, 9)} or {"face": 4}, and `faces` hold them.
+    `through_hole` says that one body got wholly inside the other by a hole, touching no face.
+    """
+
+    time: float
+    start: Literal["apart", "touching", "a_inside_b", "b_inside_a"]
+    through_hole: bool
+    point: Floats
+    normal: Floats
+    distance: float
+    features: tuple[dict[str, Any], dict[str, Any]]
+    faces: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureHit:
+    """The answers of `linear`. For a batch, each field has a first axis. On a miss the numbers are NaN.
+
+    `weights` are the four corners' shares in the points that meet. `normal` points from the second feature
+    to the side that the first came from.
+    """
+
+    hit: bool | Flags
+    time: float | Floats
+    weights: Floats
+    point: Floats
+    normal: Floats
+
+
+def sweep(
+    a: MeshLike,
+    b: MeshLike,
+    motion_a: Motion | ArrayLike | None = None,
+    motion_b: Motion | ArrayLike | None = None,
+    *,
+    tolerance: float | None = None,
+    clearance: float = 0.0,
+) -> Any:
+    """The first `Contact` of two moving meshes, or None. A batch gives a list of those.
+
+    Never late: the bodies keep the `clearance` before its time, and are within `tolerance` of that at it.
+    The default is a millionth of the smaller body's size. A pose in place of a motion is a body at rest.
+    """
+    first, second = (
+        motion if isinstance(motion, Motion) else Motion.still(motion) for motion in (motion_a, motion_b)
+    )
+    batch, bodies = (
+        common_batch(first._batch, second._batch),
+        [(native(a), first._arrays()), (native(b), second._arrays())],
+    )
+    found = _native.sweep(bodies, math.prod(batch), options(tolerance=tolerance, clearance=clearance))
+    contacts = [None if contact is None else build(Contact, contact) for contact in found]
+    return contacts if batch else contacts[0]
+
+
+def linear(
+    kind: Literal["vertex-face", "edge-edge"],
+    start: ArrayLike,
+    end: ArrayLike,
+    *,
+    until: float = 1.0,
+    clearance: float = 0.0,
+) -> FeatureHit:
+    """First contacts while four corners, of shape (4, 3) or (n, 4, 3), move straight from `start` to `end`.
+
+    The corners are a vertex and a face, or one edge and another. With no `clearance` there is a hit if and
+    only if they touch by the time `until`, and its time is never late and at most 1e-6 early.
+    """
+    before = floats("start", start, (4, 3), (None, 4, 3))
+    after = floats("end", end, before.shape)
+    rows = _native.linear(kind, before, after, options(until=until, clearance=clearance))
+    rows = rows.reshape(*before.shape[:-2], 11)
+    parts = rows[..., 1:5], rows[..., 5:8], rows[..., 8:]
+    if before.ndim == 2:
+        return FeatureHit(not math.isnan(rows[0]), float(rows[0]), *parts)
+    return FeatureHit(~np.isnan(rows[:, 0]), rows[:, 0], *parts)

@@ -1,0 +1,126 @@
+"""Meshes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Protocol, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Flags, Floats, Indices, floats, indices
+from ._plain import PathLike, build
+
+Interior: TypeAlias = Literal["auto", "solid", "sheet"]
+SolidKind: TypeAlias = Literal["closed", "capped", "soup", "sheet"]
+
+
+class MeshLike(Protocol):
+    """Anything with vertices and faces, such as a trimesh."""
+
+    @property
+    def vertices(self) -> ArrayLike: ...
+    @property
+    def faces(self) -> ArrayLike: ...
+
+
+@dataclass(frozen=True)
+class Defects:
+    """Counts of what a clean mesh has none of. Vertices at equal positions count as one."""
+
+    holes: int
+    boundary_edges: int
+    non_manifold_edges: int
+    flipped_faces: int
+    degenerate_faces: int
+    duplicate_faces: int
+    crossing_faces: int
+    unwelded_vertices: int
+    unused_vertices: int
+
+
+@dataclass(frozen=True, eq=False)
+class MeshInfo:
+    """A mesh's size, its solid and its defects. A sheet has no volume."""
+
+    triangles: int
+    vertices: int
+    area: float
+    bounds: Floats
+    closed: bool
+    volume: float | None
+    volume_error: float | None
+    solid: SolidKind
+    parts: int
+    defects: Defects
+
+
+class Mesh:
+    """Triangles that never change. A mesh keeps the hierarchies that its first query builds.
+
+    `interior` says whether an open mesh has an inside: "solid" caps every hole, and "sheet" has none.
+    """
+
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike, interior: Interior = "auto") -> None:
+        arrays = floats("vertices", vertices, (None, 3)), indices("faces", faces, (None, 3))
+        self._native, self._interior = _native.Mesh(*arrays, interior), interior
+
+    @classmethod
+    def _wrap(cls, native: _native.Mesh, interior: Interior = "auto") -> "Mesh":
+        mesh = cls.__new__(cls)
+        mesh._native, mesh._interior = native, interior
+        return mesh
+
+    @property
+    def vertices(self) -> Floats:
+        """Read-only, of shape (n, 3)."""
+        return self._arrays[0]
+
+    @property
+    def faces(self) -> Indices:
+        """Read-only, of shape (n, 3)."""
+        return self._arrays[1]
+
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Indices]:
+        vertices, faces = self._native.vertices(), self._native.faces()
+        vertices.flags.writeable = faces.flags.writeable = False
+        return vertices.reshape(-1, 3), faces.reshape(-1, 3)
+
+    def info(self) -> MeshInfo:
+        """Measures the mesh, and looks for defects."""
+        return build(MeshInfo, self._native.info())
+
+    def contains(self, points: ArrayLike) -> Flags:
+        """For each of (n, 3) points, whether it is in the solid or on it. Exact, except for a soup."""
+        return self._native.contains(floats("points", points, (None, 3)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mesh, (self.vertices, self.faces, self._interior)
+
+    def __repr__(self) -> str:
+        return f"<osculate.Mesh of {len(self.vertices)} vertices and {len(self.faces)} faces>"
+
+
+def load(path: PathLike, *, scale: float = 1.0, interior: Interior = "auto") -> Mesh:
+    """Reads an OBJ, STL, PLY, OFF, glTF, GLB or COLLADA file, or generates "builtin:NAME"."""
+    return Mesh._wrap(_native.Mesh.read(path, scale, interior), interior)
+
+
+def write_mesh(path: PathLike, mesh: MeshLike) -> None:
+    """Writes OBJ or PLY, by extension, whole or not at all."""
+    native(mesh).write(path)
+
+
+def native(mesh: MeshLike) -> _native.Mesh:
+    return as_mesh(mesh)._native
+
+
+def as_mesh(mesh: MeshLike) -> Mesh:
+    if isinstance(mesh, Mesh):
+        return mesh
+    if not (hasattr(mesh, "vertices") and hasattr(mesh, "faces")):
+        raise TypeError(
+            f"a mesh needs `vertices` and `faces`, which this {type(mesh).__name__} lacks: "
+            "use osculate.load(path) or osculate.Mesh(vertices, faces)"
+        )
+    return Mesh(mesh.vertices, mesh.faces)

@@ -1,0 +1,87 @@
+"""What `osculate.robot.measure` gives, in metres and cubic metres."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ._measure import Estimate
+
+
+@dataclass(frozen=True)
+class Mount:
+    """The base stands on the plane at this z in the root link's frame, and needs no cover within `band` of it."""
+
+    plane: float = 0.0
+    band: float = 0.01
+
+
+@dataclass(frozen=True)
+class LinkMeasures:
+    """One link. Spheres on links that are fixed to it help to cover it."""
+
+    link: str
+    spheres: int
+    area: float
+    covers_surface: bool
+    covers_solid: bool | None
+    surface_uncovered: Estimate
+    worst_gap: float | None
+    worst_protrusion: float | None
+    waste: Estimate
+
+
+@dataclass(frozen=True)
+class BlockedPair:
+    """Two links whose spheres meet where no shapes do, and the share of the free poses that they block."""
+
+    links: tuple[str, str]
+    share: float
+
+
+@dataclass(frozen=True)
+class BlockedPoses:
+    """Of the random poses that are `free` for the shapes, the `share` that the spheres block."""
+
+    poses: int
+    free: int
+    share: Estimate
+    missed: int
+    pairs: list[BlockedPair]
+
+
+@dataclass(frozen=True)
+class PoseVerdict:
+    """The pairs of links whose shapes meet in one of the SRDF's poses, and those whose spheres do."""
+
+    name: str
+    colliding_pairs: list[tuple[str, str]]
+    blocking_pairs: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class IgnoredPair:
+    """Two links that are not tested against each other."""
+
+    links: tuple[str, str]
+    reason: Literal["user", "adjacent", "always", "never"]
+
+
+@dataclass(frozen=True)
+class RobotMeasures:
+    """How well spheres fit a whole robot, and how much they get in its way."""
+
+    spheres: int
+    covers_surface: bool
+    covers_solid: bool | None
+    surface_uncovered: Estimate
+    worst_gap: float | None
+    worst_protrusion: float | None
+    waste: Estimate
+    links: list[LinkMeasures]
+    skipped_links: list[str]
+    unknown_links: list[str]
+    blocked_poses: BlockedPoses | None
+    named_poses: list[PoseVerdict]
+    ignored_pairs: list[IgnoredPair]
+    mount: Mount | None
+    below_mount: float | None
+    warnings: list[str]

@@ -1,0 +1,212 @@
+"""Whole robots: a URDF in, and spheres that are proven to cover each link out. Lengths are metres."""
+
+import dataclasses
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Floats, floats
+from ._mesh import Mesh
+from ._plain import PathLike, build, options, several
+from ._robot_measures import (
+    BlockedPair,
+    BlockedPoses,
+    IgnoredPair,
+    LinkMeasures,
+    Mount,
+    PoseVerdict,
+    RobotMeasures,
+)
+from ._spheres import one_budget
+
+__all__ = [
+    "BlockedPair",
+    "BlockedPoses",
+    "IgnoredPair",
+    "Joint",
+    "LinkMeasures",
+    "Mount",
+    "PoseVerdict",
+    "Robot",
+    "RobotMeasures",
+    "SphereModel",
+    "grow_to_cover",
+    "load",
+    "measure",
+    "pack",
+    "read_model",
+    "write_model",
+]
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A joint that moves by itself, with its least and greatest value."""
+
+    name: str
+    limits: tuple[float, float]
+
+
+class Robot:
+    """A tree of links with their shapes. `load` makes one. A pickle holds its paths, and reads them again."""
+
+    name: str
+    links: list[str]
+    joints: list[Joint]
+    named_poses: dict[str, Floats]
+
+    def __init__(self, path: str, reading: dict[str, Any]) -> None:
+        self._source, self._native = (path, reading), _native.Robot(path, reading)
+        self.name, self.links, joints, poses, self._warnings = self._native.describe()
+        self.joints = build(list[Joint], joints)
+        self.named_poses = {pose["name"]: floats("values", pose["joint_values"]) for pose in poses}
+
+    @cached_property
+    def meshes(self) -> dict[str, Mesh]:
+        """The shapes of each link that has any, in its frame. Round ones are finely faceted."""
+        return {
+            link: Mesh._wrap(mesh)
+            for link, mesh in zip(self.links, self._native.meshes())
+            if mesh is not None
+        }
+
+    def link_poses(self, values: ArrayLike) -> dict[str, Floats]:
+        """Each link's 4x4 matrix in the root's frame, given a value for each of `joints`."""
+        matrices = self._native.link_poses(floats("values", values, (len(self.joints),)))
+        return dict(zip(self.links, matrices.reshape(-1, 4, 4)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Robot, self._source
+
+    def __repr__(self) -> str:
+        return f"<osculate.robot.Robot {self.name!r} of {len(self.links)} links>"
+
+
+@dataclass(frozen=True, eq=False)
+class SphereModel:
+    """Each link's spheres in its frame, as rows of x, y, z and radius. The radii include any buffer."""
+
+    links: dict[str, Floats]
+    _from_file: dict[str, Any] = field(default_factory=dict, repr=False)
+
+
+def load(
+    path: PathLike,
+    *,
+    srdf: PathLike | None = None,
+    visual: bool = False,
+    packages: Mapping[str, PathLike] | None = None,
+    skip: str | Iterable[str] = (),
+    mount: Mount | None = None,
+) -> Robot:
+    """Reads a URDF with its collision shapes, or its `visual` ones, but for the links to `skip`.
+
+    The `srdf` names poses and pairs of links to ignore. `packages` gives the folders of package:// names.
+    """
+    reading = options(
+        srdf=None if srdf is None else os.path.abspath(srdf),
+        visual=visual,
+        packages={name: os.path.abspath(folder) for name, folder in (packages or {}).items()},
+        skip=several(skip),
+        mount=None if mount is None else dataclasses.asdict(mount),
+    )
+    robot = Robot(os.fspath(Path(path).absolute()), reading)
+    _warn(robot._warnings)
+    return robot
+
+
+def pack(
+    robot: Robot,
+    spheres: int | None = None,
+    *,
+    max_protrusion: float | None = None,
+    link_spheres: Mapping[str, int] | None = None,
+    margin: float = 0.0,
+    link_margins: Mapping[str, float] | None = None,
+    unblock: bool = True,
+    effort: int = 3,
+    seed: int = 1,
+) -> SphereModel:
+    """Covers every link, with at most `spheres` in all (64 by default) or within `max_protrusion`.
+
+    With `unblock`, some tightness is given up so that the spheres block fewer poses.
+    """
+    budget = one_budget(spheres=spheres, max_protrusion=max_protrusion)
+    given = options(
+        budget=budget,
+        link_spheres=link_spheres,
+        margin=margin,
+        link_margins=link_margins,
+        unblock=unblock,
+        effort=effort,
+        seed=seed,
+    )
+    return _model(_robot(robot).pack(given))
+
+
+def measure(
+    robot: Robot, model: SphereModel | Mapping[str, ArrayLike], *, poses: int = 10_000, seed: int = 1
+) -> RobotMeasures:
+    """Audits anyone's spheres against the robot's shapes, and in this many random `poses`."""
+    return build(RobotMeasures, _robot(robot).measure(_fields(model), options(poses=poses, seed=seed)))
+
+
+def grow_to_cover(robot: Robot, model: SphereModel | Mapping[str, ArrayLike]) -> SphereModel:
+    """Enlarges anyone's spheres until they are proven to cover the robot."""
+    return _model(_robot(robot).grow_to_cover(_fields(model)))
+
+
+def read_model(path: PathLike) -> SphereModel:
+    """Reads a URDF of spheres, a cuRobo configuration or JSON by link, as the extension says."""
+    fields = _native.read_model(path)
+    _warn(fields["warnings"])
+    return _model(fields)
+
+
+def write_model(
+    paths: PathLike | Sequence[PathLike],
+    robot: Robot,
+    model: SphereModel | Mapping[str, ArrayLike],
+    *,
+    merge: PathLike | None = None,
+    tool_frames: str | Sequence[str] = (),
+) -> list[Path]:
+    """Writes a .urdf (with an .srdf beside it), an .srdf, a cuRobo .yml or .json, and gives the files written.
+
+    A cuRobo configuration is new, with these `tool_frames`, or is the file `merge` with the spheres put in.
+    """
+    given = options(merge=merge, tool_frames=several(tool_frames))
+    written, doubts = _robot(robot).write(several(paths), _fields(model), given)
+    _warn(doubts)
+    return written
+
+
+def _robot(robot: Robot) -> _native.Robot:
+    if not isinstance(robot, Robot):
+        raise TypeError(f"expected a robot from osculate.robot.load, not {type(robot).__name__}")
+    return robot._native
+
+
+def _model(fields: dict[str, Any]) -> SphereModel:
+    return SphereModel({link: floats(link, spheres) for link, spheres in fields.pop("links").items()}, fields)
+
+
+def _fields(model: SphereModel | Mapping[str, ArrayLike]) -> dict[str, Any]:
+    links, rest = (model.links, model._from_file) if isinstance(model, SphereModel) else (model, {})
+    rows = {
+        link: floats(f"the spheres of {link!r}", spheres, (None, 4), (0,)).tolist()
+        for link, spheres in dict(links).items()
+    }
+    return rest | {"links": rows}
+
+
+def _warn(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)

@@ -1,0 +1,50 @@
+//! Values on their way between Python and the library. The Python half has checked every array's shape.
+
+use std::io::ErrorKind;
+
+use numpy::{Element, PyArray1, PyReadonlyArrayDyn};
+use osculate::{Error, Point};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::prelude::*;
+use pythonize::Depythonizer;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub type Floats<'py> = PyReadonlyArrayDyn<'py, f64>;
+pub type Object<'py> = Bound<'py, PyAny>;
+
+pub fn exception(error: Error) -> PyErr {
+    match &error {
+        // pyo3 picks the subclass of `OSError` by the kind.
+        Error::Io { source, .. } => {
+            let kind = Some(source.kind()).filter(|kind| *kind != ErrorKind::OutOfMemory);
+            std::io::Error::new(kind.unwrap_or(ErrorKind::Other), error.to_string()).into()
+        }
+        Error::Cancelled => PyKeyboardInterrupt::new_err(()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Reads dicts, lists and numbers. An error names the field.
+pub fn from_plain<T: DeserializeOwned>(object: &Object<'_>) -> PyResult<T> {
+    let read = serde_path_to_error::deserialize(&mut Depythonizer::from_object(object));
+    read.map_err(|error| PyValueError::new_err(error.to_string()))
+}
+
+pub fn to_plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Object<'py>> {
+    Ok(pythonize::pythonize(py, value)?)
+}
+
+/// A copy, since Python may change the array once the GIL is let go.
+pub fn rows<T: Element + Copy, const N: usize>(array: &PyReadonlyArrayDyn<'_, T>) -> PyResult<Vec<[T; N]>> {
+    Ok(array.as_slice()?.as_chunks().0.to_vec())
+}
+
+pub fn points(array: &Floats<'_>) -> PyResult<Vec<Point>> {
+    Ok(array.as_slice()?.as_chunks().0.iter().copied().map(Point::from).collect())
+}
+
+/// A flat array, for the Python half to shape.
+pub fn flat<T: Element>(py: Python<'_>, values: impl IntoIterator<Item = T>) -> Object<'_> {
+    PyArray1::from_iter(py, values).into_any()
+}

@@ -1,0 +1,54 @@
+//! `osculate._native`: the library's calls on flat arrays and plain dicts. The package in `python/osculate`
+//! gives them their signatures, shapes and result types.
+
+mod cloth;
+mod compare;
+mod convert;
+mod mesh;
+mod motion;
+mod queries;
+mod robot;
+mod spheres;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use super::*;
+    #[pymodule_export]
+    use crate::{
+        cloth::{Cloth, front_facing, weld},
+        compare::{Comparison, failed_row, run_job},
+        mesh::Mesh,
+        motion::{pose_vectors, poses_at},
+        queries::{collide, distance, linear, separate, sweep},
+        robot::{Robot, read_model},
+        spheres::{grow_to_cover, measure, pack, read_spheres, tree_budget, write_spheres},
+        work::set_threads,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The library's default options, by call.
+    #[pyfunction]
+    fn defaults(py: Python<'_>) -> PyResult<convert::Object<'_>> {
+        let defaults = serde_json::json!({
+            "pack": osculate::pack::PackOptions::default(),
+            "measure": osculate::measure::MeasureOptions::default(),
+            "compare": osculate::compare::CompareOptions::default(),
+            "separate": osculate::interference::SeparateOptions::default(),
+            "sweep": osculate::continuous::SweepOptions::default(),
+            "linear": osculate::continuous::LinearOptions::default(),
+            "cloth.Cloth.check": osculate::cloth::CheckOptions::default(),
+            "cloth.Cloth.sweep": osculate::cloth::SweepOptions::default(),
+            "cloth.Cloth.safe_step": osculate::cloth::StepOptions::default(),
+            "robot.load": osculate::robot::RobotOptions::default(),
+            "robot.Mount": osculate::robot::Mount::default(),
+            "robot.pack": osculate::robot::RobotPackOptions::default(),
+            "robot.measure": osculate::robot::RobotMeasureOptions::default(),
+        });
+        convert::to_plain(py, &defaults)
+    }
+}

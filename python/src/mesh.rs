@@ -1,0 +1,60 @@
+//! Meshes and their files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::PyReadonlyArrayDyn;
+use osculate::formats::{ReadOptions, read_mesh_with, write_mesh};
+use pyo3::prelude::*;
+
+use crate::convert::{Floats, Object, exception, flat, from_plain, points, rows, to_plain};
+use crate::work::run;
+
+#[pyclass(frozen, from_py_object)]
+#[derive(Clone)]
+pub struct Mesh(pub Arc<osculate::Mesh>);
+
+#[pymethods]
+impl Mesh {
+    #[new]
+    fn new(
+        vertices: Floats<'_>,
+        faces: PyReadonlyArrayDyn<'_, u32>,
+        interior: &Object<'_>,
+    ) -> PyResult<Self> {
+        let mesh = osculate::Mesh::new(points(&vertices)?, rows(&faces)?).map_err(exception)?;
+        Ok(Self(Arc::new(mesh.with_interior(from_plain(interior)?))))
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf, scale: f64, interior: &Object<'_>) -> PyResult<Self> {
+        let interior = from_plain(interior)?;
+        let mesh = run(py, move |progress| {
+            read_mesh_with(path, &ReadOptions { scale, progress, ..Default::default() })
+        })?;
+        Ok(Self(Arc::new(mesh.with_interior(interior))))
+    }
+
+    fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let mesh = self.0.clone();
+        run(py, move |_| write_mesh(path, &mesh))
+    }
+
+    fn vertices<'py>(&self, py: Python<'py>) -> Object<'py> {
+        flat(py, self.0.vertices().iter().flat_map(|vertex| vertex.iter().copied()))
+    }
+
+    fn faces<'py>(&self, py: Python<'py>) -> Object<'py> {
+        flat(py, self.0.faces().iter().flatten().map(|&vertex| i64::from(vertex)))
+    }
+
+    fn info<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let mesh = self.0.clone();
+        to_plain(py, &run(py, move |_| Ok(mesh.info()))?)
+    }
+
+    fn contains<'py>(&self, py: Python<'py>, places: Floats<'_>) -> PyResult<Object<'py>> {
+        let (mesh, places) = (self.0.clone(), points(&places)?);
+        Ok(flat(py, run(py, move |_| Ok(mesh.contains_each(&places)))?))
+    }
+}

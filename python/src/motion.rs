@@ -1,0 +1,74 @@
+//! Poses and motions, in batches.
+
+use numpy::PyUntypedArrayMethods;
+use osculate::motion::{Motion, Screw};
+use osculate::nalgebra::Matrix4;
+use osculate::{Error, Point, Pose, Result, Vector};
+use pyo3::prelude::*;
+
+use crate::convert::{Floats, Object, exception, flat, rows};
+
+/// Paths of shape (cases, poses, 7), and perhaps a screw of 8 numbers for each case, from its one pose.
+pub type MotionsIn<'py> = (Floats<'py>, Option<Floats<'py>>);
+
+/// Reads each of `items`. Of several, the one at fault is named.
+fn numbered<I, T>(
+    kind: &str,
+    items: impl ExactSizeIterator<Item = I>,
+    read: impl Fn(I) -> Result<T>,
+) -> PyResult<Vec<T>> {
+    let is_batch = items.len() > 1;
+    let blame =
+        |index, error| if is_batch { Error::Invalid(format!("{kind} {index}: {error}")) } else { error };
+    items
+        .enumerate()
+        .map(|(index, item)| read(item).map_err(|error| exception(blame(index, error))))
+        .collect()
+}
+
+/// From rows of 3, 7 or 16 numbers.
+pub fn poses(array: &Floats<'_>) -> PyResult<Vec<Pose>> {
+    let width = array.shape().last().copied().unwrap_or(1).max(1);
+    numbered("pose", array.as_slice()?.chunks_exact(width), |numbers| match numbers.len() {
+        16 => Matrix4::from_row_slice(numbers).try_into(),
+        _ => Pose::new(numbers),
+    })
+}
+
+pub fn motions((paths, screws): &MotionsIn<'_>) -> PyResult<Vec<Motion>> {
+    let poses = poses(paths)?;
+    let Some(screws) = screws else {
+        return numbered("path", poses.chunks(paths.shape()[1].max(1)), |path| match path {
+            &[from, to] => Ok(Motion::between(from, to)),
+            _ => Motion::through(path),
+        });
+    };
+    numbered("screw", poses.into_iter().zip(rows(screws)?), |(start, [x, y, z, px, py, pz, angle, slide])| {
+        Ok(Motion::screw(start, Screw::about(&Vector::new(x, y, z), &Point::new(px, py, pz), angle, slide)?))
+    })
+}
+
+/// The case's own item, or the one that serves all cases.
+pub fn pick<T>(items: &[T], case: usize) -> &T {
+    &items[case.min(items.len() - 1)]
+}
+
+#[pyfunction]
+pub fn pose_vectors<'py>(py: Python<'py>, array: Floats<'_>) -> PyResult<Object<'py>> {
+    Ok(flat(py, poses(&array)?.into_iter().flat_map(<[f64; 7]>::from)))
+}
+
+/// The matrix of each motion at each time.
+#[pyfunction]
+pub fn poses_at<'py>(py: Python<'py>, given: MotionsIn<'_>, times: Floats<'_>) -> PyResult<Object<'py>> {
+    let (motions, times) = (motions(&given)?, times.as_slice()?);
+    let poses = motions.iter().flat_map(|motion| times.iter().map(|&time| motion.pose_at(time)));
+    Ok(matrices(py, poses))
+}
+
+/// Each pose's 4x4 matrix, row by row.
+pub fn matrices(py: Python<'_>, poses: impl IntoIterator<Item = Pose>) -> Object<'_> {
+    let by_rows =
+        |pose: Pose| pose.rotation().to_homogeneous().append_translation(pose.translation()).transpose();
+    flat(py, poses.into_iter().flat_map(|pose| <[[f64; 4]; 4]>::from(by_rows(pose))).flatten())
+}

@@ -1,0 +1,107 @@
+//! Queries on two bodies, and the linear tests, in batches.
+
+use osculate::continuous::{FeaturePair, LinearOptions, SweepOptions};
+use osculate::interference::SeparateOptions;
+use osculate::mesh::Posed;
+use osculate::{Result, proximity};
+use pyo3::prelude::*;
+
+use crate::convert::{Floats, Object, exception, flat, from_plain, points, to_plain};
+use crate::mesh::Mesh;
+use crate::motion::{MotionsIn, motions, pick, poses};
+use crate::work::{each, run};
+
+/// A mesh with one pose, or one for each case.
+type Body<'py> = (Mesh, Floats<'py>);
+
+/// Built once, and not by every thread that gets to them first.
+fn prepare(a: &Mesh, b: &Mesh) {
+    [a, b].iter().for_each(|mesh| mesh.0.prepare());
+}
+
+fn at_poses<T: Send + 'static>(
+    py: Python<'_>,
+    [(a, poses_a), (b, poses_b)]: [Body<'_>; 2],
+    count: usize,
+    query: impl Fn(Posed, Posed) -> Result<T> + Send + Sync + 'static,
+) -> PyResult<Vec<T>> {
+    let (poses_a, poses_b) = (poses(&poses_a)?, poses(&poses_b)?);
+    run(py, move |progress| {
+        prepare(&a, &b);
+        each(count, &progress, |case| query(a.0.at(*pick(&poses_a, case)), b.0.at(*pick(&poses_b, case))))
+    })
+}
+
+#[pyfunction]
+pub fn collide<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyResult<Object<'py>> {
+    Ok(flat(py, at_poses(py, bodies, count, |a, b| Ok(proximity::collide(a, b)))?))
+}
+
+/// For each case: the distance, which is 0 only if they collide, and the two points.
+#[pyfunction]
+pub fn distance<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyResult<Object<'py>> {
+    let found = at_poses(py, bodies, count, |a, b| Ok(proximity::distance(a, b)))?;
+    let row = |proximity::Distance { distance, point_a: a, point_b: b, .. }| {
+        [distance, a.x, a.y, a.z, b.x, b.y, b.z]
+    };
+    Ok(flat(py, found.into_iter().flat_map(row)))
+}
+
+#[pyfunction]
+pub fn separate<'py>(
+    py: Python<'py>,
+    bodies: [Body<'_>; 2],
+    count: usize,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let options: SeparateOptions = from_plain(options)?;
+    options.check().map_err(exception)?;
+    to_plain(py, &at_poses(py, bodies, count, move |a, b| osculate::interference::separate(a, b, &options))?)
+}
+
+#[pyfunction]
+pub fn sweep<'py>(
+    py: Python<'py>,
+    bodies: [(Mesh, MotionsIn<'_>); 2],
+    count: usize,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let ([(a, first), (b, second)], options): (_, SweepOptions) = (bodies, from_plain(options)?);
+    options.check().map_err(exception)?;
+    let (first, second) = (motions(&first)?, motions(&second)?);
+    let contacts = run(py, move |progress| {
+        prepare(&a, &b);
+        each(count, &progress, |case| {
+            osculate::continuous::sweep(
+                a.0.along(pick(&first, case)),
+                b.0.along(pick(&second, case)),
+                &options,
+            )
+        })
+    });
+    to_plain(py, &contacts?)
+}
+
+/// For each query: the time, four weights, the point and the normal. All are NaN on a miss.
+#[pyfunction]
+pub fn linear<'py>(
+    py: Python<'py>,
+    kind: &Object<'_>,
+    start: Floats<'_>,
+    end: Floats<'_>,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let (pair, options): (FeaturePair, LinearOptions) = (from_plain(kind)?, from_plain(options)?);
+    options.check().map_err(exception)?;
+    let (start, end) = (points(&start)?, points(&end)?);
+    let rows = run(py, move |progress| {
+        let (start, end) = (start.as_chunks().0, end.as_chunks().0);
+        each(start.len(), &progress, |case| {
+            Ok(pair.linear(&start[case], &end[case], &options)?.map_or([f64::NAN; 11], |hit| {
+                let ([a, b, c, d], p, n) = (hit.weights, hit.point, hit.normal);
+                [hit.time, a, b, c, d, p.x, p.y, p.z, n.x, n.y, n.z]
+            }))
+        })
+    });
+    Ok(flat(py, rows?.into_flattened()))
+}
