@@ -1,10 +1,12 @@
 //! What the fuzz targets share. A reader may refuse its input, but must not panic, hang or run out of memory.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use osculate::formats::{SphereFileOptions, read_mesh, read_spheres, write_spheres};
-use osculate::{Aabb, Point};
+use osculate::robot::{ModelFileOptions, ModelFiles, Robot, SphereModel, read_model};
+use osculate::{Aabb, Point, Sphere};
 
 /// Calls `read` on a file called `name` that holds `bytes`, in a folder of its own.
 pub fn with_file<T>(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
@@ -32,4 +34,19 @@ pub fn spheres(name: &str, bytes: &[u8]) {
             assert_eq!(read_spheres(&copy, &options).expect("our format reads back"), tree);
         }
     });
+}
+
+/// Writes a sphere for each link with a shape to each of `paths`. Whatever is written must read back.
+pub fn write_model(robot: &Robot, paths: &[&Path], options: &ModelFileOptions) {
+    let shaped = robot.links().iter().filter(|link| link.mesh().is_some());
+    let links: BTreeMap<_, _> =
+        shaped.map(|link| (link.name().to_owned(), vec![Sphere::new(Point::origin(), 0.5)])).collect();
+    let model = SphereModel::from(links);
+    for path in paths {
+        let written = ModelFiles::new(robot, &[path], options).and_then(|files| files.write(&model));
+        if written.is_ok() && !model.links.is_empty() {
+            let copy = read_model(path).expect("our own file reads back");
+            assert!(model.links.keys().all(|link| copy.links.contains_key(link)), "a link is lost");
+        }
+    }
 }

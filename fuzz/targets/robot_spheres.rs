@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
-use osculate::robot::{ModelFileOptions, ModelFiles, Robot, RobotOptions, read_model};
-use osculate_fuzz::with_file;
+use osculate::robot::{ModelFileOptions, Robot, RobotOptions, read_model};
+use osculate_fuzz::{with_file, write_model};
 
 static ARM: LazyLock<Robot> = LazyLock::new(|| {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../data/arm/arm.urdf");
@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     with_file("input.yml", bytes, |path| {
         _ = read_model(path);
         let options = ModelFileOptions { merge: Some(path.into()), ..Default::default() };
-        _ = ModelFiles::new(&ARM, &[path.with_file_name("merged.yml")], &options);
+        write_model(&ARM, &[&path.with_file_name("merged.yml")], &options);
     });
 });
