@@ -264,6 +264,26 @@ fn getting_inside_by_a_hole_is_reported_no_later_than_collide_sees_it() {
 }
 
 #[test]
+fn an_axle_with_both_ends_in_open_sockets_is_inside_neither() {
+    let (cube, mut vertices, mut faces) = (block(2.0, 2.0, 2.0), Vec::new(), Vec::new());
+    for side in [1.0, -1.0] {
+        let is_wall = |face: &&[u32; 3]| face.iter().any(|&v| cube.vertices()[v as usize].y * side > 0.0);
+        faces.extend(cube.faces().iter().filter(is_wall).map(|face| face.map(|v| v + vertices.len() as u32)));
+        vertices.extend(cube.vertices().iter().map(|vertex| vertex + Vector::y() * 1.1 * side));
+    }
+    let (sockets, axle) = (Mesh::new(vertices, faces).unwrap(), block(0.2, 1.0, 0.2));
+    let drilling = |slide| {
+        let screw = Screw::about(&Vector::y(), &Point::origin(), 3.0 * TAU, slide).unwrap();
+        against_still(&axle, &Motion::screw(pose("0.1,0,0"), screw), &sockets)
+    };
+    assert!(!collide(axle.at(pose("0.1,0,0")), sockets.at(Pose::identity())));
+    assert_eq!(drilling(0.3), None);
+    // Its lower end passes the upper socket's mouth after a slide of 0.6.
+    let contact = drilling(1.0).unwrap();
+    assert!(contact.through_hole && (0.6 - 1e-6..=0.6).contains(&contact.time), "{contact:?}");
+}
+
+#[test]
 fn a_shaft_that_spins_close_to_its_bore_is_followed_to_the_end() {
     let (bore, shaft) = (shapes::torus(1.0, 0.3, 24, 8).unwrap(), shapes::torus(0.5, 0.19, 24, 8).unwrap());
     let drilling = |shaft: &Mesh, turns: f64, slide| {
