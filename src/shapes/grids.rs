@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use libm::{cos, sin};
+
 use super::{check_length, check_triangle_count, split_quad};
 use crate::error::ensure;
 use crate::{Mesh, Point, Result, Vector};
@@ -14,7 +16,7 @@ pub fn torus(major: f64, minor: f64, segments_major: usize, segments_minor: usiz
     ensure!(minor < major, "the minor radius, {minor}, must be less than the major radius, {major}");
     ensure!(segments_major.min(segments_minor) >= 3, "a torus needs at least 3 segments each way");
     tube(segments_major, segments_minor, minor, |angle| {
-        let outward = Vector::new(angle.cos(), 0.0, angle.sin());
+        let outward = Vector::new(cos(angle), 0.0, sin(angle));
         (Point::from(outward * major), outward, Vector::y())
     })
 }
@@ -37,11 +39,11 @@ pub(super) fn trefoil() -> Result<Mesh> {
     tube(160, 16, 0.2, |t| {
         // The knot lies on a torus, whose normal is across the knot and closes up without a twist.
         let (major, minor) = (0.8, 0.4);
-        let outward = Vector::new((2.0 * t).sin(), (2.0 * t).cos(), 0.0);
-        let normal = outward * (3.0 * t).cos() + Vector::z() * (3.0 * t).sin();
+        let outward = Vector::new(sin(2.0 * t), cos(2.0 * t), 0.0);
+        let normal = outward * cos(3.0 * t) + Vector::z() * sin(3.0 * t);
         let around = outward.cross(&Vector::z());
-        let over = Vector::z() * (3.0 * t).cos() - outward * (3.0 * t).sin();
-        let tangent = around * 2.0 * (major + minor * (3.0 * t).cos()) + over * 3.0 * minor;
+        let over = Vector::z() * cos(3.0 * t) - outward * sin(3.0 * t);
+        let tangent = around * 2.0 * (major + minor * cos(3.0 * t)) + over * 3.0 * minor;
         (Point::from(outward * major + normal * minor), normal, tangent.normalize().cross(&normal))
     })
 }
@@ -59,7 +61,7 @@ fn tube(
     for ring in 0..rings {
         let (center, u, v) = frame(TAU * ring as f64 / rings as f64);
         let angles = (0..sides).map(|side| TAU * side as f64 / sides as f64);
-        vertices.extend(angles.map(|angle| center + (u * angle.cos() + v * angle.sin()) * radius));
+        vertices.extend(angles.map(|angle| center + (u * cos(angle) + v * sin(angle)) * radius));
     }
     Mesh::new(vertices, grid_faces(rings, sides, |i, j| i % rings * sides + j % sides))
 }

@@ -46,7 +46,7 @@ pub fn sphere(radius: f64, subdivisions: usize) -> Result<Mesh> {
 /// Two poles and two staggered rings of five, on the unit sphere.
 fn icosahedron() -> (Vec<Vector>, Vec<[u32; 3]>) {
     let zigzag = (0..10).map(|i| {
-        let (sin, cos) = (TAU * f64::from(i) / 10.0).sin_cos();
+        let (sin, cos) = libm::sincos(TAU * f64::from(i) / 10.0);
         Vector::new(sin, if i % 2 == 0 { 0.5 } else { -0.5 }, cos).normalize()
     });
     let faces = (0..5).flat_map(|i| {
@@ -64,7 +64,9 @@ pub(super) fn rod() -> Result<Mesh> {
     let mut faces = Vec::new();
     for ring in 0..rings {
         let angles = (0..sides).map(|side| TAU * f64::from(side) / f64::from(sides));
-        vertices.extend(angles.map(|angle| Point::new(along(ring), 0.05 * angle.cos(), 0.05 * angle.sin())));
+        vertices.extend(
+            angles.map(libm::sincos).map(|(sin, cos)| Point::new(along(ring), 0.05 * cos, 0.05 * sin)),
+        );
         if ring > 0 {
             faces.extend(band((ring - 1) * sides, ring * sides, sides));
         }
@@ -85,7 +87,7 @@ pub(super) fn gear() -> Result<Mesh> {
     for (on_rim, z) in [(true, -half_width), (true, half_width), (false, half_width), (false, -half_width)] {
         for tooth in 0..teeth {
             vertices.extend(TOOTH.map(|(share, rim)| {
-                let (sin, cos) = (TAU * (f64::from(tooth) + share) / f64::from(teeth)).sin_cos();
+                let (sin, cos) = libm::sincos(TAU * (f64::from(tooth) + share) / f64::from(teeth));
                 let radius = if on_rim { rim } else { bore };
                 Point::new(radius * cos, radius * sin, z)
             }));

@@ -6,7 +6,7 @@ mod xml;
 use std::path::Path;
 
 use hashbrown::HashMap;
-use nalgebra::{Isometry3, Matrix4, Rotation3, Unit};
+use nalgebra::{Isometry3, Matrix3, Matrix4, Unit};
 use roxmltree::{Document, NodeId};
 
 use self::xml::{Element, Ids, child, children, numbers, tag, within};
@@ -58,7 +58,10 @@ fn transform(element: Element<'_>) -> Parsed<Option<Matrix4<f64>>> {
         "rotate" => {
             let [x, y, z, degrees] = numbers(element)?;
             let Some(axis) = Unit::try_new(Vector::new(x, y, z), 0.0) else { return Ok(None) };
-            Rotation3::from_axis_angle(&axis, degrees.to_radians()).to_homogeneous()
+            // Rodrigues' formula, with sines that are the same on every machine.
+            let (sine, cosine) = libm::sincos(degrees.to_radians());
+            let along = *axis * axis.transpose();
+            (along + (Matrix3::identity() - along) * cosine + axis.cross_matrix() * sine).to_homogeneous()
         }
         "lookat" => {
             let values = numbers::<9>(element)?;
