@@ -112,6 +112,19 @@ fn merged(folder: &Folder, old: &str) -> (String, Vec<String>) {
 }
 
 #[test]
+fn a_merge_keeps_no_sphere_that_would_not_load() {
+    let (folder, new) = (Folder::new(), model(&[("base", [0.0, 0.0, 0.0, 0.1])]));
+    for (old, cause) in [
+        ("collision_spheres: {held: [{cen-er: [0, 0, 0], radius: 1}]}", "`held`: missing field `center`"),
+        ("collision_spheres: {held: []}\ncollision_sphere_buffer: {held: wide}", "not a number"),
+    ] {
+        let options = ModelFileOptions { merge: Some(folder.put("old.yml", old)), ..Default::default() };
+        let error = write_model(folder.path("new.yml"), &arm(), &new, &options).unwrap_err().to_string();
+        assert!(error.contains(cause) && !folder.path("new.yml").exists(), "{error}");
+    }
+}
+
+#[test]
 fn a_merge_into_a_blank_template_lists_the_links_and_their_pairs() {
     let folder = Folder::new();
     let blanks = "  collision_link_names: null\n  collision_spheres: null\n  self_collision_ignore: {}\n";

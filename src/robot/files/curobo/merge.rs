@@ -19,6 +19,11 @@ pub(in crate::robot::files) fn merge(
 ) -> Result<Vec<u8>> {
     let (config, spheres) = (Config::read(path)?, model.by_link(robot)?);
     let (old, active) = (config.spheres()?, config.active().unwrap_or_default());
+    // What is kept must load too.
+    for (link, list) in old.iter().filter(|(link, _)| !model.links.contains_key(*link)) {
+        config.entries(link, list)?;
+        config.buffer(link)?;
+    }
     let mut lists = old.clone();
     let mut names = config.get(LINKS).as_array().cloned().unwrap_or_default();
     for (link, spheres) in &model.links {

@@ -70,6 +70,11 @@ impl Config {
         }
     }
 
+    fn entries(&self, link: &str, list: &Value) -> Result<Vec<Entry>> {
+        let wrong = |error| self.file.fault(None, format!("a sphere of link `{link}`: {error}"));
+        Ok(Option::deserialize(list).map_err(wrong)?.unwrap_or_default())
+    }
+
     fn buffer(&self, link: &str) -> Result<f64> {
         let buffer = self.get("collision_sphere_buffer");
         match if buffer.is_object() { &buffer[link] } else { buffer } {
@@ -117,15 +122,13 @@ pub(super) fn read(path: &Path) -> Result<SphereModel> {
     }
     model.rules = config.rules(config.get(IGNORE));
     for (link, list) in config.spheres()? {
-        let wrong = |error| config.file.fault(None, format!("a sphere of link `{link}`: {error}"));
-        let entries: Option<Vec<Entry>> = serde_json::from_value(list).map_err(wrong)?;
+        let entries = config.entries(&link, &list)?;
         if active.as_ref().is_some_and(|active| !active.contains(&link)) {
             model.warnings.push(format!("`{link}` is not in `{LINKS}`, so cuRobo ignores its spheres"));
             continue;
         }
         let buffer = config.buffer(&link)?;
-        let real =
-            entries.iter().flatten().filter(|entry| entry.radius >= 0.0 && entry.radius + buffer >= 0.0);
+        let real = entries.iter().filter(|entry| entry.radius >= 0.0 && entry.radius + buffer >= 0.0);
         let spheres = real.map(|entry| Sphere::new(entry.center.into(), entry.radius + buffer)).collect();
         model.buffers.insert(link.clone(), buffer);
         model.links.insert(link, spheres);
