@@ -14,7 +14,15 @@ _MOST_SUBMITTED = 4096
 
 
 def run_jobs(client: Any, jobs: list[str], record: Callable[[str], None]) -> None:
-    waiting, running, finished = iter(jobs), {}, as_completed(loop=client.loop)
+    # Dask retries a lost job by itself, but blames a death on every job that the worker held.
+    suspects = _run(client, jobs, record, _MOST_SUBMITTED)
+    for job in _run(client, suspects, record, 1):
+        record(_native.failed_row(job, "its worker died each time that it ran, perhaps for lack of memory"))
+
+
+def _run(client: Any, jobs: list[str], record: Callable[[str], None], at_once: int) -> list[str]:
+    """Returns the jobs that Dask gave up on."""
+    waiting, running, finished, lost = iter(jobs), {}, as_completed(loop=client.loop), []
 
     def submit(count: int) -> None:
         for job in itertools.islice(waiting, count):
@@ -23,22 +31,18 @@ def run_jobs(client: Any, jobs: list[str], record: Callable[[str], None]) -> Non
             finished.add(future)
 
     try:
-        submit(_MOST_SUBMITTED)
+        submit(at_once)
         for future in finished:
-            record(_row(future, running[future]))
+            try:
+                record(future.result())
+            except KilledWorker:
+                lost.append(running[future])
             del running[future]
             submit(1)
     finally:
         for future in running:
             future.release()
-
-
-def _row(future: Any, job: str) -> str:
-    """Dask runs a lost job again by itself, and gives up only on one that keeps killing its workers."""
-    try:
-        return str(future.result())
-    except KilledWorker:
-        return _native.failed_row(job, "its worker died each time that it ran, perhaps for lack of memory")
+    return lost
 
 
 def _run_job(job: str, version: str, folder: str) -> str:

@@ -60,13 +60,19 @@ pub fn run<T: Send + 'static>(
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     });
-    pool(py, None)?.spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(progress)))));
+    let threads = pool(py, None)?;
+    threads.spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(progress)))));
     loop {
         let waiting = &mut receiver;
         match py.detach(move || waiting.recv_timeout(SIGNAL_PERIOD)) {
             Ok(Ok(outcome)) => return outcome.map_err(exception),
             Err(RecvTimeoutError::Timeout) => {
-                py.check_signals().inspect_err(|_| stopped.store(true, Ordering::Relaxed))?;
+                if let Err(signal) = py.check_signals() {
+                    stopped.store(true, Ordering::Relaxed);
+                    // One long sweep makes no report, and later calls must not queue behind it.
+                    pool(py, Some(threads.current_num_threads()))?;
+                    return Err(signal);
+                }
             }
             _ => return Err(PyRuntimeError::new_err("a fault in osculate ended the call: please report it")),
         }

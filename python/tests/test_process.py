@@ -6,6 +6,8 @@ import inspect
 import multiprocessing
 import operator
 import pickle
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -32,6 +34,25 @@ def test_ctrl_c_stops_long_work_while_other_threads_run(gear):
     with pytest.raises(KeyboardInterrupt):
         osculate.measure(gear, [[0, 0, 0, 1]], samples=2**36)
     assert osculate.collide(gear, gear)
+
+
+INTERRUPTED_SWEEP = """
+import _thread, threading, osculate
+osculate.set_threads(1)
+ball = osculate.load("builtin:sphere")
+shell = osculate.Mesh(ball.vertices * 1.02, ball.faces, "sheet")
+spin = osculate.Motion.screw([0.004, 0, 0], osculate.Screw([0, 1, 0], point=[0.002, 0, 0], angle=6e4))
+threading.Timer(0.2, _thread.interrupt_main).start()
+try:
+    osculate.sweep(ball, shell, spin, tolerance=1e-5)
+except KeyboardInterrupt:
+    print(osculate.collide(ball, ball))
+"""
+
+
+def test_later_calls_do_not_wait_for_an_interrupted_sweep():
+    command = [sys.executable, "-c", INTERRUPTED_SWEEP]
+    assert subprocess.check_output(command, text=True, timeout=120).strip() == "True"
 
 
 def test_results_do_not_depend_on_the_threads(gear):

@@ -1,6 +1,7 @@
 """Surveys on local clusters, over loopback."""
 
 import csv
+import os
 import subprocess
 import sys
 
@@ -39,7 +40,7 @@ def survey(*words):
 
 
 def table(folder, times=False):
-    with open(folder / "results.csv", newline="") as file:
+    with open(folder / "results.csv", newline="", encoding="utf-8-sig") as file:
         return [
             {name: cell for name, cell in row.items() if times or "seconds" not in name}
             for row in csv.DictReader(file)
@@ -74,6 +75,14 @@ def test_killed_workers_lose_no_row_and_double_none(folder):
         if row["method"] == "killer"
     ]
     assert own == [("2", False, "1"), ("3", False, "1"), ("4", True, "")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_unicode_gets_its_row(folder):
+    (folder / "meshes/box.obj").rename(os.fsdecode(b"meshes/bo\xeete.obj"))
+    osculate.compare("meshes", "here", methods="octree", spheres=8)
+    errors = {row["mesh"]: bool(row["error"]) for row in table(folder / "here")}
+    assert errors == {"bo\ufffdte": False, "broken": True, "gear": False}
 
 
 def test_wrong_calls_name_the_cause(folder):

@@ -22,6 +22,7 @@ pub struct Job {
     /// The mesh's name.
     pub mesh: String,
     /// The mesh's file, as it was given.
+    #[serde(with = "any_path")]
     pub path: PathBuf,
     /// The method.
     pub entry: Entry,
@@ -33,6 +34,32 @@ pub struct Job {
     pub options: JobOptions,
     /// The mesh's fingerprint when the job was listed.
     pub(super) geometry: String,
+}
+
+/// A path as text, or in the system's own encoding if it is not Unicode.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Text(String),
+        Raw(OsString),
+    }
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().to_owned().into_string().map_or_else(Stored::Raw, Stored::Text).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        Ok(match Stored::deserialize(deserializer)? {
+            Stored::Text(text) => text.into(),
+            Stored::Raw(raw) => raw.into(),
+        })
+    }
 }
 
 /// What a method made, and its time by the clock and on the processor.
