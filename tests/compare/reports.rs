@@ -35,7 +35,8 @@ fn names_stay_text_in_every_file() {
     let entries = [files(name, &root.path().join("a.csv")), files("<i>", &root.path().join("<b>.csv"))];
     let report = run(root.path(), &options(&entries)).1;
     let png = [(report.rows[0].key.clone(), vec![1, 2, 3])].into();
-    let pictures = Pictures { png, caption: name.into(), legend: vec![(name.into(), [0; 3])] };
+    let pictures =
+        Pictures { png, caption: name.into(), legend: vec![(name.into(), [0; 3])], ..Default::default() };
     report.write(root.path(), &pictures).unwrap();
     let read = |name| fs::read_to_string(root.path().join(name)).unwrap();
 

@@ -47,6 +47,8 @@ pub struct Pictures {
     pub caption: String,
     /// Labelled colours, in sRGB, to follow the caption.
     pub legend: Vec<(String, [u8; 3])>,
+    #[doc(hidden)]
+    pub _rest_default: (),
 }
 
 impl Report {

@@ -33,12 +33,14 @@ pub struct SequenceFiles {
     pub scale: f64,
     /// Whether an open obstacle has an inside.
     pub interior: Interior,
+    #[doc(hidden)]
+    pub _rest_default: (),
 }
 
 impl Default for SequenceFiles {
     fn default() -> Self {
         let (frames, faces, obstacles, obstacle_faces, interior) = Default::default();
-        Self { frames, faces, obstacles, obstacle_faces, scale: 1.0, interior }
+        Self { frames, faces, obstacles, obstacle_faces, scale: 1.0, interior, _rest_default: () }
     }
 }
 

@@ -43,6 +43,7 @@ impl InputArgs {
             obstacle_faces: self.obstacle_faces.clone(),
             scale: self.mesh.scale,
             interior: self.mesh.interior(),
+            ..Default::default()
         };
         files.check().map_err(Failure::call)?;
         let (mut sequence, paths) = files.open()?;
