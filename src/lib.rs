@@ -30,6 +30,7 @@ mod bvh;
 mod error;
 mod progress;
 mod random;
+mod simd;
 mod statistics;
 
 pub mod cloth;

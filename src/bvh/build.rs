@@ -30,7 +30,7 @@ impl Bvh {
             order: keys.iter().map(|key| key.1).collect(),
             origin: bounds.center(),
             scale: 1.0 / bounds.extents().max().max(1e-150),
-            level: fearless_simd::Level::new(),
+            level: crate::simd::level(),
         };
         bvh.add_node(&keys, &|item, bvh: &Self| bvh.local_box(&bounds_of(item)));
         bvh

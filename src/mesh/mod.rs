@@ -146,12 +146,6 @@ impl Mesh {
         cached(&self.box_tree, || BoxTree::new(self.triangles(), &self.bounds))
     }
 
-    /// Makes queries against another mesh use these vector instructions.
-    #[cfg(test)]
-    pub(crate) fn with_level(self, level: fearless_simd::Level) -> Self {
-        Self { box_tree: BoxTree { level, ..self.box_tree().clone() }.into(), ..self }
-    }
-
     pub(crate) fn parts(&self) -> &Parts {
         cached(&self.parts, || Parts::new(self))
     }

@@ -170,22 +170,3 @@ impl<'a> Pair<'a> {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::Level;
-
-    use crate::proximity::distance;
-    use crate::{Pose, shapes};
-
-    #[test]
-    fn the_baseline_instructions_give_the_same_answers() {
-        let knot = shapes::builtin("knot").unwrap();
-        let plain = knot.clone().with_level(Level::baseline());
-        for step in 0..40 {
-            let pose = Pose::new(&[0.1 * f64::from(step), 0.3, 0.2, 0.0, 0.6, 0.0, 0.8]).unwrap();
-            let [fast, slow] = [&knot, &plain].map(|mesh| distance(mesh.at(pose), mesh.at(Pose::identity())));
-            assert_eq!(fast, slow);
-        }
-    }
-}

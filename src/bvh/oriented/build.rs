@@ -28,7 +28,7 @@ impl BoxTree {
             .collect();
         let mut nodes = vec![BoxNode::default(); 1 + node_count(faces.len())];
         fill(vec![&mut faces], &mut nodes, 0);
-        Self { nodes, origin, radius, level: fearless_simd::Level::new() }
+        Self { nodes, origin, radius, level: crate::simd::level() }
     }
 }
 

@@ -4,7 +4,6 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::cloth::culling::Fans;
@@ -144,7 +143,7 @@ impl Sweeper {
 
     #[inline(always)]
     fn search(&self, objects: &Objects, leaves: Range<usize>, mut visit: impl FnMut(Candidate)) {
-        let (mut overlaps, level) = (Vec::new(), Level::new());
+        let (mut overlaps, level) = (Vec::new(), crate::simd::level());
         for leaf in leaves {
             self.tree.overlaps(level, leaf, &mut overlaps);
             for overlap in &overlaps {

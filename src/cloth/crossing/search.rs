@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::slabs::Slabs;
@@ -129,7 +128,7 @@ impl Search<'_> {
     }
 
     fn in_tree(&self, tree: &Tree<1>, faces: &[[u32; 3]], slabs: &mut Slabs, leaves: Range<usize>) -> Found {
-        let (mut found, mut overlaps, level) = (Found::default(), Vec::new(), Level::new());
+        let (mut found, mut overlaps, level) = (Found::default(), Vec::new(), crate::simd::level());
         for leaf in leaves {
             tree.overlaps(level, leaf, &mut overlaps);
             found.tests += slabs.filter(level, leaf, &mut overlaps);

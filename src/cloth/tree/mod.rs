@@ -123,7 +123,6 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::Level;
     use rand::seq::SliceRandom;
 
     use super::*;
@@ -141,7 +140,7 @@ mod tests {
             let (mut tree, mut found) = (Tree::<1>::default(), Vec::new());
             tree.fit(&objects, [&vertices], 0.0, &[]);
             let of_leaf = |leaf| {
-                tree.overlaps(Level::new(), leaf, &mut found);
+                tree.overlaps(crate::simd::level(), leaf, &mut found);
                 found.len()
             };
             (0..faces.len() / WIDTH).map(of_leaf).sum::<usize>()

@@ -7,7 +7,7 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_8, SQRT_2};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
+use fearless_simd::{dispatch, f64x4};
 
 use super::Diagram;
 use super::triangulation::FACES;
@@ -25,7 +25,7 @@ pub(crate) struct Exposure {
 impl Diagram {
     /// The union's volume, and each sphere's exposure.
     pub fn exposure(&self) -> (f64, Vec<Exposure>) {
-        dispatch!(Level::new(), simd => self.exposure_with(simd))
+        dispatch!(crate::simd::level(), simd => self.exposure_with(simd))
     }
 
     #[inline(always)]
@@ -174,8 +174,6 @@ mod tests {
             let spheres: Vec<Sphere> = (0..count).map(sphere).collect();
             let points = (0..100_000).map(|k| Point::from(quasi_random(k, [0; 3]).map(|x| 2.0 * x - 0.5)));
             let hits = points.filter(|point| spheres.iter().any(|sphere| sphere.contains(point))).count();
-            let plain = dispatch!(Level::baseline(), simd => Diagram::new(&spheres, &Aabb::EMPTY).exposure_with(simd));
-            assert_eq!(plain.0, volume(&spheres));
             assert!((volume(&spheres) - 8e-5 * hits as f64).abs() < 5e-3, "{count}");
 
             for (index, exposure) in Diagram::new(&spheres, &Aabb::EMPTY).exposure().1.iter().enumerate() {

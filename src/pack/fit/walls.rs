@@ -40,7 +40,7 @@ impl Screen {
             _ => normal[k] as f32,
         };
         let column = |k| walls.iter().map(|wall| entry(wall, k)).chain([0.0; 8]).collect();
-        Self { columns: [0, 1, 2, 3].map(column), level: Level::new() }
+        Self { columns: [0, 1, 2, 3].map(column), level: crate::simd::level() }
     }
 
     /// Lists the walls of `run` that may be positive at a corner of `triangle`.

@@ -1,7 +1,7 @@
 //! Looks through the cells around each box, on the widest vector instructions that the processor has.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x8};
+use fearless_simd::{dispatch, u64x8};
 
 use super::grid::{Grid, LANES, Member};
 use super::layout::{Located, SIGNS, WIDEST_SEEKER, probe};
@@ -18,7 +18,7 @@ type Offer<'a> = &'a mut dyn FnMut(&[[u32; 2]]);
 
 /// Offers each pair of boxes that may touch, once. The grids run from coarse to fine.
 pub(super) fn search(grids: &[Grid], boxes: &[Aabb], offer: Offer<'_>) {
-    let level = Level::new();
+    let level = crate::simd::level();
     for (at, fine) in grids.iter().enumerate() {
         if fine.filter.meets(fine.filter) {
             dispatch!(level, simd => fine.search_within(simd, offer));
