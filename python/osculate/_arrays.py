@@ -15,6 +15,14 @@ def floats(name: str, values: ArrayLike, *shapes: tuple[int | None, ...]) -> Flo
     return np.require(_numbers(name, values, shapes), np.float64, ["C", "A", "E"])
 
 
+def finite(name: str, values: ArrayLike, *shapes: tuple[int | None, ...]) -> Floats:
+    """As `floats`, for the calls that leave this check to their caller."""
+    array = floats(name, values, *shapes)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite")
+    return array
+
+
 def indices(name: str, values: ArrayLike, *shapes: tuple[int | None, ...]) -> NDArray[np.uint32]:
     """Whole numbers, even if their type is a float's. None wraps or is cut short."""
     array = _numbers(name, values, shapes)

@@ -46,6 +46,10 @@ class FeatureHit:
     point: Floats
     normal: Floats
 
+    def __bool__(self) -> bool:
+        """`hit`. A batch has no one truth, as an array has none."""
+        return bool(self.hit)
+
 
 def sweep(
     a: MeshLike,
@@ -59,11 +63,15 @@ def sweep(
     """The first `Contact` of two moving meshes, or None. A batch gives a list of those.
 
     Never late: the bodies keep the `clearance` before its time, and are within `tolerance` of that at it.
-    The default is a millionth of the smaller body's size. A pose in place of a motion is a body at rest.
+    The default is a millionth of the smaller body's size. A pose in place of one motion is a body at rest.
     """
-    first, second = (
-        motion if isinstance(motion, Motion) else Motion.still(motion) for motion in (motion_a, motion_b)
-    )
+    motions = motion_a, motion_b
+    if not any(isinstance(motion, Motion) for motion in motions):
+        raise TypeError(
+            "neither body moves: give one a Motion, such as Motion.between(start, end) or "
+            "Motion.screw(start, screw). A batch is one Motion made of arrays"
+        )
+    first, second = (motion if isinstance(motion, Motion) else Motion.still(motion) for motion in motions)
     batch, bodies = (
         common_batch(first._batch, second._batch),
         [(native(a), first._arrays()), (native(b), second._arrays())],

@@ -66,7 +66,7 @@ def measure(
     spheres: Spheres,
     *,
     precision: float = 1e-3,
-    samples: int | None = None,
+    samples: float | None = None,
     sampling: Literal["quasi_random", "plain"] = "quasi_random",
     seed: int = 1,
 ) -> Measures:
@@ -74,5 +74,7 @@ def measure(
 
     It samples until the volume ratio is known to the share `precision`, or else takes `samples` points.
     """
+    if isinstance(samples, float) and samples.is_integer():
+        samples = int(samples)
     given = options(precision=precision, samples=samples, sampling=sampling, seed=seed)
     return build(Measures, _native.measure(native(mesh), native_levels(spheres), given))

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Flags, Floats, Indices, floats, indices
+from ._arrays import Flags, Floats, Indices, finite, floats, indices
 from ._plain import PathLike, build
 
 Interior: TypeAlias = Literal["auto", "solid", "sheet"]
@@ -62,7 +62,7 @@ class Mesh:
 
     def __init__(self, vertices: ArrayLike, faces: ArrayLike, interior: Interior = "auto") -> None:
         arrays = floats("vertices", vertices, (None, 3)), indices("faces", faces, (None, 3))
-        self._native, self._interior = _native.Mesh(*arrays, interior), interior
+        self._native, self._interior = _native.Mesh(*arrays, str(interior)), interior
 
     @classmethod
     def _wrap(cls, native: _native.Mesh, interior: Interior = "auto") -> "Mesh":
@@ -80,6 +80,11 @@ class Mesh:
         """Read-only, of shape (n, 3)."""
         return self._arrays[1]
 
+    @property
+    def interior(self) -> Interior:
+        """As it was given."""
+        return self._interior
+
     @cached_property
     def _arrays(self) -> tuple[Floats, Indices]:
         vertices, faces = self._native.vertices(), self._native.faces()
@@ -92,7 +97,7 @@ class Mesh:
 
     def contains(self, points: ArrayLike) -> Flags:
         """For each of (n, 3) points, whether it is in the solid or on it. Exact, except for a soup."""
-        return self._native.contains(floats("points", points, (None, 3)))
+        return self._native.contains(finite("points", points, (None, 3)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Mesh, (self.vertices, self.faces, self._interior)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Floats, floats
+from ._arrays import Floats, finite, floats
 
 Batch: TypeAlias = tuple[()] | tuple[int]
 """The shape of the cases: () for one that is given alone."""
@@ -97,7 +97,7 @@ class Motion:
 
     def pose_at(self, time: ArrayLike) -> Floats:
         """The 4x4 matrix at a time or at each of several, after the axis of the batch if there is one."""
-        times = floats("time", time)
+        times = finite("time", time)
         return _native.poses_at(self._arrays(), times).reshape(*self._batch, *times.shape, 4, 4)
 
     @property

@@ -26,7 +26,7 @@ class LinkMeasures:
     surface_uncovered: Estimate
     worst_gap: float | None
     worst_protrusion: float | None
-    waste: Estimate
+    waste_volume: Estimate
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class RobotMeasures:
     surface_uncovered: Estimate
     worst_gap: float | None
     worst_protrusion: float | None
-    waste: Estimate
+    waste_volume: Estimate
     links: list[LinkMeasures]
     skipped_links: list[str]
     unknown_links: list[str]

@@ -98,6 +98,8 @@ def one_budget(**kinds: object) -> dict[str, object] | None:
 def native_levels(spheres: Spheres) -> list[tuple[Floats, NDArray[np.uint32]]]:
     if not isinstance(spheres, SphereTree):
         spheres = SphereTree([Level(floats("spheres", spheres))])
+    if not spheres.levels:
+        raise ValueError("a sphere tree needs at least one level")
     return [
         (floats("spheres", level.spheres, (None, 4)), indices("parents", level.parents, (None,)))
         for level in spheres.levels

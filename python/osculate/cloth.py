@@ -64,6 +64,9 @@ class Crossings:
             len(self.pairs) or any(len(other.pairs) or other.vertices_inside for other in self.obstacles)
         )
 
+    def __bool__(self) -> bool:
+        return not self.is_free()
+
 
 @dataclass(frozen=True, eq=False)
 class Contact:
@@ -99,6 +102,9 @@ class Contacts:
     edge_edge: _EdgeEdge
     complete: bool
     obstacles: list[ObstacleContacts] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.first is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +158,7 @@ class Cloth:
         thickness: float = 0.0,
     ) -> Contacts:
         """Every contact, once each, while the vertices move on lines. With no `thickness` it is exact."""
-        frames = _frame("start", start, obstacles_start), _frame("end", end, obstacles_end)
+        frames = _step(start, end, obstacles_start, obstacles_end)
         return build(Contacts, self._native.sweep(*frames, options(first=first, thickness=thickness)))
 
     def safe_step(
@@ -169,7 +175,7 @@ class Cloth:
 
         Features keep the `thickness`, or nine tenths of the distance that they start with if that is less.
         """
-        frames = _frame("start", start, obstacles_start), _frame("end", end, obstacles_end)
+        frames = _step(start, end, obstacles_start, obstacles_end)
         return build(Step, self._native.safe_step(*frames, options(thickness=thickness, back_off=back_off)))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -178,13 +184,22 @@ class Cloth:
 
 def weld(mesh: MeshLike) -> Mesh:
     """The mesh with each corner given to the first vertex at its position. All numbers stay."""
-    return Mesh._wrap(_native.weld(native(mesh)))
+    source = as_mesh(mesh)
+    return Mesh._wrap(_native.weld(native(source)), source.interior)
 
 
 def front_facing(mesh: MeshLike, faces: ArrayLike) -> Floats | None:
     """A direction that proves the patch of `faces` free of self-intersection, or None if that is unknown."""
     direction = _native.front_facing(native(mesh), indices("faces", faces, (None,))).get("direction")
     return None if direction is None else np.array(direction)
+
+
+def _step(
+    start: ArrayLike, end: ArrayLike, obstacles_start: Sequence[ArrayLike], obstacles_end: Sequence[ArrayLike]
+) -> tuple[list[Floats], list[Floats]]:
+    if len(obstacles_start) != len(obstacles_end):
+        raise ValueError("give each obstacle in both obstacles_start and obstacles_end, or none in either")
+    return _frame("start", start, obstacles_start), _frame("end", end, obstacles_end)
 
 
 def _frame(name: str, cloth: ArrayLike, obstacles: Sequence[ArrayLike]) -> list[Floats]:

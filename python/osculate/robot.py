@@ -110,6 +110,8 @@ def load(
 
     The `srdf` names poses and pairs of links to ignore. `packages` gives the folders of package:// names.
     """
+    if not isinstance(mount, Mount | None):
+        raise TypeError(f"mount must be an osculate.robot.Mount, not {type(mount).__name__}")
     reading = options(
         srdf=None if srdf is None else os.path.abspath(srdf),
         visual=visual,
@@ -199,6 +201,9 @@ def _model(fields: dict[str, Any]) -> SphereModel:
 
 
 def _fields(model: SphereModel | Mapping[str, ArrayLike]) -> dict[str, Any]:
+    if not isinstance(model, SphereModel | Mapping):
+        kind = type(model).__name__
+        raise TypeError(f"expected a model from pack or read_model, or spheres by link, not {kind}")
     links, rest = (model.links, model._from_file) if isinstance(model, SphereModel) else (model, {})
     rows = {
         link: floats(f"the spheres of {link!r}", spheres, (None, 4), (0,)).tolist()

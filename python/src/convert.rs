@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use numpy::{Element, PyArray1, PyReadonlyArrayDyn};
 use osculate::{Error, Point};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pythonize::Depythonizer;
 use serde::Serialize;
@@ -28,7 +28,21 @@ pub fn exception(error: Error) -> PyErr {
 /// Reads dicts, lists and numbers. An error names the field.
 pub fn from_plain<T: DeserializeOwned>(object: &Object<'_>) -> PyResult<T> {
     let read = serde_path_to_error::deserialize(&mut Depythonizer::from_object(object));
-    read.map_err(|error| PyValueError::new_err(error.to_string()))
+    read.map_err(|error| {
+        // Python's calls take the fields of these two as arguments of their own.
+        let path = error.path().to_string();
+        let field = path.trim_start_matches("budget.").trim_start_matches("job.").trim_start_matches('.');
+        let (py, cause) = (object.py(), PyErr::from(error.into_inner()));
+        let text = match cause.is_instance_of::<PyOverflowError>(py) {
+            true => "the number is out of range".into(),
+            false => cause.value(py).to_string(),
+        };
+        let text = if field.is_empty() { text } else { format!("{field}: {text}") };
+        match cause.is_instance_of::<PyTypeError>(py) {
+            true => PyTypeError::new_err(text),
+            false => PyValueError::new_err(text),
+        }
+    })
 }
 
 pub fn to_plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Object<'py>> {

@@ -54,3 +54,19 @@ def test_welding_closes_a_seam_and_a_flat_patch_is_free():
     square = osculate.Mesh([*FLOOR, [0, 4, 0], [4, 0, 0], [4, 4, 0]], TWO.faces)
     assert Cloth(square).check().seam_pairs == 1 and Cloth(weld(square)).check().is_free()
     assert front_facing(weld(square), [0, 1]).tolist() == [0, 0, 1] and front_facing(TWO, [0, 1]) is None
+
+
+def test_results_are_true_only_if_something_meets():
+    cloth = Cloth(TWO)
+    assert cloth.check(lowered(2)) and cloth.sweep(lowered(0), lowered(2))
+    assert not cloth.check() and not cloth.sweep(lowered(0), lowered(0.5))
+
+
+def test_an_obstacle_needs_both_ends_of_its_step(box):
+    with pytest.raises(ValueError, match="both obstacles_start and obstacles_end"):
+        Cloth(TWO, [box]).safe_step(lowered(0), lowered(0), [box.vertices + 9])
+
+
+def test_a_welded_sheet_stays_a_sheet(box):
+    welded = osculate.cloth.weld(osculate.Mesh(box.vertices, box.faces, "sheet"))
+    assert welded.interior == welded.info().solid == "sheet"

@@ -36,15 +36,16 @@ def test_ctrl_c_stops_long_work_while_other_threads_run(gear):
     assert osculate.collide(gear, gear)
 
 
+# A ball that tumbles in a close shell for a thousand turns would take hours.
 INTERRUPTED_SWEEP = """
 import _thread, threading, osculate
 osculate.set_threads(1)
 ball = osculate.load("builtin:sphere")
-shell = osculate.Mesh(ball.vertices * 1.02, ball.faces, "sheet")
-spin = osculate.Motion.screw([0.004, 0, 0], osculate.Screw([0, 1, 0], point=[0.002, 0, 0], angle=6e4))
+shell = osculate.Mesh(ball.vertices * 1.002, ball.faces, "sheet")
+spins = [osculate.Motion.screw(None, osculate.Screw(axis, angle=6e3)) for axis in ([0, 1, 0], [1, 0, 0])]
 threading.Timer(0.2, _thread.interrupt_main).start()
 try:
-    osculate.sweep(ball, shell, spin, tolerance=1e-5)
+    osculate.sweep(ball, shell, *spins)
 except KeyboardInterrupt:
     print(osculate.collide(ball, ball))
 """

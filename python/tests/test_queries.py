@@ -94,3 +94,25 @@ def test_linear_tests_alone_and_in_a_batch():
     assert osculate.linear("vertex-face", start, ends[0], until=0.2).hit is False
     with pytest.raises(ValueError, match="case 1: .*finite"):
         osculate.linear("edge-edge", ends, ends * [[[1]], [[np.nan]]])
+
+
+def test_a_linear_miss_is_false():
+    corners = np.array([[0.2, 0.2, 1], [0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    assert not osculate.linear("vertex_face", corners, corners)
+    assert osculate.linear("vertex-face", corners, corners * [1, 1, -1])
+
+
+def test_wrong_arguments_are_named_as_they_were_given(box):
+    for kind, cause, call in [
+        (TypeError, "neither body moves", lambda: osculate.sweep(box, box, [[5, 0, 0], [-5, 0, 0]])),
+        (TypeError, "^spheres: ", lambda: osculate.pack(box, "4")),
+        (ValueError, "^spheres: .*out of range", lambda: osculate.pack(box, -1)),
+        (ValueError, "^effort: .*out of range", lambda: osculate.pack(box, effort=300)),
+        (ValueError, "one level", lambda: osculate.grow_to_cover(box, osculate.SphereTree([]))),
+        (ValueError, "finite", lambda: box.contains([[np.nan, 0, 0]])),
+        (ValueError, "finite", lambda: Motion.still().pose_at(np.nan)),
+        (ValueError, "sheet", lambda: osculate.Mesh(box.vertices, box.faces, None)),
+        (TypeError, "Mount", lambda: osculate.robot.load("arm.urdf", mount=0.0)),
+    ]:
+        with pytest.raises(kind, match=cause):
+            call()

@@ -50,7 +50,7 @@ impl Welding {
 
     pub fn apply(&self, mesh: &Mesh) -> Result<Mesh> {
         let faces = self.faces.iter().map(|face| face.map(|vertex| self.firsts[vertex as usize]));
-        Mesh::new(mesh.vertices().to_vec(), faces.collect())
+        Ok(Mesh::new(mesh.vertices().to_vec(), faces.collect())?.with_interior(mesh.interior()))
     }
 
     /// The two welded vertices that are furthest apart in `mesh`, and their distance, unless none have parted.

@@ -86,6 +86,11 @@ impl Mesh {
         Self { interior, solid: OnceLock::new(), volume: OnceLock::new(), ..self }
     }
 
+    /// What [`Self::with_interior`] has set.
+    pub fn interior(&self) -> Interior {
+        self.interior
+    }
+
     /// The same faces on other vertices, as in another frame of an animation.
     pub fn with_vertices(&self, vertices: Vec<Point>) -> Result<Self> {
         Ok(Self::new(vertices, self.faces.clone())?.with_interior(self.interior))
