@@ -59,11 +59,11 @@ fn row(read: impl Fn() -> Result<Robot>, file: &str) -> Result<()> {
         published.spheres,
         100.0 * published.surface_uncovered.value,
         1e3 * published.worst_gap.unwrap_or(f64::INFINITY),
-        1e3 * grown.waste.value,
+        1e3 * grown.waste_volume.value,
         blocked(&grown),
-        1e3 * ours.waste.value,
+        1e3 * ours.waste_volume.value,
         blocked(&ours),
-        ours.waste.value / grown.waste.value,
+        ours.waste_volume.value / grown.waste_volume.value,
         robot.links().iter().filter_map(time).sum::<f64>(),
     );
     Ok(())
@@ -75,7 +75,7 @@ fn plot(robot: &Robot, file: &str) -> Result<()> {
         let point = |count: usize| {
             let found = audit(robot, &pack(robot, &options(count, unblock))?)?;
             let named = found.named_poses.iter().filter(|pose| pose.is_blocked()).count();
-            let (share, waste) = (blocked(&found), 1e3 * found.waste.value);
+            let (share, waste) = (blocked(&found), 1e3 * found.waste_volume.value);
             eprintln!(
                 "{name}, {count} spheres: {share:.1}% and {named} named poses blocked, {waste:.2} L of waste"
             );

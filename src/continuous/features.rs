@@ -10,8 +10,10 @@ use crate::{Point, Vector};
 #[serde(rename_all = "kebab-case")]
 pub enum FeaturePair {
     /// A vertex, then the three corners of a face.
+    #[serde(alias = "vertex_face")]
     VertexFace,
     /// The two ends of one edge, then those of the other.
+    #[serde(alias = "edge_edge")]
     EdgeEdge,
 }
 

@@ -33,6 +33,7 @@ pub enum Sampling {
     Plain,
     /// Equal shares for equal cells, and in each a randomly shifted low-discrepancy sequence.
     #[default]
+    #[serde(alias = "quasi-random")]
     QuasiRandom,
 }
 

@@ -24,9 +24,7 @@ fn every_stop_is_safe_and_resuming_ends_in_the_exact_answer() {
         let mut stepped = Detection::new(&bodies[case % 3], a, &bodies[case / 3 % 3], b);
         let (mut whole, loops) = (stepped.clone(), intersect(ring.at(a), ring.at(b)).loops);
         let mut allowed = 0;
-        while stepped.refine(&Allowance { tests: Some(37), time: None, ..Default::default() })
-            == Verdict::Undecided
-        {
+        while stepped.refine(&Allowance { tests: Some(37), ..Default::default() }) == Verdict::Undecided {
             allowed += 37;
             assert_eq!(stepped.tests(), allowed);
             for points in &loops {
@@ -49,7 +47,7 @@ fn containment_needs_no_budget_and_no_time_decides_nothing_else() {
     let meshes = [cuboid([0.1; 3]), cuboid([9.0; 3])];
     let [die, room] = meshes.each_ref().map(|mesh| CoveredMesh::new(mesh, &tree(mesh, TREE)).unwrap());
     let verdict = |x: f64, time| {
-        let allowance = Allowance { tests: None, time: Some(time), ..Default::default() };
+        let allowance = Allowance { time_limit: Some(time), ..Default::default() };
         Detection::new(&die, Pose::new(&[x, 0.0, 0.0]).unwrap(), &room, Pose::identity()).refine(&allowance)
     };
     assert_eq!(

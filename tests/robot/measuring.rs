@@ -23,7 +23,7 @@ fn spheres_on_fixed_links_count_and_unknown_links_are_flagged() {
     let theirs = model(&[("tag", [0.0, 1.0, 0.0, 0.6]), ("cub", [0.0, 0.0, 0.0, 9.0])]);
     let found = audit(&robot, &theirs);
     assert_near(found.surface_uncovered, 1.0 - PI * 0.11);
-    assert_near(found.waste, 6.0 * PI * 0.01 * (0.6 - 0.1 / 3.0));
+    assert_near(found.waste_volume, 6.0 * PI * 0.01 * (0.6 - 0.1 / 3.0));
     assert!((found.worst_gap.unwrap() - (0.75f64.sqrt() - 0.6)).abs() < 1e-4);
     assert_eq!((found.spheres, &found.unknown_links[..]), (1, &["cub".to_owned()][..]));
     assert!(found.warnings[0].contains("the nearest is `cube`"));
@@ -93,7 +93,8 @@ fn what_a_mounting_plane_leaves_out_is_told_and_can_still_be_hit() {
         joint("prismatic", "base", "tool", r#"<limit lower="0" upper="4"/>"#),
     ];
     let on = |plane| {
-        let options = RobotOptions { mount: Some(Mount { plane, band: 0.01 }), ..RobotOptions::default() };
+        let options =
+            RobotOptions { mount: Some(Mount { plane, ..Default::default() }), ..RobotOptions::default() };
         Folder::new().robot_with(&body.concat(), &options).unwrap()
     };
     let robot = on(0.0);

@@ -39,7 +39,8 @@ fn sharing_wastes_less_than_equal_counts() {
     let arm = arm();
     let links = ["base", "upper_arm", "forearm", "hand", "left_finger", "right_finger"];
     let equal = RobotPackOptions { link_spheres: links.map(|link| (link.into(), 6)).into(), ..quick(37) };
-    let [shared, equal] = [quick(37), equal].map(|options| audit(&arm, &pack(&arm, &options).unwrap()).waste);
+    let [shared, equal] =
+        [quick(37), equal].map(|options| audit(&arm, &pack(&arm, &options).unwrap()).waste_volume);
     assert!(shared.high < equal.low, "{shared:?} {equal:?}");
 }
 
@@ -115,8 +116,10 @@ fn unblocking_frees_poses_whatever_the_threads() {
 
 #[test]
 fn a_mounted_base_is_covered_above_the_band_and_reaches_less_far_down() {
-    let mounted =
-        arm_with(RobotOptions { mount: Some(Mount { plane: 0.0, band: 0.02 }), ..RobotOptions::default() });
+    let mounted = arm_with(RobotOptions {
+        mount: Some(Mount { band: 0.02, ..Default::default() }),
+        ..RobotOptions::default()
+    });
     let options = RobotPackOptions { link_spheres: [("base".into(), 20)].into(), ..quick(30) };
     let [plain, model] = [&arm(), &mounted].map(|robot| pack(robot, &options).unwrap());
     let [before, after] = [&plain, &model].map(|model| audit(&mounted, model).below_mount.unwrap());

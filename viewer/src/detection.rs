@@ -94,11 +94,8 @@ impl View for DetectionView<'_> {
     fn seek(&mut self, moment: usize) {
         self.moment = moment;
         let Some((_, mut detection)) = self.detections.get(self.chosen).cloned() else { return };
-        let verdict = match detection.refine(&Allowance {
-            tests: Some(budget(moment)),
-            time: None,
-            ..Default::default()
-        }) {
+        let verdict = match detection.refine(&Allowance { tests: Some(budget(moment)), ..Default::default() })
+        {
             Verdict::Apart => "Apart",
             Verdict::Colliding => "Colliding",
             Verdict::Undecided => "Undecided",

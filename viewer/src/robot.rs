@@ -103,7 +103,7 @@ impl View for RobotView<'_> {
                     format!("{:.1}% is uncovered{gap}", 100.0 * measures.surface_uncovered.value)
                 }
             });
-            ui.label(format!("Waste: {:.2} L", 1e3 * measures.waste.value));
+            ui.label(format!("Waste: {:.2} L", 1e3 * measures.waste_volume.value));
             ui.add(egui::Slider::new(&mut self.opacity, 0.0..=1.0).show_value(false).text("Opacity"));
             ui.separator();
         }

@@ -39,7 +39,7 @@ pub struct Args {
     tests: Option<u64>,
     /// With --trees: stop each case after this many seconds
     #[arg(long, value_name = "SECONDS", requires = "trees", value_parser = parse_time)]
-    time: Option<Duration>,
+    time_limit: Option<Duration>,
     #[command(flatten)]
     bodies: BodyArgs,
 }
@@ -77,8 +77,11 @@ pub fn run(args: &Args, context: &Context) -> Result {
         let (first, second) = (covered(&first, path_a)?, covered(&second, path_b)?);
         return cases.answer(context, |&Poses { a, b }| {
             let mut detection = Detection::new(&first, a, &second, b);
-            let verdict =
-                detection.refine(&Allowance { tests: args.tests, time: args.time, ..Default::default() });
+            let verdict = detection.refine(&Allowance {
+                tests: args.tests,
+                time_limit: args.time_limit,
+                ..Default::default()
+            });
             let (colliding, contacts) = (verdict != Verdict::Apart, detection.contacts().collect());
             Ok(Answer::Refined { colliding, verdict, tests: detection.tests(), contacts })
         });

@@ -47,8 +47,9 @@ pub struct Args {
     /// The built-in methods; the others are held against the first [default: those that cover]
     #[arg(long, alias = "method", value_name = "M,...", value_delimiter = ',', value_parser = method_parser())]
     methods: Vec<Method>,
-    /// The budgets
+    /// The budgets [default: 8,64,512]
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_values_t = CompareOptions::default().spheres)]
+    #[arg(hide_default_value = true)]
     spheres: Vec<usize>,
     /// Run this many seeds, counting up from --seed
     #[arg(long, value_name = "N", default_value_t = CompareOptions::default().seeds)]

@@ -43,7 +43,8 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Answer {
-    output: String,
+    outputs: [String; 1],
+    #[serde(skip)]
     content: String,
 }
 
@@ -51,7 +52,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     formats::ensure_not_input(&args.output, std::iter::once(&args.input).chain(&args.mesh))?;
     let is_mesh = formats::is_mesh_file(&args.input) || args.input.to_string_lossy().starts_with("builtin:");
     let content = if is_mesh { convert_mesh(args, context) } else { convert_spheres(args, context) }?;
-    context.print(&Answer { output: args.output.display().to_string(), content })
+    context.print(&Answer { outputs: [args.output.display().to_string()], content })
 }
 
 fn convert_mesh(args: &Args, context: &Context) -> Result<String> {
@@ -89,6 +90,6 @@ fn convert_spheres(args: &Args, context: &Context) -> Result<String> {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Wrote {}: {}.", self.output, self.content)
+        writeln!(f, "Wrote {}: {}.", self.outputs[0], self.content)
     }
 }

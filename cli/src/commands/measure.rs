@@ -66,6 +66,7 @@ pub struct SamplingArgs {
 enum Placement {
     /// A low-discrepancy sequence in each cell of a grid, which needs far fewer samples
     #[default]
+    #[value(alias = "quasi_random")]
     QuasiRandom,
     /// Independent uniform points
     Plain,

@@ -62,7 +62,7 @@ pub struct Args {
     /// Write the spheres to a .json, .csv or .sph file, or as an .obj or .ply mesh; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
-    /// The format to write. Of several outputs, a .csv, .sph, .obj or .ply keeps its own
+    /// The format to write. Of several outputs, it is for those whose extension leaves it open
     #[arg(long, requires = "output", ignore_case = true, value_parser = sphere_files::format_parser())]
     format: Option<SphereFormat>,
     #[command(flatten)]
@@ -108,8 +108,10 @@ impl Args {
 
     /// The format that `path` will be written in, or why it cannot be.
     fn check_output(&self, path: &Path) -> Result<SphereFormat> {
+        use SphereFormat::{Foam, MorphIt, Osculate, Plain};
+        let names_a_json = matches!(self.format, Some(Plain | Foam | MorphIt));
         let own = SphereFormat::from_path(path)
-            .filter(|&own| self.output.len() > 1 && own != SphereFormat::Osculate);
+            .filter(|&own| self.output.len() > 1 && !(own == Osculate && names_a_json));
         ensure_not_input(path, [&self.mesh])?;
         Ok(check_sphere_output(
             path,
@@ -128,17 +130,12 @@ struct Answer {
     triangles: usize,
     /// The packing alone, without reading, proving or measuring.
     seconds: f64,
-    outputs: Vec<Written>,
+    outputs: Vec<String>,
+    /// What each of those holds, in words.
+    #[serde(skip)]
+    contents: Vec<String>,
     #[serde(flatten)]
     measures: Measures,
-}
-
-#[derive(Serialize)]
-struct Written {
-    path: String,
-    format: String,
-    #[serde(skip)]
-    content: String,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
@@ -165,19 +162,18 @@ pub fn run(args: &Args, context: &Context) -> Result {
         )));
     }
 
-    let write = |(path, format): (&PathBuf, SphereFormat)| -> Result<Written> {
+    let write = |(path, format): (&PathBuf, SphereFormat)| -> Result<(String, String)> {
         let options = SphereFileOptions {
             format: Some(format),
             mesh_bounds: Some(mesh.bounds()),
             ..Default::default()
         };
         context.watch("writing", |_| write_spheres(path, &tree, &options))?;
-        let content = sphere_files::describe_content(&tree, format);
-        Ok(Written { path: path.display().to_string(), format: format.to_string(), content })
+        Ok((path.display().to_string(), sphere_files::describe_content(&tree, format)))
     };
     // One format may refuse a tree that another takes, so each is tried before any failure ends the run.
-    let outputs: Vec<Result<Written>> = args.output.iter().zip(formats).map(write).collect();
-    let outputs = outputs.into_iter().collect::<Result<_>>()?;
+    let written: Vec<Result<_>> = args.output.iter().zip(formats).map(write).collect();
+    let (outputs, contents) = written.into_iter().collect::<Result<_>>()?;
     context.print(&Answer {
         method,
         budget,
@@ -187,6 +183,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         triangles: mesh.faces().len(),
         seconds,
         outputs,
+        contents,
         measures,
     })
 }
@@ -230,6 +227,9 @@ impl fmt::Display for Answer {
         if self.outputs.is_empty() {
             writeln!(f, "Nothing was written: pass -o FILE to keep the spheres.")?;
         }
-        self.outputs.iter().try_for_each(|file| writeln!(f, "Wrote {}: {}.", file.path, file.content))
+        self.outputs
+            .iter()
+            .zip(&self.contents)
+            .try_for_each(|(path, content)| writeln!(f, "Wrote {path}: {content}."))
     }
 }

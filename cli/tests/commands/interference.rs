@@ -98,7 +98,9 @@ fn trees_stop_early_on_the_safe_side_and_must_cover() {
     for (name, radius) in [("wide.csv", 2), ("narrow.csv", 1)] {
         std::fs::write(folder.path().join(name), format!("0,0,0,{radius}\n")).unwrap();
     }
-    for (budget, colliding, verdict) in [("--tests 2", true, "undecided"), ("--time 60", false, "apart")] {
+    for (budget, colliding, verdict) in
+        [("--tests 2", true, "undecided"), ("--time-limit 60", false, "apart")]
+    {
         let found =
             &answers(folder.path(), "collide", &format!("--a 0,1.1,0 --trees wide.csv wide.csv {budget}"))[0];
         assert_eq!((&found["colliding"], &found["verdict"]), (&json!(colliding), &json!(verdict)));

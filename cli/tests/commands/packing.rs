@@ -38,9 +38,10 @@ fn what_pack_writes_measures_the_same_in_every_format() {
     let here = folder.path();
     let packed = json(
         here,
-        "pack builtin:gear --branch 3 --depth 2 --effort 1 --samples 4096 -o a.json -o a.csv -o a.sph",
+        "pack builtin:gear --branch 3 --depth 2 --effort 1 --samples 4096 -o a.json -o a.csv -o a.sph --format csv",
     );
     assert_eq!(packed["method"], "tight");
+    assert_eq!(packed["outputs"], serde_json::json!(["a.json", "a.csv", "a.sph"]));
     assert_eq!(json(here, "measure builtin:gear a.json --samples 4096")["levels"], packed["levels"]);
     assert_eq!(run(here, "convert a.json -o foam.json --format foam").0, 0);
     for file in ["a.csv", "a.sph", "foam.json"] {

@@ -24,7 +24,7 @@ fn what_robot_pack_writes_measures_the_same_and_can_be_grown() {
     );
     assert_eq!(packed["outputs"], serde_json::json!(["s.urdf", "s.yml", "s.srdf"]));
     for file in ["s.urdf", "s.yml"] {
-        let found = json(here, &format!("robot measure arm.urdf {file} --grow grown.json {flags}"));
+        let found = json(here, &format!("robot measure arm.urdf {file} --grow -o grown.json {flags}"));
         assert_eq!((&found["links"], &found["blocked_poses"]), (&packed["links"], &packed["blocked_poses"]));
         assert!(found["covers_surface"] == false && found["grown"]["covers_surface"] == true);
     }

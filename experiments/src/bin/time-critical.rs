@@ -42,7 +42,7 @@ struct Row {
 }
 
 fn row(method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, bool)]) -> Row {
-    let allowance = Allowance { tests: Some(budget), time: None, ..Default::default() };
+    let allowance = Allowance { tests: Some(budget), ..Default::default() };
     let mut seconds = Vec::new();
     let judge = |&(pose, truth): &(Pose, bool)| {
         let start = Instant::now();

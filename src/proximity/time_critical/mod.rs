@@ -22,7 +22,7 @@ pub struct Allowance {
     /// Tests of two spheres, or steps of the exact query that follows the last level.
     pub tests: Option<u64>,
     /// Time on the clock. It is overrun by at most 32 tests.
-    pub time: Option<Duration>,
+    pub time_limit: Option<Duration>,
     #[doc(hidden)]
     pub _rest_default: (),
 }
@@ -105,7 +105,7 @@ impl<'a> Detection<'a> {
 
     /// Goes on until the answer is certain or the allowance runs out. It can be called again.
     pub fn refine(&mut self, allowance: &Allowance) -> Verdict {
-        let deadline = allowance.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = allowance.time_limit.and_then(|time| Instant::now().checked_add(time));
         let mut left = allowance.tests.unwrap_or(u64::MAX);
         while self.verdict == Verdict::Undecided
             && left > 0

@@ -52,7 +52,7 @@ pub struct RobotMeasures {
     /// The worst of the links' protrusions.
     pub worst_protrusion: Option<f64>,
     /// The sum of the links' wastes.
-    pub waste: Estimate,
+    pub waste_volume: Estimate,
     /// Each link that has shapes or spheres.
     pub links: Vec<LinkMeasures>,
     /// The links whose shapes no measure speaks of: those skipped, or wholly below the mounting band.
@@ -104,7 +104,7 @@ pub struct LinkMeasures {
     /// The greatest distance from its own spheres to its shapes; `None` if it lacks either.
     pub worst_protrusion: Option<f64>,
     /// The volume of its spheres outside its shapes and those fixed to it. Overlaps count once.
-    pub waste: Estimate,
+    pub waste_volume: Estimate,
 }
 
 /// Audits anyone's spheres against the robot's shapes.
@@ -160,7 +160,7 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
         covers_surface: links.iter().all(|link| link.covers_surface),
         surface_uncovered: Estimate { high: uncovered.high.min(1.0), ..uncovered },
         worst_gap: links.iter().try_fold(0.0f64, |worst, link| Some(worst.max(link.worst_gap?))),
-        waste: sum(links.iter().map(|link| (link.waste, 1.0))),
+        waste_volume: sum(links.iter().map(|link| (link.waste_volume, 1.0))),
         links,
         blocked_poses,
         named_poses,
@@ -195,7 +195,7 @@ fn measure_link(
         surface_uncovered: Estimate::exact(0.0),
         worst_gap: Some(0.0),
         worst_protrusion: None,
-        waste: waste::of_link(robot, link, spheres, seed),
+        waste_volume: waste::of_link(robot, link, spheres, seed),
     };
     let Some(geometry) = &robot.links[link].geometry else { return Ok(found) };
     found.area = geometry.outline.area();

@@ -48,18 +48,21 @@ pub struct Mount {
     pub plane: f64,
     /// The base needs no cover below this height above the plane. 0.01 by default.
     pub band: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
 }
 
 impl Default for Mount {
     fn default() -> Self {
-        Self { plane: 0.0, band: 0.01 }
+        Self { plane: 0.0, band: 0.01, _rest_default: () }
     }
 }
 
 impl Robot {
     /// Reads a URDF, and the meshes of the shapes that are to be covered.
     pub fn read(path: impl AsRef<Path>, options: &RobotOptions) -> Result<Self> {
-        if let Some(Mount { plane, band }) = options.mount {
+        if let Some(Mount { plane, band, .. }) = options.mount {
             ensure!(
                 plane.abs() <= MAX_COORDINATE,
                 "the mounting plane's height must be a number, not {plane}"

@@ -95,7 +95,7 @@ impl fmt::Display for Summary {
         }
         let mut headings = vec!["frame".to_owned(), "source".into(), "pairs".into()];
         headings.extend(
-            (0..self.obstacles.len()).flat_map(|k| [format!("pairs with {k}"), format!("inside {k}")]),
+            (0..self.obstacles.len()).flat_map(|k| [format!("with obstacle {k}"), "inside it".into()]),
         );
         headings.push("curves".into());
         table(f, &headings.iter().map(String::as_str).collect::<Vec<_>>(), &self.rows)?;

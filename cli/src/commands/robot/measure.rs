@@ -25,7 +25,7 @@ The measures, in which spheres on links fixed to a link help to cover it:
 
 Examples:
   osculate robot measure panda.urdf panda_spherized.urdf --srdf panda.srdf
-  osculate robot measure panda.urdf franka.yml --grow grown.yml --merge franka.yml";
+  osculate robot measure panda.urdf franka.yml --grow -o grown.yml --merge franka.yml";
 
 /// Audit anyone's spheres against a robot's shapes, and grow them to cover
 #[derive(clap::Args)]
@@ -35,9 +35,12 @@ pub struct Args {
     urdf: PathBuf,
     /// Its spheres: a .urdf, a cuRobo .yml or .json by link
     spheres: PathBuf,
-    /// Write the spheres grown to cover, as .urdf, .srdf, .yml or .json; may be repeated
-    #[arg(long, value_name = "FILE")]
-    grow: Vec<PathBuf>,
+    /// Also enlarge the spheres until they cover, and measure those
+    #[arg(long)]
+    grow: bool,
+    /// Write the grown spheres, as .urdf, .srdf, .yml or .json; may be repeated
+    #[arg(short, long, value_name = "FILE", requires = "grow")]
+    output: Vec<PathBuf>,
     #[command(flatten)]
     poses: PoseArgs,
     #[command(flatten)]
@@ -78,10 +81,10 @@ struct Answer {
 pub fn run(args: &Args, context: &Context) -> Result {
     let model = read_model(&args.spheres)?;
     let robot = args.reading.read(&args.urdf, context)?;
-    let files = args.curobo.files(&args.grow, &robot, Some(&args.spheres))?;
+    let files = args.curobo.files(&args.output, &robot, Some(&args.spheres))?;
     let measures = args.poses.measure(&robot, &model, context)?;
     let (mut grown, mut outputs) = (None, Vec::new());
-    if !args.grow.is_empty() {
+    if args.grow {
         let model = context.watch("growing", |progress| grow_to_cover(&robot, &model, &progress))?;
         outputs = outputs::write(&files, &model)?;
         grown = Some(args.poses.measure(&robot, &model, context)?);

@@ -67,6 +67,7 @@ pub struct Args {
 struct Answer {
     robot: String,
     budget: Budget,
+    margin: f64,
     effort: u8,
     seed: u64,
     seconds: f64,
@@ -98,7 +99,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let outputs = outputs::write(&files, &model)?;
     let measures = args.poses.measure(&robot, &model, context)?;
     let (robot, effort, seed) = (robot.name().into(), args.effort, context.seed);
-    context.print(&Answer { robot, budget, effort, seed, seconds, measures, outputs })
+    context.print(&Answer { robot, budget, margin: args.margin, effort, seed, seconds, measures, outputs })
 }
 
 impl fmt::Display for Answer {

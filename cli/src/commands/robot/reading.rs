@@ -57,7 +57,7 @@ impl RobotArgs {
                 packages: self.package.iter().cloned().collect(),
                 srdf: self.srdf.clone(),
                 skip: self.skip.clone(),
-                mount: self.mount_plane.map(|plane| Mount { plane, band }),
+                mount: self.mount_plane.map(|plane| Mount { plane, band, ..Default::default() }),
                 progress,
                 ..Default::default()
             };

@@ -30,10 +30,18 @@ pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
     };
     let rows = all.links.iter().map(|link| {
         let uncovered = link.surface_uncovered.value;
-        row(&link.link, link.spheres, uncovered, link.worst_gap, link.worst_protrusion, link.waste.value)
+        row(
+            &link.link,
+            link.spheres,
+            uncovered,
+            link.worst_gap,
+            link.worst_protrusion,
+            link.waste_volume.value,
+        )
     });
     let uncovered = all.surface_uncovered.value;
-    let total = row("(all)", all.spheres, uncovered, all.worst_gap, all.worst_protrusion, all.waste.value);
+    let total =
+        row("(all)", all.spheres, uncovered, all.worst_gap, all.worst_protrusion, all.waste_volume.value);
     let headings = ["link", "spheres", "uncovered", "worst gap, mm", "protrusion, mm", "waste, L"];
     table(f, &headings, &Vec::from_iter(rows.chain([total])))?;
     let gaps = all.links.iter().filter(|link| !link.covers_surface).count();
