@@ -38,9 +38,7 @@ def test_sphere_files_read_back(gear, tmp_path):
     [
         ({"spheres": 0}, "from 1 to"),
         ({"spheres": -1}, "spheres"),
-        ({"spheres": 2.5}, "spheres"),
         ({"spheres": 8, "depth": 2}, "only one budget"),
-        ({"depth": "deep"}, "depth"),
         ({"method": "tigth"}, "tight"),
         ({"effort": 1000}, "effort"),
         ({"margin": np.nan}, "margin"),

@@ -106,6 +106,8 @@ def test_wrong_arguments_are_named_as_they_were_given(box):
     for kind, cause, call in [
         (TypeError, "neither body moves", lambda: osculate.sweep(box, box, [[5, 0, 0], [-5, 0, 0]])),
         (TypeError, "^spheres: ", lambda: osculate.pack(box, "4")),
+        (TypeError, "^spheres: ", lambda: osculate.pack(box, 2.5)),
+        (TypeError, "^depth: ", lambda: osculate.pack(box, depth="deep")),
         (ValueError, "^spheres: .*out of range", lambda: osculate.pack(box, -1)),
         (ValueError, "^effort: .*out of range", lambda: osculate.pack(box, effort=300)),
         (ValueError, "one level", lambda: osculate.grow_to_cover(box, osculate.SphereTree([]))),
