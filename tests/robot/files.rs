@@ -7,7 +7,9 @@ use crate::support::*;
 #[test]
 fn every_format_reads_back_the_same_spheres_and_names() {
     let folder = Folder::new();
-    let names = ["no", "1e3", "a&quot;: &lt;é&gt; #b", "007"];
+    // Once escaped, this is longer than a plain key of YAML may be.
+    let long = "é".repeat(120);
+    let names = ["no", "1e3", "a&quot;: &lt;é&gt; #b", "007", &long];
     let links = names.map(|name| format!(r#"<link name="{name}">{CUBE}</link>"#)).concat();
     let joints = String::from_iter(names[1..].iter().map(|name| joint("continuous", "no", name, "")));
     let robot = folder.robot(&(links + &joints)).unwrap();

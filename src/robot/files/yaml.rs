@@ -32,6 +32,13 @@ fn string(text: &str) -> String {
     format!("\"{}\"", String::from_iter(text.chars().map(escape)))
 }
 
+/// A key with its colon. One that is too long for the plain form is marked, and has `gap` before the colon.
+fn key_of(name: &str, gap: &str) -> String {
+    const LONGEST_PLAIN: usize = 1000;
+    let key = string(name);
+    if key.len() > LONGEST_PLAIN { format!("? {key}{gap}:") } else { key + ":" }
+}
+
 fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => string(text),
@@ -42,7 +49,8 @@ fn inline(value: &Value) -> String {
         }
         Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(inline)).join(", ")),
         Value::Object(entries) => {
-            let entries = entries.iter().map(|(key, value)| format!("{}: {}", string(key), inline(value)));
+            let entries =
+                entries.iter().map(|(key, value)| format!("{} {}", key_of(key, " "), inline(value)));
             format!("{{{}}}", Vec::from_iter(entries).join(", "))
         }
         other => other.to_string(),
@@ -51,7 +59,7 @@ fn inline(value: &Value) -> String {
 
 /// The lines of one entry of a map.
 pub(super) fn entry(key: &str, value: &Value, indent: usize) -> String {
-    let head = format!("{:indent$}{}:", "", string(key));
+    let head = format!("{:indent$}{}", "", key_of(key, &format!("\n{:indent$}", "")));
     let lines: String = match value {
         Value::Object(entries) => entries.iter().map(|(key, value)| entry(key, value, indent + 2)).collect(),
         Value::Array(items) if !items.iter().all(Value::is_number) => {
