@@ -28,7 +28,7 @@ fn every_format_reads_back_the_same_spheres_and_names() {
     assert!(Robot::read(folder.path("robot.urdf"), &options).unwrap().warnings().is_empty());
     assert_eq!(
         fs::read_to_string(folder.path("out.srdf")).unwrap().matches("<disable_collisions").count(),
-        6
+        10
     );
     assert!(write_model(folder.path("robot.urdf"), &robot, &model, &ModelFileOptions::default()).is_err());
 }
