@@ -5,10 +5,18 @@ use nalgebra::{Isometry3, Matrix3, Matrix4, Quaternion, Rotation3, UnitQuaternio
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::tolerance::{MATRIX_SLACK, MAX_COORDINATE, QUATERNION_SLACK};
+use super::tolerance::MAX_COORDINATE;
 use super::{Point, Vector};
 use crate::error::ensure;
 use crate::{Error, Result};
+
+/// How far an entry of a pose's matrix may be from that of a rigid one. Four decimals pass; a scale of
+/// a tenth of a percent does not.
+const MATRIX_SLACK: f64 = 4e-4;
+
+/// How far the length of a pose's quaternion may be from 1. One typed with two digits passes; angles
+/// put in its place seldom do.
+const QUATERNION_SLACK: f64 = 0.05;
 
 const LAYOUT: &str = "3 numbers (x,y,z) or 7 (x,y,z,qx,qy,qz,qw)";
 

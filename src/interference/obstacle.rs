@@ -7,10 +7,13 @@ use fearless_simd::prelude::*;
 
 use super::slabs::{self, HalfSpace};
 use crate::Vector;
-use crate::geometry::tolerance::SEPARATION_MARGIN;
 use crate::mesh::Posed;
 use crate::proximity::walk::{Boxes, Pair, Query, dot, spacing, splat};
 use crate::proximity::{enclosed_vertex, find_faces};
+
+/// The gap that a separation leaves, as a share of the sum of the two meshes' radii. It outlasts the
+/// rounding of any other program that places the bodies.
+const SEPARATION_MARGIN: f64 = 1e-9;
 
 /// A body within the other may leave by a hole, so it moves at most this share of the size at a time.
 const HOLE_STEP: f64 = 1.0 / 256.0;

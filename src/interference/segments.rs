@@ -4,10 +4,12 @@ use crate::Point;
 use crate::geometry::exact::{Bounded, Exact, Number, cross, difference, dot};
 use crate::geometry::nudged;
 use crate::geometry::predicates::orient3d;
-use crate::geometry::tolerance::CROSSING_PRECISION;
 use crate::mesh::Posed;
 use crate::proximity::find_faces;
 use crate::proximity::walk::Pair;
+
+/// A point of an intersection curve is right to within this share of the edge that it lies on.
+const CROSSING_PRECISION: f64 = 1e-13;
 
 /// Which way each body moves against the other.
 pub(super) const NUDGES: [i8; 2] = [1, -1];

@@ -12,12 +12,18 @@ use super::search::Search;
 use super::segments::segments;
 use super::volume::{Overlap, are_closed};
 use crate::error::ensure;
-use crate::geometry::tolerance::{CANCELLED_NORMAL, COARSEST_MARGIN, TOUCHING_MARGINS};
+use crate::geometry::tolerance::TOUCHING_MARGINS;
 use crate::geometry::unit;
 use crate::mesh::Posed;
 use crate::proximity::walk::spacing;
 use crate::proximity::{collide, meeting_faces};
 use crate::{Aabb, Result, Vector};
+
+/// Loops cancel if their summed normal is below this share of their squared sizes.
+const CANCELLED_NORMAL: f64 = 1e-10;
+
+/// Far from the origin that gap grows with the rounding. Beyond this share, separation is refused.
+const COARSEST_MARGIN: f64 = 1e-2;
 
 /// How many of the largest curves give a start of their own.
 const CURVE_STARTS: usize = 4;

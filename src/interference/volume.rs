@@ -7,10 +7,12 @@
 use foldhash::{HashSet, HashSetExt};
 
 use super::segments::{NUDGES, Segment};
-use crate::geometry::tolerance::VOLUME_ROUNDING;
 use crate::geometry::triangle;
 use crate::mesh::{Posed, SolidKind};
 use crate::{Point, Vector};
+
+/// An overlap's volume may be rounding alone below this share of the sizes of the cones that it sums.
+const VOLUME_ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// What two closed meshes enclose together.
 pub(super) struct Overlap {

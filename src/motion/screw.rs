@@ -6,9 +6,12 @@ use parry3d_f64::query::NonlinearRigidMotion;
 use serde::Deserialize;
 
 use crate::error::ensure;
-use crate::geometry::tolerance::{LEAST_ANGLE, MAX_COORDINATE, MAX_TURNS};
+use crate::geometry::tolerance::{MAX_COORDINATE, MAX_TURNS};
 use crate::geometry::unit;
 use crate::{Error, Point, Pose, Result, Vector};
+
+/// A smaller angle, in radians, is taken as none: its square would underflow.
+const LEAST_ANGLE: f64 = 1e-140;
 
 /// A steady turn about a line and a slide along it, in world coordinates, over one unit of time.
 ///

@@ -17,8 +17,11 @@ pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOp
 pub(crate) use tight::{Obstacle, cost_curve};
 pub use verify::verify;
 
-use crate::geometry::tolerance::RADIUS_PADDING;
 use crate::{Level, Mesh, Result, Sphere, SphereTree};
+
+/// What packers add to a radius, as a share of the mesh's diagonal. It is well above
+/// `CLIP_DRIFT`, so that the proof of cover seldom needs exact arithmetic.
+const RADIUS_PADDING: f64 = 2e-11;
 
 /// Packs `mesh` into spheres.
 ///

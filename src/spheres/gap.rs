@@ -6,9 +6,12 @@ use rayon::prelude::*;
 
 use super::Union;
 use super::cover::{CHUNK, Clipper};
-use crate::geometry::tolerance::{CLIP_DRIFT, GAP_PRECISION};
+use crate::geometry::tolerance::CLIP_DRIFT;
 use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Progress, Result};
+
+/// The worst gap is at most this share too large.
+const GAP_PRECISION: f64 = 1e-4;
 
 /// An upper bound on the greatest distance from the surface to a union that does not cover it.
 pub(crate) fn worst_gap(mesh: &Mesh, union: &Union<'_>, progress: &Progress) -> Result<f64> {

@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::Shape;
 use crate::continuous::SweepOptions;
 use crate::error::ensure;
-use crate::geometry::tolerance::{
-    COARSEST_TOLERANCE, FORECAST_STEPS, MAX_COORDINATE, SWEEP_DRIFT, SWEEP_TOLERANCE,
-};
+use crate::geometry::tolerance::{COARSEST_TOLERANCE, MAX_COORDINATE, SWEEP_DRIFT, SWEEP_TOLERANCE};
 use crate::motion::{Frame, FrameTree};
 use crate::{Result, Sphere};
+
+/// A forecast gives up after this many steps. Each covers the gap between the bodies at their top speed.
+const FORECAST_STEPS: usize = 1 << 22;
 
 /// How a [`forecast`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

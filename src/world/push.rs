@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::body::touching_where;
 use super::{Body, BroadPhase, Role, Shape};
 use crate::error::ensure;
-use crate::geometry::tolerance::{PUSH_ROUNDING, TOUCHING_DEPTH};
+use crate::geometry::tolerance::TOUCHING_DEPTH;
 use crate::geometry::triangle;
 use crate::interference::{SeparateOptions, separate};
 use crate::mesh::Posed;
 use crate::random::{mix, quasi_random};
 use crate::{Aabb, Progress, Result, Sphere, Vector};
+
+/// How far rounding may leave a pushed sphere from where it should be, as a share of the coordinates.
+const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// How far two bodies that overlap are pushed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

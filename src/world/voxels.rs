@@ -4,9 +4,12 @@ use nalgebra::Matrix3;
 
 use crate::error::ensure;
 use crate::geometry::polygon::clip;
-use crate::geometry::tolerance::{MIN_SIZE, PLACING_DRIFT, VOXEL_PADDING};
+use crate::geometry::tolerance::{MIN_SIZE, PLACING_DRIFT};
 use crate::mesh::SolidKind;
 use crate::{Aabb, Mesh, Point, Pose, Result, Vector};
+
+/// What a voxel is grown by before it is tested against a face, in voxels.
+const VOXEL_PADDING: f64 = 1e-6;
 
 /// One bit of a row for each voxel along x.
 const MAX_RESOLUTION: usize = u128::BITS as usize;

@@ -8,8 +8,15 @@ use super::search::{Candidate, Paths};
 use super::{Contact, SweepOptions};
 use crate::cloth::{Cloth, Positions};
 use crate::error::ensure;
-use crate::geometry::tolerance::{KEPT_GAP, LEAST_GAP};
 use crate::{Progress, Result};
+
+/// In a safe step, features whose distance is below this share of their largest coordinate come no
+/// closer. It is thousands of times the rounding of a step.
+const LEAST_GAP: f64 = 1e-12;
+
+/// In a safe step, features keep this share of their distance if that is less than the thickness. One
+/// rule for both sides of the thickness leaves a pair just outside it room to move.
+const KEPT_GAP: f64 = 0.9;
 
 /// How [`Cloth::safe_step`] limits a step.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,9 +9,11 @@ use super::faces::{Plane, Straddle};
 use crate::geometry::crossing::{segment_meets_triangle, segments_meet};
 use crate::geometry::exact::{Exact, cross, difference, dot};
 use crate::geometry::predicates::{orient3d, viewing_axis};
-use crate::geometry::tolerance::CURVE_PRECISION;
 use crate::interference::crossing_share;
 use crate::{Point, Vector};
+
+/// A point of a cloth's intersection curve is right to within this share of the edge that it lies on.
+const CURVE_PRECISION: f64 = 1e-10;
 
 /// Its ends are equal if the faces touch at a point.
 pub(super) type Segment = [Point; 2];

@@ -5,7 +5,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 
 use crate::cloth::tree::{Overlap, Tree, WIDTH, bits};
-use crate::geometry::tolerance::SLAB_ERROR;
+
+/// The error of a corner's height in `f32`, along an axis whose magnitudes sum to 1, as a share of its
+/// face's largest coordinate. The corner, the product and the slab's ends cost under 10 units (2⁻²⁴).
+const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
 
 /// A power of two. This many blocks take 0.6 MB.
 const SLOTS: usize = 1024;

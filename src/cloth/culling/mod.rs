@@ -14,8 +14,12 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::fans::{Fans, Wedge};
 pub(super) use self::patches::Patches;
 use crate::error::ensure;
-use crate::geometry::tolerance::{FACING_MARGIN, SLIVER_SINE};
+use crate::geometry::tolerance::FACING_MARGIN;
 use crate::{Mesh, Point, Result, Sphere, Vector};
+
+/// A face has no trusted normal if the sine of its first angle is below this. Any other unit normal is
+/// right to within 1e-7.
+const SLIVER_SINE: f64 = 1e-8;
 
 /// How much of a check the front-facing test may skip. The answer is the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

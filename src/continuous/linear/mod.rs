@@ -14,8 +14,14 @@ use self::search::Outcome;
 use super::features::{EDGE_EDGE, VERTEX_FACE};
 use super::{FeatureHit, FeaturePair};
 use crate::error::ensure;
-use crate::geometry::tolerance::{FILTER_RANGE, NORMAL_LOOK_BACK};
 use crate::{Point, Result, Vector};
+
+/// How long before a linear contact its normal is sought, as shares of the step.
+const NORMAL_LOOK_BACK: [f64; 2] = [1e-9, 1e-6];
+
+/// The sizes, in the input's units, of linear queries that floating point takes as they are. Products
+/// of six such lengths neither overflow nor underflow.
+const FILTER_RANGE: std::ops::Range<f64> = 1e-35..1e35;
 
 /// What counts as a hit on linear paths.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

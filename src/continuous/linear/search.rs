@@ -5,7 +5,14 @@ use super::cubic::{Cubic, Roots};
 use super::polygon::MovingPolygon;
 use crate::Point;
 use crate::continuous::nearest::Nearest;
-use crate::geometry::tolerance::{CLEARANCE_SLACK, CLEARANCE_STEPS, FILTER_STEPS, LINEAR_EARLINESS};
+use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
+
+/// After this many steps, a linear test with a clearance reports a hit where it stands. Features that
+/// turn need about the square root of their size over their spare distance.
+const CLEARANCE_STEPS: usize = 1 << 20;
+
+/// How many spans of time a linear test tries in floating point before exact arithmetic takes over.
+const FILTER_STEPS: usize = 64;
 
 pub(super) enum Outcome {
     Miss,

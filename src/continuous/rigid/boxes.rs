@@ -13,9 +13,12 @@ use fearless_simd::prelude::*;
 use super::course::Margins;
 use super::span::{Span, between_points};
 use super::{features, profile};
-use crate::geometry::tolerance::{BOX_GAP_ERROR, WINDOW_SLACK};
+use crate::geometry::tolerance::BOX_GAP_ERROR;
 use crate::proximity::walk::{Boxes, Pair, Query, dot, spacing, splat};
 use crate::{Mesh, Point};
+
+/// A sweep takes fresh poses once the bend of the paths has grown two boxes by this share of the smaller.
+const WINDOW_SLACK: f32 = 0.06;
 
 type Lanes<S> = [f32x8<S>; 3];
 

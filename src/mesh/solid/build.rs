@@ -5,10 +5,16 @@ use super::shells::Shells;
 use super::soup::Dipoles;
 use super::{Interior, Repairs, Solid, SolidKind};
 use crate::bvh::Bvh;
-use crate::geometry::tolerance::{FLAT_VOLUME, SHEET_CAP_AREA};
 use crate::geometry::triangle;
 use crate::mesh::topology::Topology;
 use crate::{Aabb, Mesh, Point};
+
+/// An open part is a sheet if its caps would add more than this share to its area. A hemisphere
+/// is on the line.
+const SHEET_CAP_AREA: f64 = 0.5;
+
+/// A closed part whose volume is below this share of its area to the power 3/2 is flat.
+const FLAT_VOLUME: f64 = 1e-12;
 
 /// Sheets with less than this share of the area are trimmings, and never make a soup.
 const SOUP_AREA: f64 = 0.1;

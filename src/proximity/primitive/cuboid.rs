@@ -3,8 +3,12 @@
 use nalgebra::Translation3;
 use parry3d_f64::query::sat;
 
-use crate::geometry::tolerance::{CUBOID_GAP, PLACING_DRIFT};
+use crate::geometry::tolerance::PLACING_DRIFT;
 use crate::{Aabb, Point, Pose};
+
+/// parry's gap between two boxes decides if it is beyond this share of their size. It skips the cross
+/// products of nearly parallel edges, whose rounding grows as they shrink.
+const CUBOID_GAP: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cuboid {

@@ -3,8 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::Wall;
-use crate::geometry::tolerance::GRAZING_DEPTH;
 use crate::{Aabb, Point, Vector};
+
+/// A ball that would never get deeper than this share of its radius only grazes, and is not turned.
+const GRAZING_DEPTH: f64 = 1e-11;
 
 /// A straight path that slows evenly to rest.
 #[derive(Clone, Copy, Debug)]

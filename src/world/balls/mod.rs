@@ -12,8 +12,18 @@ use flight::Flight;
 pub use parts::{Ball, BallEvent, BallEventKind, BallOptions, Wall};
 
 use crate::error::ensure;
-use crate::geometry::tolerance::{JAM_CONTACTS, JAM_REACH, MAX_COORDINATE, PARTING_SPEED};
+use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Point, Result, Sphere, Vector};
+
+/// As a share of the ball's radius.
+const JAM_REACH: f64 = 1e-2;
+
+/// A ball is jammed after this many contacts within [`JAM_REACH`] of one place.
+const JAM_CONTACTS: u32 = 10_000;
+
+/// The least speed at which balls part, as a share of √(deceleration × radius). Balls that their
+/// slowing presses together then hop about 10⁻⁵ radii apart.
+const PARTING_SPEED: f64 = 1e-2;
 
 /// Balls that slow evenly to rest, and bounce off each other and off walls.
 ///

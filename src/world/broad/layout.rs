@@ -1,7 +1,9 @@
 //! Where a box lies in a grid, and its outline in one word.
 
 use crate::Aabb;
-use crate::geometry::tolerance::CELL_SLACK;
+
+/// A grid's cell is wider than its largest box by this share, which covers the rounding of a position.
+const CELL_SLACK: f64 = 1.0 / 1024.0;
 
 /// The steps in y and z, as shares of the table: the inverse powers of the root of x³ = x + 1. The nine
 /// rows around a cell lie at least 0.06 of the table apart.

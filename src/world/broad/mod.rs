@@ -8,8 +8,12 @@ use grid::Grid;
 use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
-use crate::geometry::tolerance::{LEAST_CELL, MAX_COORDINATE, MIN_SIZE};
+use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE};
 use crate::{Aabb, Result};
+
+/// A box counts as at least this share of its largest coordinate in size: 2⁻⁴⁰. Its position, in cells,
+/// is then right to within 2⁻¹³.
+const LEAST_CELL: f64 = 1.0 / (1u64 << 40) as f64;
 
 /// Indices of boxes and of buckets must fit 32 bits.
 const MAX_BOXES: usize = 1 << 30;
