@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use osculate::Mesh;
-use osculate::formats::{ReadOptions, read_mesh_with};
+use osculate::formats::{ReadOptions, read_mesh_with_warnings};
 use osculate::mesh::Interior;
 use osculate::shapes::BUILTIN_NAMES;
 
 use crate::context::Context;
 use crate::failure::Result;
+use crate::output;
 
 /// The help of a mesh argument.
 pub fn mesh_help() -> String {
@@ -42,9 +43,13 @@ enum InteriorRule {
 
 impl MeshArgs {
     pub fn read(&self, source: &Path, context: &Context) -> Result<Mesh> {
-        let mesh = context.watch("reading the mesh", |progress| {
-            read_mesh_with(source, &ReadOptions { scale: self.scale, progress, ..Default::default() })
+        let (mesh, warnings) = context.watch("reading the mesh", |progress| {
+            read_mesh_with_warnings(
+                source,
+                &ReadOptions { scale: self.scale, progress, ..Default::default() },
+            )
         })?;
+        warnings.iter().for_each(output::warn);
         Ok(self.with_interior(mesh))
     }
 

@@ -5,6 +5,14 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 
 use crate::failure::{Failure, Result};
 
+/// How the library's messages name its options, and the flags that set them.
+const FLAGS: [(&str, &str); 4] = [
+    ("the option `faces`", "--faces"),
+    ("the option `obstacle_faces`", "--obstacle-faces"),
+    ("the option `packages`, as", "--package"),
+    ("the option `welded`", "--weld"),
+];
+
 /// Writes to standard output. A reader that has left, such as `head`, is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -26,8 +34,9 @@ pub fn error(message: impl Display) {
 
 /// A message may quote a file or its name, whose control characters must not reach the terminal.
 fn print_line(label: &str, message: &dyn Display) {
+    let message = FLAGS.iter().fold(message.to_string(), |text, (option, flag)| text.replace(option, flag));
     let mut line = String::new();
-    for letter in message.to_string().chars() {
+    for letter in message.chars() {
         if letter.is_control() { line.extend(letter.escape_default()) } else { line.push(letter) }
     }
     writeln!(io::stderr(), "{label}: {line}").ok();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use osculate::formats::{SphereFileOptions, SphereFormat, read_spheres};
+use osculate::formats::{SphereFileOptions, SphereFormat, read_spheres_with_warnings};
 use osculate::{Aabb, Mesh, Sphere, SphereTree};
 
 use crate::context::Context;
@@ -14,10 +14,10 @@ use crate::text::{count, number};
 /// Spheres that span this many times more or less than their mesh look to be in other units.
 const SIZE_FACTOR: f64 = 5.0;
 
-/// Spheres look to be in another frame if their middle is this share of the size from the mesh's, or if
-/// this share of them lies clear of the mesh's box.
-const OFFSET_SHARE: f64 = 0.25;
-const STRAY_SHARE: f64 = 0.1;
+/// Spheres look to be in another frame if their middle is this fraction of the size from the mesh's, or if
+/// this fraction of them lies clear of the mesh's box.
+const OFFSET_FRACTION: f64 = 0.25;
+const STRAY_FRACTION: f64 = 0.1;
 
 /// Parses a `--format`, and lists the names in the help.
 pub fn format_parser() -> impl TypedValueParser<Value = SphereFormat> {
@@ -26,11 +26,18 @@ pub fn format_parser() -> impl TypedValueParser<Value = SphereFormat> {
 
 /// Reads the spheres of `mesh`, and warns if they look to be in other units or another frame.
 pub fn read(path: &Path, format: Option<SphereFormat>, mesh: &Mesh, context: &Context) -> Result<SphereTree> {
-    let options = SphereFileOptions { format, mesh_bounds: Some(mesh.bounds()), ..Default::default() };
-    let tree = context.watch("reading the spheres", |_| read_spheres(path, &options))?;
+    let tree = read_with(path, &SphereFileOptions { format, ..SphereFileOptions::for_mesh(mesh) }, context)?;
     if let Some(misfit) = misfit(&mesh.bounds(), tree.leaves()) {
         output::warn(format_args!("{}: {misfit}", path.display()));
     }
+    Ok(tree)
+}
+
+/// Reads spheres, and prints the reader's warnings.
+pub fn read_with(path: &Path, options: &SphereFileOptions, context: &Context) -> Result<SphereTree> {
+    let (tree, warnings) =
+        context.watch("reading the spheres", |_| read_spheres_with_warnings(path, options))?;
+    warnings.iter().for_each(output::warn);
     Ok(tree)
 }
 
@@ -71,9 +78,9 @@ fn misfit(mesh: &Aabb, spheres: &[Sphere]) -> Option<String> {
     }
     let offset = (bounds.center() - mesh.center()).norm();
     let strays = spheres.iter().filter(|sphere| !sphere.bounds().overlaps(mesh)).count();
-    let sign = if strays as f64 > STRAY_SHARE * spheres.len() as f64 {
+    let sign = if strays as f64 > STRAY_FRACTION * spheres.len() as f64 {
         format!("{strays} of the {} spheres lie clear of the mesh's bounding box", spheres.len())
-    } else if mesh.diagonal() > 0.0 && offset > OFFSET_SHARE * mesh.diagonal().max(bounds.diagonal()) {
+    } else if mesh.diagonal() > 0.0 && offset > OFFSET_FRACTION * mesh.diagonal().max(bounds.diagonal()) {
         format!("the middle of the spheres is {} from that of the mesh", number(offset, 3))
     } else {
         return None;

@@ -10,29 +10,31 @@ use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait4::{ResUse, Wait4};
 
-use super::job::Timed;
-use super::{Job, at};
+use super::at;
 use crate::error::ensure;
 use crate::formats::{SphereFileOptions, SphereFormat, read_spheres, write_mesh};
-use crate::{Error, Mesh, Progress, Result};
+use crate::{Error, Mesh, Progress, Result, SphereTree};
 
 /// How much of the end of a failed command's output is searched for its last line.
 const LOG_TAIL: u64 = 300;
 
-/// The program sees only names that we chose, so a mesh's own can never pass for a flag.
+/// What a method made, and its wall-clock and CPU seconds.
+pub(super) type Timed = (SphereTree, Option<[f64; 2]>);
+
+/// Runs a program on `mesh`. `fill` puts the input's and the output's paths into each of its arguments.
+/// The program sees only file names that we chose, so a mesh's own can never pass for a flag.
 pub(super) fn run(
-    job: &Job,
     arguments: &[String],
+    fill: impl Fn(&str, &str, &str) -> String,
     mesh: &Mesh,
-    reading: &SphereFileOptions,
+    time_limit: f64,
     progress: &Progress,
 ) -> Result<Timed> {
-    job.entry.check()?;
     let scratch =
         tempfile::Builder::new().prefix("osculate-").tempdir().map_err(at(&std::env::temp_dir()))?;
     let [input, output, log] = ["mesh.obj", "spheres.json", "log"].map(|name| scratch.path().join(name));
     write_mesh(&input, mesh)?;
-    let fill = |word: &String| job.fill(word, &input.to_string_lossy(), &output.to_string_lossy());
+    let fill = |word: &String| fill(word, &input.to_string_lossy(), &output.to_string_lossy());
     // Unlike a pipe, a file never fills up, and is not held open by what the program leaves running.
     let stdout = File::create(&log).map_err(at(&log))?;
     let stderr = stdout.try_clone().map_err(at(&log))?;
@@ -43,12 +45,12 @@ pub(super) fn run(
     let started = Instant::now();
     let mut child =
         command.spawn().map_err(|error| Error::Invalid(format!("cannot start `{program}`: {error}")))?;
-    let ended = wait(&mut child, program, job.options.time_limit, progress);
+    let ended = wait(&mut child, program, time_limit, progress);
     let seconds = started.elapsed().as_secs_f64();
     let ResUse { status, rusage } = ended.inspect_err(|_| stop(&mut child))?;
     ensure!(status.success(), "`{program}` ended with {status}{}", last_line(&log));
     let path = if output.exists() { output } else { only_sphere_file(scratch.path(), program)? };
-    let tree = read_spheres(&path, reading).map_err(|error| {
+    let tree = read_spheres(&path, &SphereFileOptions::for_mesh(mesh)).map_err(|error| {
         let cause = error.to_string().replace(&*path.to_string_lossy(), "its sphere file");
         Error::Invalid(format!("`{program}`: {cause}"))
     })?;
@@ -64,7 +66,7 @@ fn wait(child: &mut Child, program: &str, limit: f64, progress: &Progress) -> Re
         let elapsed = started.elapsed();
         ensure!(elapsed.as_secs_f64() < limit, "`{program}` was stopped at the time limit of {limit} s");
         progress.report("running a command", 0, 1)?;
-        // Looking late adds about a hundredth to its time.
+        // Polling at this interval overstates the wall-clock time by about 1% at most.
         thread::sleep((elapsed / 100).clamp(Duration::from_micros(200), Duration::from_millis(50)));
     }
 }

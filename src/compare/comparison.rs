@@ -24,6 +24,7 @@ pub struct Comparison {
     options: CompareOptions,
     jobs: Vec<Job>,
     keys: HashSet<String>,
+    warnings: Vec<String>,
 }
 
 impl Comparison {
@@ -44,12 +45,29 @@ impl Comparison {
                 read.fetch_add(1, Ordering::Relaxed),
                 meshes.len(),
             )?;
-            Ok(jobs_of(name, path, &codes, options))
+            let mut warnings = Vec::new();
+            let mesh = options.job.read_mesh(path).map(|(mesh, own)| {
+                warnings = own;
+                mesh
+            });
+            Ok((jobs_of(name, path, &fingerprint::of_mesh(&mesh), &codes, options), warnings))
         };
-        let jobs: Vec<Vec<Job>> = meshes.par_iter().map(list).collect::<Result<_>>()?;
+        let (jobs, warnings): (Vec<Vec<Job>>, Vec<Vec<String>>) =
+            meshes.par_iter().map(list).collect::<Result<_>>()?;
         let jobs: Vec<Job> = jobs.into_iter().flatten().collect();
         let keys = jobs.iter().map(|job| job.key.clone()).collect();
-        Ok(Self { folder: folder.to_owned(), options: options.clone(), jobs, keys })
+        Ok(Self {
+            folder: folder.to_owned(),
+            options: options.clone(),
+            jobs,
+            keys,
+            warnings: warnings.concat(),
+        })
+    }
+
+    /// The warnings from reading the meshes, such as of geometry that is left out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The jobs that have no row yet, and with [`CompareOptions::retry`] those that failed.
@@ -99,7 +117,7 @@ impl Comparison {
     /// Reads the mesh of a row as its job did.
     pub fn mesh(&self, row: &Row) -> Result<Mesh> {
         let job = self.jobs.iter().find(|job| job.key == row.key);
-        self.options.job.read_mesh(&job.ok_or_else(|| stranger(&row.key))?.path)
+        Ok(self.options.job.read_mesh(&job.ok_or_else(|| unknown_key(&row.key))?.path)?.0)
     }
 
     /// Reads the spheres of a recorded row, which are in `spheres/KEY.json`.
@@ -108,7 +126,7 @@ impl Comparison {
     }
 
     fn file(&self, kind: &str, key: &str) -> Result<PathBuf> {
-        let key = self.keys.get(key).ok_or_else(|| stranger(key))?;
+        let key = self.keys.get(key).ok_or_else(|| unknown_key(key))?;
         Ok(self.folder.join(kind).join(key).with_extension("json"))
     }
 
@@ -120,7 +138,7 @@ impl Comparison {
     }
 }
 
-fn stranger(key: &str) -> crate::Error {
+fn unknown_key(key: &str) -> crate::Error {
     crate::Error::Invalid(format!("no job of this comparison has the key `{key}`"))
 }
 
@@ -138,8 +156,7 @@ fn prepare(folder: &Path) -> Result<()> {
     outputs.iter().try_for_each(check_output)
 }
 
-fn jobs_of(mesh: &str, path: &Path, codes: &[String], options: &CompareOptions) -> Vec<Job> {
-    let geometry = fingerprint::of_mesh(&options.job.read_mesh(path));
+fn jobs_of(mesh: &str, path: &Path, geometry: &str, codes: &[String], options: &CompareOptions) -> Vec<Job> {
     let mut jobs = Vec::new();
     for &budget in &options.spheres {
         for (entry, code) in options.entries.iter().zip(codes) {
@@ -152,7 +169,7 @@ fn jobs_of(mesh: &str, path: &Path, codes: &[String], options: &CompareOptions) 
                     budget,
                     seed: entry.takes_seed().then(|| options.seed.wrapping_add(step)),
                     options: options.job,
-                    geometry: geometry.clone(),
+                    geometry: geometry.to_owned(),
                 };
                 jobs.push(job.keyed(code));
             }

@@ -5,13 +5,14 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 
+use super::command::Timed;
 use super::entry::fill;
 use super::{Entry, JobOptions, Row, command, fingerprint};
 use crate::error::ensure;
 use crate::formats::{SphereFileOptions, read_spheres};
 use crate::measure::{MeasureOptions, measure_level};
 use crate::pack::{Budget, Method, PackOptions, Packer, grow_to_cover};
-use crate::{Error, Mesh, Progress, Result, Sphere, SphereTree};
+use crate::{Error, Mesh, Progress, Result, Sphere};
 
 /// One method on one mesh, at one budget and seed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,9 +63,6 @@ mod any_path {
     }
 }
 
-/// What a method made, and its time by the clock and on the processor.
-pub(super) type Timed = (SphereTree, Option<[f64; 2]>);
-
 impl Job {
     /// Reads the mesh, packs it and measures the result. Whatever goes wrong is the row's `error`: the
     /// call itself fails only if `progress` stops it.
@@ -103,7 +101,7 @@ impl Job {
         Self { key: fingerprint::of_text(&all.to_string()), ..self }
     }
 
-    pub(super) fn fill(&self, text: &str, mesh: &str, out: &str) -> String {
+    fn fill(&self, text: &str, mesh: &str, out: &str) -> String {
         let (budget, seed) = (self.budget.to_string(), self.seed.unwrap_or_default().to_string());
         fill(text, &[("{mesh}", mesh), ("{n}", &budget), ("{seed}", &seed), ("{out}", out)])
     }
@@ -115,7 +113,7 @@ impl Job {
 
     /// The mesh is read afresh, so that no method gains from a hierarchy that another has built.
     fn attempt(&self, progress: &Progress) -> Result<Row> {
-        let mesh = self.options.read_mesh(&self.path);
+        let mesh = self.options.read_mesh(&self.path).map(|(mesh, _)| mesh);
         let is_same = fingerprint::of_mesh(&mesh) == self.geometry;
         let mesh = mesh?;
         ensure!(is_same, "{}: the mesh has changed since the comparison began", self.path.display());
@@ -135,16 +133,17 @@ impl Job {
     }
 
     fn pack(&self, mesh: &Mesh, progress: &Progress) -> Result<Timed> {
-        let reading =
-            SphereFileOptions { format: None, mesh_bounds: Some(mesh.bounds()), ..Default::default() };
         let packer: &dyn Packer = match &self.entry {
             Entry::Method(method) => method,
             Entry::Packer(packer) => packer.as_ref(),
             Entry::Files { pattern, .. } => {
+                let reading = SphereFileOptions::for_mesh(mesh);
                 return Ok((read_spheres(self.fill(pattern, &self.mesh, ""), &reading)?, None));
             }
             Entry::Command { arguments, .. } => {
-                return command::run(self, arguments, mesh, &reading, progress);
+                self.entry.check()?;
+                let fill = |word: &str, input: &str, output: &str| self.fill(word, input, output);
+                return command::run(arguments, fill, mesh, self.options.time_limit, progress);
             }
         };
         let options = PackOptions {

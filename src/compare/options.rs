@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Entry;
 use crate::error::ensure;
-use crate::formats::{ReadOptions, read_mesh_with};
+use crate::formats::{ReadOptions, read_mesh_with_warnings};
 use crate::measure::MeasureOptions;
 use crate::mesh::Interior;
 use crate::pack::{Budget, Method, PackOptions};
@@ -115,9 +115,11 @@ impl CompareOptions {
 }
 
 impl JobOptions {
-    pub(super) fn read_mesh(&self, path: &Path) -> Result<Mesh> {
+    /// The mesh, and its reader's warnings.
+    pub(super) fn read_mesh(&self, path: &Path) -> Result<(Mesh, Vec<String>)> {
         let options = ReadOptions { scale: self.scale, ..ReadOptions::default() };
-        Ok(read_mesh_with(path, &options)?.with_interior(self.interior))
+        let (mesh, warnings) = read_mesh_with_warnings(path, &options)?;
+        Ok((mesh.with_interior(self.interior), warnings))
     }
 }
 

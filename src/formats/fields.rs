@@ -56,21 +56,29 @@ impl<'a> Fields<'a> {
     pub fn number(&mut self) -> Parsed<f64> {
         self.is_done();
         match fast_float2::parse_partial(self.0) {
-            Ok((value, length)) if ends_field(&self.0[length..]) => {
+            Ok((value, length)) if self.0.get(length).is_none_or(|&byte| is_blank(byte)) => {
                 self.0 = &self.0[length..];
                 Ok(value)
             }
-            _ => self.number_with_comma(),
+            _ => self.unusual_number(),
         }
     }
 
-    /// Exporters that print in the user's locale write `1,5`. None of them groups thousands.
+    /// A number with a decimal comma, as exporters print it in the user's locale (none of them groups
+    /// thousands), one that a comment follows with no space, or Microsoft's spelling of NaN or infinity.
     #[cold]
-    fn number_with_comma(&mut self) -> Parsed<f64> {
+    fn unusual_number(&mut self) -> Parsed<f64> {
+        const NOT_FINITE: [&str; 5] = ["1.#QNAN", "1.#SNAN", "1.#IND", "1.#INF", "nan("];
         let word = { *self }.word().unwrap_or_default();
-        let value = String::from_utf8_lossy(word).replace(',', ".").parse();
-        let value = value.map_err(|_| self.unexpected("a number"))?;
-        self.word();
+        let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+        if NOT_FINITE.iter().any(|start| unsigned.starts_with(start.as_bytes())) {
+            self.word();
+            return Ok(f64::NAN);
+        }
+        let digits = word.split(|&byte| byte == b'#').next().unwrap_or_default();
+        let with_point: Vec<u8> = digits.iter().map(|&byte| if byte == b',' { b'.' } else { byte }).collect();
+        let value = fast_float2::parse(with_point).map_err(|_| self.unexpected("a number"))?;
+        self.0 = &self.0[digits.len()..];
         Ok(value)
     }
 

@@ -1,17 +1,16 @@
-//! A file read in pieces, so that its text never has to fit in memory beside its mesh.
+//! A file read in chunks, so that its text never has to fit in memory beside its mesh.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use super::fault::{Parsed, refuse, require};
 use super::fields::Fields;
+use super::text::{decode_stream, decode_text};
 use crate::{Place, Progress};
 
 /// Bytes read at a time. They stay in the processor's cache while they are parsed.
-const PIECE: usize = 1 << 16;
+const CHUNK: usize = 1 << 16;
 /// Bytes between reports of progress.
 const REPORT_EVERY: usize = 1 << 22;
 
@@ -25,6 +24,12 @@ pub(crate) fn open_regular(path: &Path) -> io::Result<(File, usize)> {
     Ok((File::open(path)?, usize::try_from(metadata.len()).unwrap_or(usize::MAX)))
 }
 
+/// A whole file as text, for the formats that cannot be parsed line by line.
+pub(super) fn read_text(path: &Path) -> Parsed<String> {
+    Ok(decode_text(&Input::binary(path, &Progress::default())?.into_bytes()?).into_owned())
+}
+
+/// A buffered reader of lines or bytes, which counts both and reports its progress.
 pub(super) struct Input {
     reader: Box<dyn Read>,
     buffer: Vec<u8>,
@@ -48,8 +53,7 @@ impl Input {
     /// The bytes after any byte-order mark, with UTF-16 turned into UTF-8.
     pub fn text(path: &Path, progress: &Progress) -> Parsed<Self> {
         let (file, size) = open_regular(path)?;
-        let reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-        Self::new(Box::new(reader), size, progress)
+        Self::new(Box::new(decode_stream(file)), size, progress)
     }
 
     fn new(reader: Box<dyn Read>, size: usize, progress: &Progress) -> Parsed<Self> {
@@ -73,7 +77,7 @@ impl Input {
         }
         self.buffer.drain(..self.start);
         self.passed += std::mem::take(&mut self.start);
-        let wanted = PIECE.max(self.buffer.len());
+        let wanted = CHUNK.max(self.buffer.len());
         self.buffer.reserve(wanted);
         Ok(self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.buffer)? > 0)
     }

@@ -74,16 +74,34 @@ pub fn read_mesh(source: impl AsRef<Path>) -> Result<Mesh> {
 
 /// [`read_mesh`] with options.
 pub fn read_mesh_with(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Mesh> {
+    read_mesh_with_warnings(source, options).map(|(mesh, _)| mesh)
+}
+
+/// [`read_mesh_with`], and a warning if the file has geometry that the mesh leaves out, such as a
+/// free-form surface.
+pub fn read_mesh_with_warnings(
+    source: impl AsRef<Path>,
+    options: &ReadOptions,
+) -> Result<(Mesh, Vec<String>)> {
     let (source, scale) = (source.as_ref(), options.scale);
     options.check()?;
     let shape = match source.to_str().and_then(|source| source.strip_prefix("builtin:")) {
         Some(name) => {
             let mesh = crate::shapes::builtin(name)?;
-            Ok(Shape { vertices: mesh.vertices().to_vec(), faces: mesh.faces().to_vec() })
+            Ok(Shape::new(mesh.vertices().to_vec(), mesh.faces().to_vec()))
         }
         None => read_file(source, &options.progress),
     };
-    shape.and_then(|shape| scaled(shape, scale)).map_err(|fault| fault.in_file(source))
+    let finish = |shape: Shape| {
+        let skipped = Vec::from_iter(shape.skipped.iter().cloned()).join(", ");
+        if skipped.is_empty() {
+            return Ok((scaled(shape, scale)?, Vec::new()));
+        }
+        let cause = format!("its {skipped} geometry is not read: export that as triangles");
+        require!(!shape.faces.is_empty(), "the file has no triangles, and {cause}");
+        Ok((scaled(shape, scale)?, vec![format!("{}: {cause}", source.display())]))
+    };
+    shape.and_then(finish).map_err(|fault| fault.in_file(source))
 }
 
 fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
@@ -94,7 +112,7 @@ fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
     read(path, progress)
 }
 
-pub(super) fn scaled(Shape { mut vertices, mut faces }: Shape, scale: f64) -> Parsed<Mesh> {
+pub(super) fn scaled(Shape { mut vertices, mut faces, .. }: Shape, scale: f64) -> Parsed<Mesh> {
     require!(!faces.is_empty() || !vertices.is_empty(), "the file has no triangles");
     require!(!faces.is_empty(), "the file has no triangles, only {} vertices", vertices.len());
     if scale != 1.0 {

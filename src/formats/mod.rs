@@ -20,15 +20,18 @@ mod scene;
 mod spheres;
 mod spreadsheet;
 mod stl;
+mod table;
+mod text;
+pub(crate) mod xml;
 
 pub mod limits;
 
 pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
 pub use marks::{write_colored_mesh, write_curves};
-pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, write_mesh};
+pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, read_mesh_with_warnings, write_mesh};
 pub use queries::{LinearQuery, read_queries};
-pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, write_spheres};
+pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, read_spheres_with_warnings, write_spheres};
 
 // For the command line, the viewer and the experiments.
 #[doc(hidden)]
@@ -37,4 +40,5 @@ pub use self::{
     output::{check_output, ensure_not_input, write_atomic},
     spheres::check_sphere_output,
     spreadsheet::spreadsheet_text,
+    text::decode_text,
 };

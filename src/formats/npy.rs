@@ -1,4 +1,7 @@
 //! NumPy's `.npy` arrays of vertices and faces.
+//!
+//! The header is parsed here and not by the `npyz` crate, which refuses the shapes that Python 2
+//! writes, such as `(2L, 3L)`, and overflows on a damaged one.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -122,7 +125,7 @@ impl Array {
         let (numbers, mut builder) = (self.read(frame, frames, 3 * rows)?, Builder::with_capacity(rows, 0)?);
         let within = if self.is_stack() { format!("frame {frame}, ") } else { String::new() };
         for row in 0..rows {
-            let point = Point::from([0, 1, 2].map(|column| numbers[self.place(row, rows, column, 3)]));
+            let point = Point::from([0, 1, 2].map(|column| numbers[self.index(row, rows, column, 3)]));
             builder.vertex(point).map_err(|fault| fault.at(Place::Part(format!("{within}vertex {row}"))))?;
         }
         Ok(builder.finish()?.vertices)
@@ -137,7 +140,7 @@ impl Array {
         let mut builder = Builder::with_capacity(0, rows * (columns - 2))?;
         let (numbers, mut corners) = (self.read(0, 1, rows * columns)?, [0; 4]);
         require!(
-            columns == 3 || rows < 5 || (0..rows).any(|row| numbers[self.place(row, rows, 0, 4)] != 3.0),
+            columns == 3 || rows < 5 || (0..rows).any(|row| numbers[self.index(row, rows, 0, 4)] != 3.0),
             "every row starts with 3, which is how VTK counts corners: save faces[:, 1:]"
         );
         require!(
@@ -146,7 +149,7 @@ impl Array {
         );
         for row in 0..rows {
             for (column, corner) in corners[..columns].iter_mut().enumerate() {
-                let index = numbers[self.place(row, rows, column, columns)];
+                let index = numbers[self.index(row, rows, column, columns)];
                 require!(
                     index.fract() == 0.0,
                     "face {row} uses vertex {index:?}, which is not a whole number"
@@ -159,7 +162,8 @@ impl Array {
         Ok(builder.finish()?.faces)
     }
 
-    fn place(&self, row: usize, rows: usize, column: usize, columns: usize) -> usize {
+    /// The index of an element among the numbers of its frame.
+    fn index(&self, row: usize, rows: usize, column: usize, columns: usize) -> usize {
         if self.is_fortran { column * rows + row } else { row * columns + column }
     }
 
@@ -168,7 +172,8 @@ impl Array {
         if !self.is_fortran || frames == 1 {
             return self.read_runs(frame * count, 1, count, 0);
         }
-        // The frames take turns, so one costs a pass over the whole file. Its neighbours come along.
+        // In Fortran's order the frames are interleaved, so reading one takes a pass over the whole file.
+        // Each pass therefore reads a block of consecutive frames, which is kept.
         let most = (BLOCK / count).max(1);
         let first = frame - frame % most;
         let length = most.min(frames - first);
@@ -209,19 +214,7 @@ impl Array {
             (b'i', _) => ((bits << spare) as i64 >> spare) as f64,
             (_, 8) => f64::from_bits(bits),
             (_, 4) => f32::from_bits(bits as u32).into(),
-            _ => half(bits),
+            _ => half::f16::from_bits(bits as u16).into(),
         }
     }
-}
-
-/// IEEE 754's 16-bit float.
-fn half(bits: u64) -> f64 {
-    let fraction = (bits & 0x3ff) as f64;
-    let magnitude = match (bits >> 10 & 0x1f) as i32 {
-        0 => libm::scalbn(fraction, -24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        exponent => libm::scalbn(1024.0 + fraction, exponent - 25),
-    };
-    if bits & 0x8000 == 0 { magnitude } else { -magnitude }
 }

@@ -1,5 +1,6 @@
 //! Wavefront OBJ. Only `v` and `f` lines matter.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -9,29 +10,34 @@ use super::fields::Fields;
 use super::input::Input;
 use crate::{Place, Point, Progress};
 
+/// The statements of free-form surfaces and curves, current and superseded, and `call`, which includes
+/// another file.
+const SKIPPED: [&str; 7] = ["surf", "bsp", "bzp", "cdp", "curv", "cdc", "call"];
+
 #[derive(Default)]
-struct Reader {
+struct ObjReader {
     builder: Builder,
     corners: Vec<u32>,
+    skipped: BTreeSet<String>,
     /// The highest index that came before its vertex, and its line.
-    furthest_ahead: Option<(i64, Place)>,
+    highest_forward_index: Option<(i64, Place)>,
 }
 
 pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
     let mut input = Input::text(path, progress)?;
-    let mut reader = Reader::default();
+    let mut reader = ObjReader::default();
     reader.read_lines(&mut input).map_err(|fault| fault.at(input.place()))?;
     let count = reader.builder.vertices().len();
-    match reader.furthest_ahead {
+    match reader.highest_forward_index {
         Some((index, place)) if index > count as i64 => {
             Err(Fault::new(format!("a face uses vertex {index}, but the file has {count} vertices"))
                 .at(place))
         }
-        _ => reader.builder.finish(),
+        _ => Ok(Shape { skipped: reader.skipped, ..reader.builder.finish()? }),
     }
 }
 
-impl Reader {
+impl ObjReader {
     fn read_lines(&mut self, input: &mut Input) -> Parsed<()> {
         let mut joined = Vec::new();
         while let Some(line) = input.line()? {
@@ -45,7 +51,14 @@ impl Reader {
                 [b'v' | b'f', next, ..] if !next.is_ascii_alphabetic() && *next != b'_' => {
                     refuse!("expected a space after the first letter of {}", quoted(keyword))
                 }
-                _ => continue,
+                other => {
+                    if let Some(name) =
+                        SKIPPED.iter().find(|name| other.eq_ignore_ascii_case(name.as_bytes()))
+                    {
+                        self.skipped.insert(format!("`{name}`"));
+                    }
+                    continue;
+                }
             };
             if let Some(start) = continued(fields.rest()) {
                 joined.clear();
@@ -54,15 +67,16 @@ impl Reader {
                 fields = Fields::new(&joined);
             }
             if !is_face {
-                self.builder.vertex(fields.point()?)?;
+                let point = fields.point()?;
+                self.builder.listed_vertex(point, Some(input.place()))?;
                 continue;
             }
             let highest = self.face(fields)?;
             require!(self.corners.len() >= 3 || !input.ended_mid_line(), "the file ends inside a face");
             if highest > self.builder.vertices().len() as i64
-                && self.furthest_ahead.as_ref().is_none_or(|(index, _)| highest > *index)
+                && self.highest_forward_index.as_ref().is_none_or(|(index, _)| highest > *index)
             {
-                self.furthest_ahead = Some((highest, input.place()));
+                self.highest_forward_index = Some((highest, input.place()));
             }
         }
         Ok(())

@@ -22,7 +22,8 @@ fn read_lines(input: &mut Input) -> Parsed<Builder> {
     );
     let mut builder = Builder::with_capacity(vertices, faces)?;
     for index in 0..vertices {
-        builder.vertex(input.declared_record(index, vertices, "vertices")?.point()?)?;
+        let point = input.declared_record(index, vertices, "vertices")?.point()?;
+        builder.listed_vertex(point, Some(input.place()))?;
     }
     let mut corners = Vec::new();
     for index in 0..faces {

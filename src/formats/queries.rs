@@ -6,8 +6,9 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 
 use super::fault::{Fault, Parsed, quoted, refuse, require};
-use super::input::Input;
-use crate::{Point, Progress, Result};
+use super::input::read_text;
+use super::table::DelimitedText;
+use crate::{Place, Point, Result};
 
 const FIELDS: [&str; 6] = ["xn", "xd", "yn", "yd", "zn", "zd"];
 
@@ -30,67 +31,63 @@ pub struct LinearQuery {
 /// `xn,xd,yn,yd,zn,zd` and may end in the true answer. Each ratio becomes the nearest `f64`.
 pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<LinearQuery>> {
     let path = path.as_ref();
-    let read = || {
-        let mut input = Input::text(path, &Progress::default())?;
-        let queries = read_rows(&mut input).map_err(|fault| fault.at(input.place()))?;
-        require!(!queries.is_empty(), "there are no rows of {}", FIELDS.join(","));
-        Ok(queries)
-    };
-    read().map_err(|fault: Fault| fault.in_file(path))
+    let table = read_text(path).map(|text| DelimitedText::new(&text, FIELDS.len(), starts_like_number));
+    table.and_then(|table| read_rows(&table)).map_err(|fault| fault.in_file(path))
 }
 
-fn read_rows(input: &mut Input) -> Parsed<Vec<LinearQuery>> {
-    let (mut queries, mut corners, mut first_label) = (Vec::new(), Vec::new(), None);
-    while let Some(line) = input.line()? {
-        let line = String::from_utf8_lossy(line);
-        let cells = cells(&line);
+fn read_rows(table: &DelimitedText) -> Parsed<Vec<LinearQuery>> {
+    let (mut queries, mut corners, mut first_label, mut line) = (Vec::new(), Vec::new(), None, 0);
+    for record in table.records() {
+        let cells =
+            Vec::from_iter(record.cells.iter().map(String::as_str).skip_while(|cell| cell.is_empty()));
         if is_remark(&cells) {
             continue;
         }
-        require!(
-            matches!(cells.len(), 6 | 7),
-            "the row has {} fields: expected {}, and perhaps the true answer",
-            cells.len(),
-            FIELDS.join(",")
-        );
-        let [x, y, z] = [0, 2, 4].map(|column| ratio(&cells, column));
-        corners.push(Point::new(x?, y?, z?));
-        let label = cells.get(6).map(|cell| label(cell)).transpose()?;
-        if corners.len() == 1 {
+        let (corner, label) = read_row(&cells).map_err(record.blame())?;
+        if corners.is_empty() {
             first_label = label;
+        } else if label != first_label {
+            let cause =
+                "the true answer is not that of the query's first row: is it blank, or is a row missing?";
+            return Err(record.blame()(Fault::new(cause)));
         }
-        require!(
-            label == first_label,
-            "the true answer is not that of the query's first row: is it blank, or is a row missing?"
-        );
+        corners.push(corner);
         if let [a, b, c, d, e, f, g, h] = corners[..] {
             queries.push(LinearQuery { start: [a, b, c, d], end: [e, f, g, h], label });
             corners.clear();
         }
+        line = record.line;
     }
-    require!(corners.is_empty(), "the last query has {} of its 8 rows: the file is cut off", corners.len());
+    if !corners.is_empty() {
+        let cause = format!("the last query has {} of its 8 rows: the file is cut off", corners.len());
+        return Err(Fault::new(cause).at(Place::Line(line)));
+    }
+    require!(!queries.is_empty(), "there are no rows of {}", FIELDS.join(","));
     Ok(queries)
 }
 
-/// Trimmed, and without the empty ones at either end.
-fn cells(line: &str) -> Vec<&str> {
-    let mut cells: Vec<&str> =
-        match [';', '\t', '|', ','].into_iter().find(|&mark| line.trim().contains(mark)) {
-            Some(mark) => line.split(mark).map(|cell| cell.trim().trim_matches(['"', '\'']).trim()).collect(),
-            None => line.split_whitespace().collect(),
-        };
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
-    cells
+/// A corner, and the true answer if the row gives it.
+fn read_row(cells: &[&str]) -> Parsed<(Point, Option<bool>)> {
+    require!(
+        matches!(cells.len(), 6 | 7),
+        "the row has {} fields: expected {}, and perhaps the true answer",
+        cells.len(),
+        FIELDS.join(",")
+    );
+    let [x, y, z] = [0, 2, 4].map(|column| ratio(cells, column));
+    Ok((Point::new(x?, y?, z?), cells.get(6).map(|cell| label(cell)).transpose()?))
 }
 
-/// Blank lines, titles, headers and comments. A damaged row of numbers must not pass for one.
+fn starts_like_number(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+}
+
+/// Whether a row is a title, a header or a comment. A damaged row of numbers must not pass for one.
 fn is_remark(cells: &[&str]) -> bool {
-    let has_digit = |cell: &&str| cell.starts_with(|c: char| c.is_ascii_digit() || c == '-');
     let Some(first) = cells.first() else { return true };
     *first == "#"
         || first.starts_with("# ")
-        || !has_digit(first) && cells.iter().copied().filter(has_digit).count() < 3
+        || !starts_like_number(first) && cells.iter().filter(|cell| starts_like_number(cell)).count() < 3
 }
 
 /// Also takes `3.0` and `3e+00`, but not `2.25E+15`, to which a spreadsheet rounds a long number.
@@ -106,17 +103,19 @@ fn whole_number(cell: &str) -> Option<IBig> {
 }
 
 fn ratio(cells: &[&str], column: usize) -> Parsed<f64> {
-    let [top, bottom] = [column, column + 1].map(|k| match whole_number(cells[k]) {
+    let [numerator, denominator] = [column, column + 1].map(|k| match whole_number(cells[k]) {
         Some(number) => Ok(number),
         None => refuse!("{} must be a whole number in plain digits, not {}", FIELDS[k], quoted(cells[k])),
     });
-    let (top, bottom) = (top?, bottom?);
-    require!(!bottom.is_zero(), "{} is 0", FIELDS[column + 1]);
-    let sign = if top.is_zero() || top.sign() == bottom.sign() { 1.0 } else { -1.0 };
-    let (top, bottom) = (top.unsigned_abs(), bottom.unsigned_abs());
-    // A quotient of 62 or 63 bits, its last set if anything remains, rounds as the true one does.
-    let shift = 62 + bottom.bit_len() as isize - top.bit_len() as isize;
-    let (quotient, rest) = (top << shift.max(0) as usize).div_rem(bottom << (-shift).max(0) as usize);
+    let (numerator, denominator) = (numerator?, denominator?);
+    require!(!denominator.is_zero(), "{} is 0", FIELDS[column + 1]);
+    let sign = if numerator.is_zero() || numerator.sign() == denominator.sign() { 1.0 } else { -1.0 };
+    let (numerator, denominator) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+    // The quotient is taken to 62 or 63 bits, and its last is set if there is a remainder. With that sticky
+    // bit it rounds to the same `f64` as the exact ratio.
+    let shift = 62 + denominator.bit_len() as isize - numerator.bit_len() as isize;
+    let (quotient, rest) =
+        (numerator << shift.max(0) as usize).div_rem(denominator << (-shift).max(0) as usize);
     let bits = u64::try_from(quotient).unwrap_or(u64::MAX) | u64::from(!rest.is_zero());
     let value = sign * libm::scalbn(bits as f64, -shift as i32);
     require!(

@@ -47,6 +47,11 @@ pub(super) trait Source {
     fn size(&mut self, shape: usize) -> Parsed<Size>;
     /// A shape. It is asked for once.
     fn shape(&mut self, shape: usize) -> Parsed<Shape>;
+    /// Whether a shape is in the scene's coordinates already, so that no node's transform applies to it.
+    fn is_in_world(&self, _shape: usize) -> bool {
+        false
+    }
+    /// Where in the file a node's `origin` is.
     fn place(&self, origin: usize) -> Place;
 }
 
@@ -62,7 +67,7 @@ struct Flattener<'a, S> {
     source: &'a mut S,
     visits: Vec<Visit>,
     /// The children that lead to any triangle.
-    live_children: Vec<Vec<usize>>,
+    nonempty_children: Vec<Vec<usize>>,
     shapes: hashbrown::HashMap<usize, Shape>,
     builder: Builder,
     placed: usize,
@@ -83,7 +88,7 @@ pub(super) fn flatten(
         nodes,
         source,
         visits: vec![Visit::New; nodes.len()],
-        live_children: vec![Vec::new(); nodes.len()],
+        nonempty_children: vec![Vec::new(); nodes.len()],
         shapes: Default::default(),
         builder: Builder::default(),
         placed: 0,
@@ -94,7 +99,7 @@ pub(super) fn flatten(
     check_size(size.vertices, size.triangles)?;
     require!(size.nodes <= MAX_NODES, "the scene has more than the limit of {MAX_NODES} instanced nodes");
     flattener.total = size.triangles;
-    flattener.place(root, &Matrix4::identity())?;
+    flattener.instantiate(root, &Matrix4::identity())?;
     flattener.builder.finish()
 }
 
@@ -114,7 +119,7 @@ impl<S: Source> Flattener<'_, S> {
         for &child in &node.children {
             let below = self.measure(child, depth + 1)?;
             if below.triangles > 0 {
-                self.live_children[index].push(child);
+                self.nonempty_children[index].push(child);
                 size.add(below);
             } else {
                 size.levels = size.levels.max(below.levels);
@@ -126,21 +131,22 @@ impl<S: Source> Flattener<'_, S> {
         Ok(size)
     }
 
-    fn place(&mut self, index: usize, above: &Matrix4<f64>) -> Parsed<()> {
+    fn instantiate(&mut self, index: usize, above: &Matrix4<f64>) -> Parsed<()> {
         let node = &self.nodes[index];
         let transform = above * node.transform;
         if let Some(shape) = node.shape {
-            self.place_shape(shape, &transform).map_err(|fault| fault.at(self.source.place(node.origin)))?;
+            self.add_instance(shape, &transform).map_err(|fault| fault.at(self.source.place(node.origin)))?;
         }
-        (0..self.live_children[index].len())
-            .try_for_each(|k| self.place(self.live_children[index][k], &transform))
+        (0..self.nonempty_children[index].len())
+            .try_for_each(|k| self.instantiate(self.nonempty_children[index][k], &transform))
     }
 
-    fn place_shape(&mut self, shape: usize, transform: &Matrix4<f64>) -> Parsed<()> {
+    fn add_instance(&mut self, shape: usize, transform: &Matrix4<f64>) -> Parsed<()> {
         if !self.shapes.contains_key(&shape) {
             self.shapes.insert(shape, self.source.shape(shape)?);
         }
-        let Shape { vertices, faces } = &self.shapes[&shape];
+        let Shape { vertices, faces, .. } = &self.shapes[&shape];
+        let transform = if self.source.is_in_world(shape) { Matrix4::identity() } else { *transform };
         let linear = transform.fixed_view::<3, 3>(0, 0).into_owned();
         let shift = transform.fixed_view::<3, 1>(0, 3).into_owned();
         let (first, mirrored) = (self.builder.vertices().len() as u32, linear.determinant() < 0.0);

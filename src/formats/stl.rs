@@ -56,18 +56,22 @@ fn read_text(input: &mut Input) -> Parsed<Builder> {
         let mut fields = Fields::new(line);
         while let Some(word) = fields.word() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+            let next_is =
+                |keyword: &str| { fields }.word().is_some_and(|w| w.eq_ignore_ascii_case(keyword.as_bytes()));
+            // Exporters write both `endloop` and `end loop`.
+            let is_pair = |joined: &str, first, second| is(joined) || is(first) && next_is(second);
             if in_name {
                 // A name runs to the end of its line, unless the whole file is on that line.
-                in_name =
-                    !(is("outer") && { fields }.word().is_some_and(|w| w.eq_ignore_ascii_case(b"loop")));
+                in_name = !is_pair("outerloop", "outer", "loop");
             } else if is("vertex") {
                 corners.push(welder.index(fields.point()?)?);
                 in_solid = true;
-            } else if is("endloop") || (is("endfacet") && !corners.is_empty()) {
-                require!(corners.len() >= 3, "a facet has {} vertices", corners.len());
+            } else if is_pair("endloop", "end", "loop") || is_pair("endfacet", "end", "facet") {
+                let is_closed_already = corners.is_empty() && is_pair("endfacet", "end", "facet");
+                require!(is_closed_already || corners.len() >= 3, "a facet has {} vertices", corners.len());
                 welder.builder.polygon(&corners)?;
                 corners.clear();
-            } else if is("outer") {
+            } else if is("outer") || is("outerloop") {
                 require!(corners.is_empty(), "a facet begins before the last one has ended");
             } else if is("solid") {
                 in_name = true;

@@ -18,6 +18,9 @@ fn ratios_become_the_nearest_float_however_the_file_is_saved() {
         ROW.replace(',', ";"),
         ROW.replace(",3,", ",3e+00,"),
         ROW.replace(',', " , "),
+        ROW.replace(',', " "),
+        ROW.replace(',', "\t"),
+        format!("\"{}\",\"\"\r", ROW.trim().replace(',', "\",\"")),
         ROW.replace('\n', ",,\r\n\r\n"),
     ] {
         assert_eq!(

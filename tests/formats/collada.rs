@@ -1,4 +1,4 @@
-use crate::support::{assert_near, assert_refused, boundary, mesh};
+use crate::support::{assert_near, assert_refused, boundary, mesh, points, warned_mesh};
 
 const INPUTS: &str =
     r##"<input semantic="NORMAL" source="#n" offset="0"/><input semantic="VERTEX" source="#v" offset="1"/>"##;
@@ -92,5 +92,32 @@ fn bad_files_are_refused() {
         ("<COLLADA", "<!DOCTYPE a [<!ENTITY b 'c'>]><COLLADA", "bad XML"),
     ] {
         assert_refused(mesh("a.dae", sample().replace(from, to)), expected);
+    }
+}
+
+#[test]
+fn xml_as_exporters_write_it_reads_like_the_clean_file() {
+    let clean = points(&mesh("a.dae", sample()).unwrap());
+    for (from, to) in [
+        ("<?xml ", "\n<!-- exported -->\n<?xml\t"),
+        ("inner", "a -- b --- <c> é"),
+        ("<COLLADA", "<!DOCTYPE COLLADA><COLLADA"),
+        ("<asset>", "<asset><max:title max:kind=\"\u{1}\"/>"),
+        ("0 0 1 30", "<![CDATA[0 0 1 30]]>"),
+        ("</COLLADA>", "</COLLADA>\0\0\0"),
+    ] {
+        assert_eq!(points(&mesh("a.dae", sample().replace(from, to)).unwrap()), clean, "{to}");
+    }
+}
+
+#[test]
+fn geometry_without_triangles_gets_a_warning() {
+    assert_eq!(warned_mesh("a.dae", sample()).1, "");
+    for kind in ["convex_mesh", "brep", "spline"] {
+        let library =
+            format!(r#"<library_geometries><geometry id="h"><{kind}/></geometry></library_geometries>"#);
+        let nodes = format!("{INSTANCE}{}", INSTANCE.replace("#g", "#h"));
+        let (square, warning) = warned_mesh("a.dae", document(TRIANGLES, &nodes, &library));
+        assert!(square.area() == 4.0 && warning.contains(&format!("its <{kind}> geometry")), "{warning}");
     }
 }

@@ -1,4 +1,6 @@
-use crate::support::{assert_refused, rows, spheres};
+use osculate::formats::read_spheres_with_warnings;
+
+use crate::support::{assert_refused, rows, spheres, with_file};
 
 pub const CLEAN: &str = "x,y,z,r\n1234.5,-2,0.25,1\n0,0,0.001,0.5\n";
 
@@ -45,4 +47,27 @@ fn nothing_is_guessed_or_dropped() {
     ] {
         assert_refused(spheres("a.csv", text), expected);
     }
+}
+
+#[test]
+fn a_row_of_totals_gets_a_warning() {
+    let read = |last: &str| {
+        let text = format!("name,x,y,z,r\nsum_link,1,2,3,0.5\ntotal station,0.25,0,-1,1\n{last}\n");
+        let (tree, warnings) =
+            with_file("a.csv", text, |path| read_spheres_with_warnings(path, &Default::default())).unwrap();
+        (tree.leaves().len(), warnings.concat())
+    };
+    for row in ["Total,1.25,2,2,1.5", "GRAND TOTAL:,,,2,1.5", "Average (mm),0.6,1,1,0.75"] {
+        let (count, warning) = read(row);
+        let label = row.split(',').next().unwrap();
+        assert!(
+            count == 2 && warning.contains(&format!("line 4: the row `{label}` is left out")),
+            "{warning}"
+        );
+    }
+    for row in ["Yhteensä,1.25,2,2,1.5", ",1.25,2.001,2,1.5"] {
+        let (count, warning) = read(row);
+        assert!(count == 3 && warning.contains("holds the sums of the rows above"), "{warning}");
+    }
+    assert_eq!(read("tip,1.25,2,2,1"), (3, String::new()));
 }

@@ -34,6 +34,7 @@ const PIECES: [&str; 16] = [
 fn samples() -> Vec<(&'static str, Vec<u8>, bool)> {
     let nodes =
         json!({"nodes": [{"children": [1], "scale": [1, 2, 3]}, {"mesh": 0, "rotation": [0, 0, 1, 1]}]});
+    let rig = json!([{"children": [1, 2]}, {"mesh": 0, "skin": 0, "weights": [1]}, {"children": [3]}, {}]);
     vec![
         ("a.obj", obj::SQUARE.into(), false),
         ("a.off", off::SQUARE.into(), true),
@@ -42,6 +43,7 @@ fn samples() -> Vec<(&'static str, Vec<u8>, bool)> {
         ("a.ply", ply::text().into(), true),
         ("a.ply", ply::binary(true), true),
         ("a.gltf", gltf::document(nodes).to_string().into(), true),
+        ("a.gltf", gltf::rigged(rig).to_string().into(), true),
         ("a.glb", gltf::glb(), true),
         ("a.dae", collada::sample().into(), true),
         ("a.csv", csv::CLEAN.into(), false),

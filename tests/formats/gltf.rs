@@ -156,3 +156,74 @@ fn a_pipe_as_a_buffer_does_not_block() {
         assert_refused(read_mesh(path), "a device or a pipe");
     });
 }
+
+/// A triangle on two joints under an armature, with one morph target. Its first corner follows joint 0, its
+/// second joint 1, and its third both equally, through a second set of attributes.
+pub fn rigged(nodes: Value) -> Value {
+    let scaling = |s: f32| [s, 0., 0., 0., 0., s, 0., 0., 0., 0., s, 0., 0., 0., 0., 1.];
+    let arrays: [(&str, Vec<f32>); 7] = [
+        ("VEC3", vec![0., 0., 0., 1., 0., 0., 0., 1., 0.]),
+        ("VEC3", vec![0., 0., 2., 0., 0., 2., 0., 0., 2.]),
+        ("VEC4", vec![0., 9., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0.]),
+        ("VEC4", vec![1., 0., 0., 0., 1., 0., 0., 0., 0.5, 0., 0., 0.]),
+        ("VEC4", vec![1.; 12]),
+        ("VEC4", vec![0., 0., 0., 0., 0., 0., 0., 0., 0.5, 0., 0., 0.]),
+        ("MAT4", [scaling(4.), scaling(4.)].concat()),
+    ];
+    let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
+    for (kind, values) in arrays {
+        let count = if kind == "MAT4" { 2 } else { 3 };
+        accessors.push(json!({"bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": count, "type": kind}));
+        bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
+    }
+    let data = base64::engine::general_purpose::STANDARD.encode(&bytes);
+    let attributes = json!({"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3, "JOINTS_1": 4, "WEIGHTS_1": 5});
+    document(json!({
+        "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": attributes, "targets": [{"POSITION": 1}]}]}],
+        "skins": [{"joints": [2, 3], "inverseBindMatrices": 6}],
+        "accessors": accessors,
+        "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
+        "buffers": [{"byteLength": bytes.len(), "uri": format!("data:;base64,{data}")}],
+    }))
+}
+
+#[test]
+fn a_skinned_mesh_is_placed_by_its_joints_and_not_by_its_node() {
+    let read = |scale_x: f64, node: Value, second_joint: Value| {
+        let armature = json!({"scale": [scale_x, 0.25, 0.25], "children": [1, 2]});
+        mesh("a.gltf", rigged(json!([armature, node, {"children": [3]}, second_joint])).to_string())
+    };
+    let skinned = json!({"mesh": 0, "skin": 0, "translation": [7, 7, 7]});
+    assert_near(&read(0.25, skinned.clone(), json!({})).unwrap(), &CORNERS[..3]);
+    let raised = read(0.25, skinned.clone(), json!({"translation": [0, 0, 8]})).unwrap();
+    assert_near(&raised, &[[0., 0., 0.], [1., 0., 2.], [0., 1., 1.]]);
+    assert_eq!(read(-0.25, skinned.clone(), json!({})).unwrap().faces(), [[0, 2, 1]]);
+
+    let morphed = read(0.25, json!({"mesh": 0, "skin": 0, "weights": [0.5]}), json!({})).unwrap();
+    assert_near(&morphed, &[[0., 0., 1.], [1., 0., 1.], [0., 1., 1.]]);
+    let unskinned = read(0.25, json!({"mesh": 0, "weights": [2]}), json!({})).unwrap();
+    assert_near(&unskinned, &[[0., 0., 1.], [0.25, 0., 1.], [0., 0.25, 1.]]);
+
+    assert_refused(read(0.25, json!({"mesh": 0, "skin": 1}), json!({})), "skin 1 is used");
+    assert_refused(read(0.25, skinned, json!({"children": [2]})), "contains itself");
+}
+
+#[test]
+fn any_integer_may_be_written_as_a_float() {
+    fn to_floats(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(to_floats),
+            Value::Object(entries) => entries.values_mut().for_each(to_floats),
+            Value::Number(number) => *value = number.as_f64().into(),
+            _ => {}
+        }
+    }
+    let nodes = json!([{"children": [1, 2, 3]}, {"mesh": 0, "skin": 0}, {}, {}]);
+    for mut file in [document(json!({"scene": 0})), rigged(nodes)] {
+        let clean = mesh("a.gltf", file.to_string()).unwrap();
+        to_floats(&mut file);
+        assert_eq!(points(&mesh("a.gltf", file.to_string()).unwrap()), points(&clean));
+    }
+    assert_refused(read(json!({"scene": 0.5})), "floating point `0.5`");
+}

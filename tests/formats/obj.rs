@@ -1,4 +1,4 @@
-use crate::support::{assert_refused, mesh, points};
+use crate::support::{assert_refused, mesh, points, warned_mesh};
 
 pub const SQUARE: &str = "v 0 0 0\nv 1.5 0 0\nv 1.5 1 0\nv 9 9 9\nv 0 1 0\nf 1 2 3 5\n";
 
@@ -46,8 +46,9 @@ fn errors_name_the_line() {
         ("f 1 2 -6\n", "line 7: a face uses vertex -6"),
         ("f 1 2", "line 7: the file ends inside a face"),
         ("f 1 2 3 \\", "ends after a backslash"),
-        ("v 1 nan 2\n", "line 7: a vertex has the coordinate NaN"),
-        ("v 1 1e99 2\n", "line 7: a vertex has the coordinate 1e99"),
+        ("v 1 nan 2\nf 1 2 6\n", "line 7: a vertex has the coordinate NaN"),
+        ("v 1 1e99 2\nf 1 2 6\n", "line 7: a vertex has the coordinate 1e99"),
+        ("v 1 2 -1.#IND00\nf 1 2 6\n", "line 7: a vertex has the coordinate NaN"),
         ("v 1 2\n", "line 7: expected a number, but the line ends"),
         ("v 1 2 3x\x7f\n", "line 7: expected a number, found `3x"),
         ("v\u{a0}1 2 3\n", "line 7: expected a space"),
@@ -55,4 +56,17 @@ fn errors_name_the_line() {
         assert_refused(mesh("a.obj", format!("{SQUARE}{line}")), expected);
     }
     assert_refused(mesh("a.obj", "v 0 0 0\n"), "a.obj: the file has no triangles");
+}
+
+#[test]
+fn free_form_geometry_gets_a_warning() {
+    let patch = "cstype bspline\ndeg 1 1\nsurf 0 1 0 1 1 2 5 3\nend\ncall more.obj\n";
+    let (square, warning) = warned_mesh("a.obj", format!("{SQUARE}{patch}"));
+    assert_eq!(square.area(), 1.5);
+    assert!(warning.contains("a.obj: its `call`, `surf` geometry is not read"), "{warning}");
+    assert_eq!(warned_mesh("a.obj", format!("{SQUARE}vn 0 0 1\nl 1 2\n# surf\n")).1, "");
+    assert_refused(
+        mesh("a.obj", SQUARE.replace("f 1 2 3 5\n", patch)),
+        "no triangles, and its `call`, `surf`",
+    );
 }

@@ -52,3 +52,25 @@ fn a_large_file_reports_progress_and_can_be_stopped() {
     let result = with_file("a.obj", SQUARE.repeat(100_000), |path| read_mesh_with(path, &options));
     assert!(matches!(result, Err(Error::Cancelled)));
 }
+
+#[test]
+fn a_vertex_that_no_face_uses_need_not_be_a_number() {
+    let ply = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+               element face 1\nproperty list uchar int vertex_indices\nend_header\n";
+    for missing in ["nan nan nan", "0 -inf 0", "3.4e38 0 0", "-nan(ind) 1.#QNAN 1.#INF"] {
+        let body = format!("2 2 2\n{missing}\n4 2 2\n2 6 2\n");
+        let obj = String::from_iter(body.lines().map(|line| format!("v {line}\n")));
+        for (name, text) in [
+            ("a.obj", format!("{obj}f 1 3 4\n")),
+            ("a.off", format!("OFF\n4 1 0\n{body}3 0 2 3\n")),
+            ("a.ply", format!("{ply}{body}3 0 2 3\n")),
+        ] {
+            let found = mesh(name, &text).unwrap();
+            assert_eq!(points(&found), [[2., 2., 2.], [3., 4., 2.], [4., 2., 2.], [2., 6., 2.]]);
+            assert_eq!(found.faces(), [[0, 2, 3]]);
+            let used = text.replace("f 1 3", "f 2 3").replace("3 0 2", "3 1 2");
+            let line = 1 + text.lines().position(|line| line.ends_with(missing)).unwrap();
+            assert_refused(mesh(name, used), &format!("line {line}: a vertex has the coordinate"));
+        }
+    }
+}

@@ -3,7 +3,7 @@ use osculate::{Level, Result, Sphere, SphereTree};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{assert_refused, boundary, centered, rows, spheres, with_file};
+use crate::support::{assert_refused, boundary, centered, mesh, rows, spheres, with_file};
 
 fn level(spheres: &[[f64; 4]], parents: &[u32]) -> Level {
     Level { spheres: spheres.iter().map(|&sphere| sphere.into()).collect(), parents: parents.to_vec() }
@@ -135,4 +135,27 @@ fn spheres_become_closed_outward_meshes_that_coarsen_with_their_number() {
         mesh.faces().len() / count
     });
     assert!(faces_each[0] > 10 * faces_each[1]);
+}
+
+#[test]
+fn sph_is_centred_on_all_vertices() {
+    // The faces are centred on (1, 1, 0), and all vertices on (5, 1, 0).
+    let mesh = mesh("a.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 10 0 0\nf 1 2 3\n").unwrap();
+    let (options, expected) = (SphereFileOptions::for_mesh(&mesh), [[1., 1., 0., 1.5]]);
+    // Those of spheretree, of a script, and of version 0.1.0.
+    for line in ["-4.000000 0.000000 0.000000 1.500000 1.000000", "-4.0 0.0 0.0 1.5 1", "0.0 0.0 0.0 1.5 1"] {
+        let tree = with_file("a.sph", format!("1 8\n{line}\n"), |path| read_spheres(path, &options));
+        assert_eq!(rows(&tree.unwrap()), expected, "{line}");
+    }
+    // Spheres inside the mesh say nothing of the origin, so the fifth column alone must.
+    let inner = SphereTree::flat(vec![[0.5, 0.5, 0., 0.25].into()]).unwrap();
+    for (writing, last_line) in
+        [(&options, "-4.5 -0.5 0.0 0.25 1.0"), (&centered([1., 1., 0.]), "-0.5 -0.5 0.0 0.25 1")]
+    {
+        with_file("a.sph", "", |path| {
+            write_spheres(path, &inner, writing).unwrap();
+            assert_eq!(std::fs::read_to_string(path).unwrap().lines().last(), Some(last_line));
+            assert_eq!(read_spheres(path, &options).unwrap().leaves(), inner.leaves());
+        });
+    }
 }

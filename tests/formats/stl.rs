@@ -33,6 +33,9 @@ fn every_kind_is_welded_in_order() {
         binary(b"\xff\xfe", 2),
         [binary(b"solid", 2), vec![0; 200]].concat(),
         text().into(),
+        text().replace("end", "end ").into(),
+        text().replace("end", "end ").replace('\n', " ").into(),
+        text().replace("outer loop", "outerloop").replace("endloop\n", "").into(),
         text().replace('\n', " ").into(),
         format!("\u{feff}{}solid\nendsolid", text().to_uppercase().replace('\n', "\r\n")).into(),
     ] {
@@ -53,5 +56,6 @@ fn bad_files_are_refused() {
     not_a_number[96..100].copy_from_slice(&f32::NAN.to_le_bytes());
     assert_refused(mesh("a.stl", not_a_number), "byte 96: a vertex has the coordinate NaN");
     assert_refused(mesh("a.stl", text().trim_end_matches("endsolid a\n")), "cut off");
+    assert_refused(mesh("a.stl", text().replace("end", "end ").trim_end_matches("end solid a\n")), "cut off");
     assert_refused(mesh("a.stl", text().replace("vertex 1 0 0\n", "")), "line 6: a facet has 2 vertices");
 }

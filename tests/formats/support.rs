@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use std::io::Write;
 use std::path::Path;
 
-use osculate::formats::{SphereFileOptions, read_mesh, read_spheres};
+use osculate::formats::{SphereFileOptions, read_mesh, read_mesh_with_warnings, read_spheres};
 use osculate::{Aabb, Mesh, Result, SphereTree};
 
 /// A file in a folder of its own, for tests that put more beside it.
@@ -23,6 +23,13 @@ pub fn with_lone_file<T>(name: &str, content: impl AsRef<[u8]>, work: impl FnOnc
 
 pub fn mesh(name: &str, content: impl AsRef<[u8]>) -> Result<Mesh> {
     with_lone_file(name, content, |path| read_mesh(path))
+}
+
+/// A mesh, and its warnings as one text.
+pub fn warned_mesh(name: &str, content: impl AsRef<[u8]>) -> (Mesh, String) {
+    let (mesh, warnings) =
+        with_lone_file(name, content, |path| read_mesh_with_warnings(path, &Default::default())).unwrap();
+    (mesh, warnings.concat())
 }
 
 /// Options for a mesh whose box is centred on `center`.

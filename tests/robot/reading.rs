@@ -98,7 +98,11 @@ fn meshes_are_found_by_every_kind_of_path() {
     let foreign = folder.put("src/kit-main/r.urdf", with_mesh("package://lost/my meshes/f.obj"));
     assert!(Robot::read(foreign, &options).is_err());
     let error = read("package://lost/f.obj").unwrap_err().to_string();
-    assert!(error.contains("link `a`") && error.contains("--package lost=DIR") && error.contains("tried"));
+    assert!(
+        error.contains("link `a`")
+            && error.contains("option `packages`, as lost=DIR")
+            && error.contains("tried")
+    );
     let visual =
         Robot::read(folder.put("v.urdf", with_mesh(&mesh)), &RobotOptions { visual: true, ..options });
     assert!(visual.unwrap_err().to_string().contains("gone.dae"));

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use osculate::formats::decode_text;
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -32,18 +32,18 @@ pub fn read<C: DeserializeOwned + Send>(path: &Path) -> Result<Vec<(usize, C)>> 
     parsed.into_iter().map(checked).collect()
 }
 
-/// The text after any byte-order mark, from UTF-8 or UTF-16.
+/// The text of a file, a pipe or standard input.
 fn text(path: &Path) -> io::Result<String> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut reader: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
     // Looking at the start first keeps an endless device from filling the memory.
     reader.by_ref().take(4096).read_to_end(&mut bytes)?;
-    if bytes.contains(&0) {
+    if decode_text(&bytes).contains('\0') {
         return Err(io::Error::other("this is not text"));
     }
     reader.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+    Ok(decode_text(&bytes).into_owned())
 }
 
 fn parse<C: DeserializeOwned>(line: &str) -> std::result::Result<C, String> {

@@ -11,6 +11,7 @@ use super::pack::method_parser;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::mesh_args::{MeshArgs, mesh_help};
+use crate::output;
 use crate::report_pictures::ReportPictureArgs;
 use crate::text::count;
 
@@ -140,6 +141,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     options.check().map_err(Failure::call)?;
     let (ran, comparison) = context.watch("comparing", |progress| {
         let comparison = Comparison::open(&args.meshes, &args.out, &CompareOptions { progress, ..options })?;
+        comparison.warnings().iter().for_each(output::warn);
         osculate::Result::<_>::Ok((comparison.run()?, comparison))
     })?;
     let report = comparison.report();

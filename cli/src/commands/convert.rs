@@ -69,19 +69,18 @@ fn convert_mesh(args: &Args, context: &Context) -> Result<String> {
 }
 
 fn convert_spheres(args: &Args, context: &Context) -> Result<String> {
-    let mut options = SphereFileOptions { format: args.format, mesh_bounds: None, ..Default::default() };
+    let mut options = SphereFileOptions { format: args.format, ..Default::default() };
     let format = formats::check_sphere_output(&args.output, &options)?;
     let tree = if let Some(mesh) = &args.mesh {
         let mesh = args.reading.read(mesh, context)?;
-        options.mesh_bounds = Some(mesh.bounds());
+        options = SphereFileOptions { format: args.format, ..SphereFileOptions::for_mesh(&mesh) };
         sphere_files::read(&args.input, None, &mesh, context)?
     } else if [Some(format), SphereFormat::from_path(&args.input)].contains(&Some(SphereFormat::Sph)) {
         return Err(Failure::call("a .sph file is centred on its mesh: name that with --mesh"));
     } else if args.reading.scale != 1.0 {
         return Err(Failure::call("--scale rescales a mesh, but the input is a sphere file"));
     } else {
-        let options = SphereFileOptions::default();
-        context.watch("reading the spheres", |_| formats::read_spheres(&args.input, &options))?
+        sphere_files::read_with(&args.input, &SphereFileOptions::default(), context)?
     };
     let tree = sphere_files::select_level(tree, args.level, &args.input)?;
     context.watch("writing", |_| formats::write_spheres(&args.output, &tree, &options))?;

@@ -5,4 +5,5 @@ mod compare;
 mod continuous;
 mod interference;
 mod packing;
+mod reading;
 mod robot;

@@ -61,6 +61,8 @@ fn packages_are_found_through_ros_s_variables() {
     for (variable, is_found) in [("AMENT_PREFIX_PATH", true), ("ROS_PACKAGE_PATH", true), ("OTHER", false)] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_osculate"));
         command.args(["robot", "pack", "--spheres", "8", "--poses", "0", "--no-unblock"]).arg(&urdf);
-        assert_eq!(command.env(variable, prefix.path()).output().unwrap().status.success(), is_found);
+        let done = command.env(variable, prefix.path()).output().unwrap();
+        assert_eq!(done.status.success(), is_found);
+        assert_eq!(String::from_utf8(done.stderr).unwrap().contains("with --package kit=DIR"), !is_found);
     }
 }

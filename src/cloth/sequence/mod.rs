@@ -5,6 +5,7 @@ mod tangle;
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 use serde::Serialize;
 
@@ -25,12 +26,14 @@ pub struct Sequence<'a> {
     /// A frame with the faces that the hierarchy was built for.
     kept: Option<(Arc<Frame>, Cloth)>,
     warnings: Vec<String>,
-    warned: Vec<Matter>,
+    /// The warnings that `read` sends as it opens files.
+    reader_warnings: Option<Receiver<String>>,
+    warned: Vec<WarningKind>,
 }
 
-/// Each gets one warning, however many frames have it.
+/// Each kind of warning is given once, however many frames deserve it.
 #[derive(Clone, Copy, PartialEq)]
-enum Matter {
+enum WarningKind {
     Seams,
     PartedSeam,
     ChangedFaces,
@@ -56,7 +59,7 @@ impl<'a> Sequence<'a> {
     /// `read` gives each of `count` frames by its index.
     pub fn new(count: usize, read: impl Fn(usize) -> Result<Frame> + Send + 'a) -> Self {
         let (welds, welding, kept, warnings, warned) = Default::default();
-        Self { count, read: Box::new(read), welds, welding, kept, warnings, warned }
+        Self { count, read: Box::new(read), welds, welding, kept, warnings, reader_warnings: None, warned }
     }
 
     /// Takes the cloth's vertices that are at one position in the first frame as one, in all frames.
@@ -65,8 +68,8 @@ impl<'a> Sequence<'a> {
         Self { welds: true, ..self }
     }
 
-    pub(crate) fn with_warnings(self, warnings: Vec<String>) -> Self {
-        Self { warnings, ..self }
+    pub(crate) fn with_warnings(self, warnings: Vec<String>, later: Receiver<String>) -> Self {
+        Self { warnings, reader_warnings: Some(later), ..self }
     }
 
     /// The number of frames.
@@ -76,6 +79,7 @@ impl<'a> Sequence<'a> {
 
     /// What the user should know of the frames so far. Each warning is given once.
     pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.extend(self.reader_warnings.iter().flat_map(Receiver::try_iter));
         std::mem::take(&mut self.warnings)
     }
 
@@ -105,7 +109,7 @@ impl<'a> Sequence<'a> {
             frame.cloth = welding.apply(&frame.cloth)?;
             if let Some(([first, twin], gap)) = parted {
                 let name = &frame.name;
-                self.warn(Matter::PartedSeam, || {
+                self.warn(WarningKind::PartedSeam, || {
                     format!("{name}: vertex {twin} is welded to vertex {first}, but is now {gap:.3e} from it")
                 });
             }
@@ -116,7 +120,9 @@ impl<'a> Sequence<'a> {
     /// The hierarchy for the faces of `frame`.
     fn cloth(&mut self, frame: &Arc<Frame>) -> Result<&mut Cloth> {
         if let Some(change) = self.kept.as_ref().and_then(|(earlier, _)| frame.difference(earlier)) {
-            self.warn(Matter::ChangedFaces, || format!("{change}; each such frame gets a new hierarchy"));
+            self.warn(WarningKind::ChangedFaces, || {
+                format!("{change}; each such frame gets a new hierarchy")
+            });
             self.kept = None;
         }
         let cloth = match self.kept.take() {
@@ -130,18 +136,18 @@ impl<'a> Sequence<'a> {
         let (name, pairs) = (&frame.name, crossings.seam_pairs);
         let touch = if pairs == 1 { "pair of faces touches" } else { "pairs of faces touch" };
         if pairs > 0 && !self.welds {
-            self.warn(Matter::Seams, || {
+            self.warn(WarningKind::Seams, || {
                 format!(
                     "{name}: {pairs} {touch} at equal vertices with different indices; \
-                     if that is a seam, use --weld"
+                     if that is a seam, use the option `welded`"
                 )
             });
         }
     }
 
-    fn warn(&mut self, matter: Matter, text: impl FnOnce() -> String) {
-        if !self.warned.contains(&matter) {
-            self.warned.push(matter);
+    fn warn(&mut self, kind: WarningKind, text: impl FnOnce() -> String) {
+        if !self.warned.contains(&kind) {
+            self.warned.push(kind);
             self.warnings.push(text());
         }
     }

@@ -2,17 +2,18 @@
 
 use hashbrown::HashMap;
 
-use super::xml::{Element, Ids, child, children, count, list, tag, within};
+use super::values::{Ids, count, list, within};
 use crate::Point;
 use crate::formats::builder::{Builder, Shape};
 use crate::formats::fault::{Parsed, refuse, require};
 use crate::formats::fields::{Fields, vertex_index};
 use crate::formats::polygon;
+use crate::formats::xml::{Element, child, children, tag};
 
 pub(super) fn read<'a>(geometry: Element<'a>, ids: &Ids<'a>) -> Parsed<Shape> {
     let Some(mesh) = child(geometry, "mesh") else { return Ok(Shape::default()) };
     let local = Ids::of(mesh.children().flat_map(|part| part.children().chain([part])));
-    let mut reader = Reader { local, global: ids, builder: Builder::default(), sources: HashMap::new() };
+    let mut reader = MeshReader { local, global: ids, builder: Builder::default(), sources: HashMap::new() };
     for part in mesh.children() {
         if matches!(tag(part), "triangles" | "polylist" | "polygons" | "tristrips" | "trifans") {
             within(part, || reader.add_faces(part))?;
@@ -21,7 +22,7 @@ pub(super) fn read<'a>(geometry: Element<'a>, ids: &Ids<'a>) -> Parsed<Shape> {
     within(geometry, || reader.builder.finish())
 }
 
-struct Reader<'a, 'b> {
+struct MeshReader<'a, 'b> {
     local: Ids<'a>,
     global: &'b Ids<'a>,
     builder: Builder,
@@ -60,7 +61,7 @@ fn input<'a>(parent: Element<'a>, semantic: &str) -> Parsed<Element<'a>> {
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> MeshReader<'a, '_> {
     fn follow(&self, from: Element<'a>, kinds: &[&'a str]) -> Parsed<Element<'a>> {
         self.local.find(from, "source", kinds).map_or_else(|| self.global.follow(from, "source", kinds), Ok)
     }
@@ -165,6 +166,7 @@ impl<'a> Reader<'a, '_> {
         let found = rows.clone().count();
         let wanted = count(accessor, "count")?.unwrap_or(found);
         require!(wanted <= found, "the accessor declares {wanted} positions, but its array holds {found}");
-        rows.take(wanted).try_for_each(|row| self.builder.vertex(Point::from(columns.map(|c| row[c]))))
+        rows.take(wanted)
+            .try_for_each(|row| self.builder.listed_vertex(Point::from(columns.map(|c| row[c])), None))
     }
 }

@@ -1,7 +1,7 @@
 //! COLLADA: the visual scene, at rest. Its `unit` is applied and its `up_axis` is not, as in RViz.
 
 mod geometry;
-mod xml;
+mod values;
 
 use std::path::Path;
 
@@ -9,35 +9,33 @@ use hashbrown::HashMap;
 use nalgebra::{Isometry3, Matrix3, Matrix4, Unit};
 use roxmltree::{Document, NodeId};
 
-use self::xml::{Element, Ids, child, children, numbers, tag, within};
+use self::values::{Ids, numbers, within};
 use super::builder::{Shape, check_size};
-use super::fault::{Fault, Parsed, quoted, refuse, require};
+use super::fault::{Parsed, quoted, refuse, require};
 use super::fields::Fields;
-use super::input::Input;
+use super::input::read_text;
 use super::limits::MAX_NESTING;
 use super::scene::{self, Node, Size, Source};
+use super::xml::{self, Element, child, children, tag};
 use crate::{Place, Progress, Vector};
 
+/// The kinds of `<geometry>` other than `<mesh>`, none of which lists triangles.
+const SKIPPED: [&str; 3] = ["convex_mesh", "brep", "spline"];
+
 pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
-    let bytes = Input::text(path, progress)?.into_bytes()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let document = Document::parse(&text).map_err(|error| xml_fault(&error, &text))?;
+    xml::repair_and_read(&mut read_text(path)?, path, |document| read_document(document, progress))?
+}
+
+fn read_document(document: &Document<'_>, progress: &Progress) -> Parsed<Shape> {
     let root = document.root_element();
     require!(tag(root) == "COLLADA", "the root element is {}, not `COLLADA`", quoted(tag(root)));
     let ids = Ids::of(root.descendants());
-    let mut file = File { document: &document, ids, shapes: HashMap::new(), loaded: Size::default() };
+    let mut file = ColladaScene { document, ids, shapes: HashMap::new(), loaded: Size::default() };
     let nodes = file.nodes(root)?;
-    scene::flatten(&nodes, 0, &mut file, progress)
-}
-
-fn xml_fault(error: &roxmltree::Error, text: &str) -> Fault {
-    match error {
-        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-            Fault::new("the XML ends early: the file is cut off").at(Place::Line(text.lines().count()))
-        }
-        _ => Fault::new(format!("bad XML: {:.200}", error.to_string()))
-            .at(Place::Line(error.pos().row as usize)),
-    }
+    let geometries = children(root, "library_geometries").flat_map(|library| children(library, "geometry"));
+    let kinds = geometries.flat_map(|geometry| geometry.children()).map(tag);
+    let skipped = kinds.filter(|kind| SKIPPED.contains(kind)).map(|kind| format!("<{kind}>")).collect();
+    Ok(Shape { skipped, ..scene::flatten(&nodes, 0, &mut file, progress)? })
 }
 
 fn unit(root: Element<'_>) -> Parsed<f64> {
@@ -76,14 +74,14 @@ fn transform(element: Element<'_>) -> Parsed<Option<Matrix4<f64>>> {
 }
 
 /// Shapes and origins are named by their element's number in the document.
-struct File<'a> {
+struct ColladaScene<'a> {
     document: &'a Document<'a>,
     ids: Ids<'a>,
     shapes: HashMap<usize, Shape>,
     loaded: Size,
 }
 
-impl<'a> File<'a> {
+impl<'a> ColladaScene<'a> {
     fn element(&self, number: usize) -> Element<'a> {
         self.document.get_node(NodeId::from(number)).expect("the number came from this document")
     }
@@ -153,7 +151,7 @@ impl<'a> File<'a> {
     }
 }
 
-impl Source for File<'_> {
+impl Source for ColladaScene<'_> {
     fn size(&mut self, geometry: usize) -> Parsed<Size> {
         let size = |shape: &Shape| Size::new(shape.vertices.len(), shape.faces.len());
         if !self.shapes.contains_key(&geometry) {
@@ -171,6 +169,6 @@ impl Source for File<'_> {
     }
 
     fn place(&self, origin: usize) -> Place {
-        xml::place(self.element(origin))
+        Place::Line(xml::line(self.element(origin)))
     }
 }

@@ -51,7 +51,7 @@ impl SequenceFiles {
         for source in self.frames.iter().filter(|_| self.faces.is_none()) {
             ensure!(
                 !needs_faces(source),
-                "{}: .npy frames hold no faces: give them with --faces",
+                "{}: .npy frames hold no faces: give them with the option `faces`",
                 source.display()
             );
         }
@@ -59,7 +59,10 @@ impl SequenceFiles {
         let spare = self.obstacle_faces.get(arrays.len()).map(|faces| faces.display());
         let cause = match (arrays.get(self.obstacle_faces.len()), spare) {
             (Some(source), _) => {
-                format!("{}: .npy frames hold no faces: give them with --obstacle-faces", source.display())
+                format!(
+                    "{}: .npy frames hold no faces: give them with the option `obstacle_faces`",
+                    source.display()
+                )
             }
             (_, Some(faces)) => format!("no .npy obstacle is left for the faces {faces}"),
             _ => return Ok(()),
@@ -71,15 +74,16 @@ impl SequenceFiles {
     pub fn open(&self) -> Result<(Sequence<'static>, Vec<PathBuf>)> {
         self.check()?;
         let (mut warnings, mut spare_faces) = (Vec::new(), self.obstacle_faces.iter());
+        let (sender, receiver) = std::sync::mpsc::channel();
         let faces: Vec<&PathBuf> = self.faces.iter().chain(&self.obstacle_faces).collect();
         let others: Vec<&PathBuf> = faces.iter().copied().chain(&self.obstacles).collect();
         let files = list(&self.frames, self.faces.is_some(), &others, &mut warnings)?;
-        let mut objects = vec![Object::open(files, self.faces.as_deref(), self.scale, &mut warnings)?];
+        let mut objects = vec![Object::open(files, self.faces.as_deref(), self.scale, &sender)?];
         let mut count = objects[0].count();
         for source in &self.obstacles {
             let own_faces = needs_faces(source).then(|| spare_faces.next()).flatten().map(PathBuf::as_path);
             let files = list(std::slice::from_ref(source), own_faces.is_some(), &faces, &mut warnings)?;
-            let object = Object::open(files, own_faces, self.scale, &mut warnings)?;
+            let object = Object::open(files, own_faces, self.scale, &sender)?;
             if count > 1 && ![1, count].contains(&object.count()) {
                 let other = if objects[0].count() > 1 { "the cloth" } else { "an earlier one" };
                 let cause = format!("the obstacle has {} frames, but {other} has {count}", object.count());
@@ -100,7 +104,7 @@ impl SequenceFiles {
                 obstacles: obstacles.collect::<Result<_>>()?,
             })
         };
-        Ok((Sequence::new(count, read).with_warnings(warnings), paths))
+        Ok((Sequence::new(count, read).with_warnings(warnings, receiver), paths))
     }
 }
 

@@ -1,4 +1,7 @@
 //! The order of frames, from the numbers in their names.
+//!
+//! The `natord` crate does not serve, since it knows neither decimals nor signs: it puts `t0.5` before
+//! `t0.25`, and `f-1` before `f-2`.
 
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};

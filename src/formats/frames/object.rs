@@ -1,7 +1,8 @@
 //! The frames of one cloth or obstacle.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::mpsc::Sender;
+use std::sync::{Once, OnceLock};
 
 use super::listing::is_array;
 use super::quads::is_only_recut;
@@ -10,20 +11,23 @@ use crate::formats::builder::Shape;
 use crate::formats::fault::Fault;
 use crate::formats::meshes::{extension, scaled};
 use crate::formats::npy::Array;
-use crate::formats::{is_mesh_file, read_mesh};
+use crate::formats::{ReadOptions, is_mesh_file, read_mesh_with_warnings};
 use crate::{Mesh, Result};
 
 pub(super) struct Object {
-    files: Vec<File>,
+    files: Vec<FrameFile>,
     count: usize,
     /// For arrays: their faces, and the number of vertices in the first frame.
     faces: Option<(Vec<[u32; 3]>, usize)>,
     scale: f64,
     /// The first frame, before it is scaled.
     first: OnceLock<Mesh>,
+    /// Takes the warnings of the first file that has any. Those of later frames would repeat them.
+    warnings: Sender<String>,
+    warned: Once,
 }
 
-struct File {
+struct FrameFile {
     path: PathBuf,
     first_frame: usize,
     array: Option<Array>,
@@ -34,7 +38,7 @@ impl Object {
         paths: Vec<PathBuf>,
         faces: Option<&Path>,
         scale: f64,
-        warnings: &mut Vec<String>,
+        warnings: &Sender<String>,
     ) -> Result<Self> {
         let (mut files, mut count) = (Vec::new(), 0);
         for path in paths {
@@ -45,7 +49,7 @@ impl Object {
             }
             let array = is_array(&path).then(|| Array::open(&path)).transpose().map_err(blame)?;
             let frames = array.as_ref().map_or(Ok(1), Array::frames).map_err(blame)?;
-            files.push(File { path, first_frame: count, array });
+            files.push(FrameFile { path, first_frame: count, array });
             count += frames;
         }
         ensure!(count > 0, "there are no frames");
@@ -61,7 +65,15 @@ impl Object {
                 Some((read_faces(faces, array.rows(), warnings)?, array.rows()))
             }
         };
-        Ok(Self { files, count, faces, scale, first: OnceLock::new() })
+        Ok(Self {
+            files,
+            count,
+            faces,
+            scale,
+            first: OnceLock::new(),
+            warnings: warnings.clone(),
+            warned: Once::new(),
+        })
     }
 
     /// The number of frames, which is at least 1.
@@ -73,13 +85,13 @@ impl Object {
         self.files.iter().map(|file| &file.path)
     }
 
-    fn file(&self, frame: usize) -> &File {
+    fn file(&self, frame: usize) -> &FrameFile {
         &self.files[self.files.partition_point(|file| file.first_frame <= frame) - 1]
     }
 
     /// A frame's file, and its index there if the file holds many: `walk.npy[12]`.
     pub fn name(&self, frame: usize) -> String {
-        let File { path, first_frame, array } = self.file(frame);
+        let FrameFile { path, first_frame, array } = self.file(frame);
         match array.as_ref().is_some_and(Array::is_stack) {
             true => format!("{}[{}]", path.display(), frame - first_frame),
             false => path.display().to_string(),
@@ -111,15 +123,21 @@ impl Object {
         if self.scale == 1.0 {
             return Ok(mesh);
         }
-        let shape = Shape { vertices: mesh.vertices().to_vec(), faces: mesh.faces().to_vec() };
+        let shape = Shape::new(mesh.vertices().to_vec(), mesh.faces().to_vec());
         scaled(shape, self.scale).map_err(|fault| fault.in_file(&self.file(frame).path))
     }
 
     fn read_unscaled(&self, frame: usize) -> Result<Mesh> {
-        let File { path, first_frame, array } = self.file(frame);
-        let (Some(array), Some((faces, count))) = (array, &self.faces) else { return read_mesh(path) };
+        let FrameFile { path, first_frame, array } = self.file(frame);
+        let (Some(array), Some((faces, count))) = (array, &self.faces) else {
+            let (mesh, warnings) = read_mesh_with_warnings(path, &ReadOptions::default())?;
+            if !warnings.is_empty() {
+                self.warned.call_once(|| send_all(&self.warnings, warnings));
+            }
+            return Ok(mesh);
+        };
         let mesh = array.vertices(frame - first_frame).and_then(|vertices| match vertices.len() {
-            found if found == *count => scaled(Shape { vertices, faces: faces.clone() }, 1.0),
+            found if found == *count => scaled(Shape::new(vertices, faces.clone()), 1.0),
             found => {
                 Err(Fault::new(format!("the array has {found} vertices, but the first frame has {count}")))
             }
@@ -128,19 +146,25 @@ impl Object {
     }
 }
 
-fn read_faces(path: &Path, vertices: usize, warnings: &mut Vec<String>) -> Result<Vec<[u32; 3]>> {
+fn send_all(sender: &Sender<String>, warnings: Vec<String>) {
+    // Sending fails only once the sequence is gone, and then no one is left to tell.
+    warnings.into_iter().try_for_each(|warning| sender.send(warning)).ok();
+}
+
+fn read_faces(path: &Path, vertices: usize, warnings: &Sender<String>) -> Result<Vec<[u32; 3]>> {
     if is_array(path) {
         return Array::open(path)
             .and_then(|array| array.faces(vertices))
             .map_err(|fault| fault.in_file(path));
     }
-    let mesh = read_mesh(path)?;
+    let (mesh, mut own) = read_mesh_with_warnings(path, &ReadOptions::default())?;
     if extension(path) == "stl" {
-        warnings.push(format!(
+        own.push(format!(
             "{}: STL does not number its vertices, so the frames must have them in the order of first use",
             path.display()
         ));
     }
+    send_all(warnings, own);
     match mesh.vertices().len() {
         count if count == vertices => Ok(mesh.faces().to_vec()),
         count => Err(Fault::new(format!("the mesh has {count} vertices, but the frames have {vertices}"))

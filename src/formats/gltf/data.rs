@@ -30,7 +30,7 @@ pub(super) struct Data<'a> {
 }
 
 /// A run of elements in a buffer view.
-struct Array {
+struct ElementRun {
     view: usize,
     offset: usize,
     count: usize,
@@ -67,10 +67,14 @@ impl<'a> Data<'a> {
 
     fn elements<const N: usize>(&self, accessor: &Accessor) -> Parsed<Vec<[f64; N]>> {
         let &Accessor { byte_offset: offset, count, component_type, normalized, .. } = accessor;
-        let kind = if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") };
+        let kind = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         require!(accessor.kind == kind, "its type is {}, where {kind} is needed", quoted(&accessor.kind));
         let mut elements = match accessor.buffer_view {
-            Some(view) => self.array(Array { view, offset, count, component_type, normalized })?,
+            Some(view) => self.array(ElementRun { view, offset, count, component_type, normalized })?,
             None => {
                 require!(accessor.sparse.is_some(), "it has no data; compressed glTF is not read");
                 require!(count <= self.file_size, "it declares {count} elements, but has no buffer view");
@@ -80,7 +84,7 @@ impl<'a> Data<'a> {
         if let Some(sparse) = &accessor.sparse {
             let array = |part: &super::schema::SparseArray, component_type, normalized| {
                 let (view, offset) = (part.buffer_view, part.byte_offset);
-                Array { view, offset, count: sparse.count, component_type, normalized }
+                ElementRun { view, offset, count: sparse.count, component_type, normalized }
             };
             let indices = self.array(array(&sparse.indices, sparse.indices.component_type, false))?;
             let values = self.array(array(&sparse.values, component_type, normalized))?;
@@ -92,8 +96,8 @@ impl<'a> Data<'a> {
         Ok(elements)
     }
 
-    fn array<const N: usize>(&self, array: Array) -> Parsed<Vec<[f64; N]>> {
-        let Array { offset, count, .. } = array;
+    fn array<const N: usize>(&self, array: ElementRun) -> Parsed<Vec<[f64; N]>> {
+        let ElementRun { offset, count, .. } = array;
         let view = item(&self.document.buffer_views, array.view, "buffer view")?;
         let (size, decode, one) = component(array.component_type)?;
         let stride = if view.byte_stride == 0 { N * size } else { view.byte_stride };

@@ -1,36 +1,40 @@
-//! glTF 2.0 and GLB: the default scene, at rest.
+//! glTF 2.0 and GLB: the default scene, in the pose that the file stores. Animations are not played.
 
 mod data;
+mod deform;
 mod schema;
 
 use std::path::Path;
 
 use hashbrown::HashMap;
-use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
+use nalgebra::Matrix4;
 
 use self::data::Data;
-use self::schema::{Document, InstanceAttributes, Preamble, Primitive, item};
+use self::deform::{Deformation, is_deformed};
+use self::schema::{Attributes, Document, InstanceAttributes, Preamble, Primitive, item, trs};
 use super::builder::{Builder, Shape};
 use super::fault::{Fault, Parsed, quoted, refuse, require};
 use super::fields::vertex_index;
 use super::input::Input;
 use super::limits::MAX_GPU_INSTANCES;
 use super::scene::{self, Node, Size, Source};
-use crate::{Place, Progress};
+use super::text::decode_text;
+use crate::{Place, Point, Progress};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
 
 pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
-    let bytes = Input::text(path, progress)?.into_bytes()?;
+    let bytes = Input::binary(path, progress)?.into_bytes()?;
     let (json, chunk) = if bytes.starts_with(b"glTF") { split_glb(&bytes)? } else { (&bytes[..], None) };
-    let json = String::from_utf8_lossy(json);
+    let json = decode_text(json);
     let json = json.trim_end_matches('\0');
     check_preamble(&serde_json::from_str(json)?)?;
     let document: Document = serde_json::from_str(json)?;
     let data = Data::new(&document, path, chunk, bytes.len());
-    let mut file = File { document: &document, data, sizes: HashMap::new() };
+    let mut file =
+        GltfScene { document: &document, data, parents: deform::parents(&document), sizes: HashMap::new() };
     let nodes = file.nodes()?;
     scene::flatten(&nodes, nodes.len() - 1, &mut file, progress)
 }
@@ -80,29 +84,33 @@ fn check_preamble(preamble: &Preamble) -> Parsed<()> {
     Ok(())
 }
 
-fn trs(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> Matrix4<f64> {
-    // Some exporters write a quaternion of zeros for no rotation.
-    let rotation = rotation.and_then(|xyzw| UnitQuaternion::try_new(Quaternion::from(xyzw), 0.0));
-    Matrix4::new_translation(&translation.into())
-        * rotation.unwrap_or_default().to_homogeneous()
-        * Matrix4::new_nonuniform_scaling(&scale.unwrap_or([1.0; 3]).into())
-}
-
 /// The mode and the accessor of positions of each primitive that is made of triangles.
 fn surfaces(primitives: &[Primitive]) -> impl Iterator<Item = (&Primitive, u32, usize)> {
     primitives
         .iter()
-        .filter_map(|p| Some((p, p.mode.unwrap_or(TRIANGLES), p.attributes.position?)))
+        .filter_map(|p| Some((p, p.mode.unwrap_or(TRIANGLES), p.attributes.get("POSITION")?)))
         .filter(|(_, mode, _)| (TRIANGLES..=FAN).contains(mode))
 }
 
-struct File<'a> {
+/// Primitives that differ only in material have the same key, and use the same vertices. The key is the
+/// accessor of positions and, in a deformed mesh, all that moves them.
+fn vertex_key(
+    primitive: &Primitive,
+    positions: usize,
+    is_deformed: bool,
+) -> (usize, Option<(&Attributes, &[Attributes])>) {
+    (positions, is_deformed.then_some((&primitive.attributes, &primitive.targets)))
+}
+
+/// The shapes are the file's meshes, followed by one for each node: its mesh as that node deforms it.
+struct GltfScene<'a> {
     document: &'a Document,
     data: Data<'a>,
+    parents: Vec<Option<usize>>,
     sizes: HashMap<usize, Size>,
 }
 
-impl File<'_> {
+impl GltfScene<'_> {
     /// The file's nodes, then those that stand for its instances, and last the root.
     fn nodes(&self) -> Parsed<Vec<Node>> {
         let document = self.document;
@@ -139,13 +147,12 @@ impl File<'_> {
 
     fn node(&self, origin: usize, added: &mut Vec<Node>) -> Parsed<Node> {
         let node = &self.document.nodes[origin];
-        let transform = match &node.matrix {
-            Some(columns) => Matrix4::from_column_slice(columns),
-            None => trs(node.translation, node.rotation, node.scale),
-        };
         let (mut shape, mut children) = (node.mesh, self.checked(&node.children)?);
         if let Some(mesh) = shape {
             item(&self.document.meshes, mesh, "mesh")?;
+            if is_deformed(self.document, origin) {
+                shape = Some(self.document.meshes.len() + origin);
+            }
         }
         if let Some(instancing) = &node.extensions.instancing {
             let first = self.document.nodes.len() + added.len();
@@ -159,7 +166,7 @@ impl File<'_> {
             }));
             shape = None;
         }
-        Ok(Node { transform, shape, children, origin })
+        Ok(Node { transform: node.transform(), shape, children, origin })
     }
 
     /// The transforms that `EXT_mesh_gpu_instancing` lists.
@@ -181,38 +188,54 @@ impl File<'_> {
         Ok((0..count).map(transform).collect())
     }
 
-    fn measure(&self, mesh: usize) -> Parsed<Size> {
+    /// The mesh of a shape, and the node that deforms it.
+    fn mesh_and_node(&self, shape: usize) -> (usize, Option<usize>) {
+        let node = shape.checked_sub(self.document.meshes.len());
+        (node.and_then(|node| self.document.nodes[node].mesh).unwrap_or(shape), node)
+    }
+
+    fn measure(&self, mesh: usize, node: Option<usize>) -> Parsed<Size> {
         let count = |accessor| item(&self.document.accessors, accessor, "accessor").map(|a| a.count);
         let (mut size, mut seen) = (Size::default(), hashbrown::HashSet::new());
         for (primitive, mode, positions) in surfaces(&self.document.meshes[mesh].primitives) {
             let corners = count(primitive.indices.unwrap_or(positions))?;
             let triangles = if mode == TRIANGLES { corners.div_ceil(3) } else { corners.saturating_sub(2) };
-            size.add(Size::new(if seen.insert(positions) { count(positions)? } else { 0 }, triangles));
+            let is_new = seen.insert(vertex_key(primitive, positions, node.is_some()));
+            size.add(Size::new(if is_new { count(positions)? } else { 0 }, triangles));
         }
         Ok(size)
     }
 
-    fn load(&self, mesh: usize) -> Parsed<Shape> {
-        let mut builder = Builder::default();
-        // Primitives that differ only in material share their vertices.
-        let mut starts = HashMap::new();
+    fn load(&self, mesh: usize, node: Option<usize>) -> Parsed<Shape> {
+        let deformation = node.map(|node| Deformation::new(self.document, &self.data, &self.parents, node));
+        let (deformation, mut builder, mut loaded) =
+            (deformation.transpose()?, Builder::default(), HashMap::new());
         for (primitive, mode, positions) in surfaces(&self.document.meshes[mesh].primitives) {
-            if !starts.contains_key(&positions) {
-                starts.insert(positions, builder.vertices().len() as u32);
-                self.data.accessor::<3>(positions)?.into_iter().try_for_each(|p| builder.vertex(p.into()))?;
+            let key = vertex_key(primitive, positions, node.is_some());
+            if !loaded.contains_key(&key) {
+                let mut vertices =
+                    Vec::from_iter(self.data.accessor::<3>(positions)?.into_iter().map(Point::from));
+                let is_mirrored =
+                    deformation.as_ref().map_or(Ok(false), |d| d.apply(primitive, &mut vertices))?;
+                loaded.insert(key, (builder.vertices().len() as u32, is_mirrored));
+                vertices.into_iter().try_for_each(|vertex| builder.listed_vertex(vertex, None))?;
             }
-            let (start, count) = (starts[&positions], self.document.accessors[positions].count);
+            let ((start, is_mirrored), count) = (loaded[&key], self.document.accessors[positions].count);
             let corners: Vec<u32> = match primitive.indices {
                 None => (start..start + count as u32).collect(),
                 Some(indices) => (self.data.accessor(indices)?.into_iter())
                     .map(|[index]| Ok(start + vertex_index(index as i64, count)?))
                     .collect::<Parsed<_>>()?,
             };
+            let first_face = builder.face_count();
             match (mode, corners.as_chunks()) {
                 (STRIP, _) => builder.strip(&corners)?,
                 (FAN, _) => builder.fan(&corners)?,
                 (_, (triangles, [])) => triangles.iter().try_for_each(|&t| builder.triangle(t))?,
                 _ => refuse!("{} corners do not make whole triangles", corners.len()),
+            }
+            if is_mirrored {
+                builder.flip_faces_from(first_face);
             }
         }
         builder.finish()
@@ -223,16 +246,23 @@ fn in_mesh(mesh: usize) -> impl Fn(Fault) -> Fault {
     move |fault| fault.at(Place::Part(format!("mesh {mesh}")))
 }
 
-impl Source for File<'_> {
-    fn size(&mut self, mesh: usize) -> Parsed<Size> {
-        if !self.sizes.contains_key(&mesh) {
-            self.sizes.insert(mesh, self.measure(mesh).map_err(in_mesh(mesh))?);
+impl Source for GltfScene<'_> {
+    fn size(&mut self, shape: usize) -> Parsed<Size> {
+        if !self.sizes.contains_key(&shape) {
+            let (mesh, node) = self.mesh_and_node(shape);
+            self.sizes.insert(shape, self.measure(mesh, node).map_err(in_mesh(mesh))?);
         }
-        Ok(self.sizes[&mesh])
+        Ok(self.sizes[&shape])
     }
 
-    fn shape(&mut self, mesh: usize) -> Parsed<Shape> {
-        self.load(mesh).map_err(in_mesh(mesh))
+    fn shape(&mut self, shape: usize) -> Parsed<Shape> {
+        let (mesh, node) = self.mesh_and_node(shape);
+        self.load(mesh, node).map_err(in_mesh(mesh))
+    }
+
+    /// A skinned mesh is placed by its joints alone.
+    fn is_in_world(&self, shape: usize) -> bool {
+        self.mesh_and_node(shape).1.is_some_and(|node| self.document.nodes[node].skin.is_some())
     }
 
     fn place(&self, origin: usize) -> Place {

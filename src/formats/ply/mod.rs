@@ -55,7 +55,7 @@ impl Body {
                     }
                 }
                 if is_vertex {
-                    self.builder.vertex(position)?;
+                    self.builder.listed_vertex(position, Some(input.place()))?;
                 }
             }
         }
@@ -84,7 +84,7 @@ impl Body {
                     }
                 }
                 if is_vertex {
-                    self.builder.vertex(position)?;
+                    self.builder.listed_vertex(position, Some(Place::Byte(input.offset())))?;
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::formats::fault::Parsed;
 use crate::formats::meshes::Writer;
 use crate::{Point, Sphere};
 
-/// About how many triangles all the spheres share, until each is down to an octahedron.
+/// The number of triangles to aim for in all. No sphere gets fewer than the eight of an octahedron.
 const TRIANGLE_BUDGET: usize = 1_000_000;
 
 /// The mesh to draw each of `count` spheres with. Its vertices lie on the unit sphere.
@@ -18,7 +18,7 @@ pub(super) fn unit_ball(count: usize) -> Parsed<Shape> {
     let bands = (TRIANGLE_BUDGET / 4 / count).isqrt().clamp(2, 16) as u32;
     let (vertices, faces) = Ball::new(1.0).to_trimesh(2 * bands, bands);
     check_size(count.saturating_mul(vertices.len()), count.saturating_mul(faces.len()))?;
-    Ok(Shape { vertices: vertices.iter().map(|v| Point::new(v.x, v.y, v.z)).collect(), faces })
+    Ok(Shape::new(vertices.iter().map(|v| Point::new(v.x, v.y, v.z)).collect(), faces))
 }
 
 pub(super) fn write(out: &mut dyn Write, writer: Writer, ball: &Shape, spheres: &[Sphere]) -> io::Result<()> {

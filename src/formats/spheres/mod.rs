@@ -10,24 +10,33 @@ use std::path::Path;
 
 pub use self::format::SphereFormat;
 use super::fault::{Fault, Parsed, refuse, require};
-use super::input::Input;
+use super::input::{Input, read_text};
 use super::meshes::Writer;
 use super::{check_output, write_atomic};
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::{Aabb, Progress, Result, Sphere, SphereTree, Vector};
+use crate::{Aabb, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// How to read or write a sphere file.
 #[derive(Clone, Debug, Default)]
 pub struct SphereFileOptions {
     /// The format, if the extension is not to decide it.
     pub format: Option<SphereFormat>,
-    /// The bounds of the mesh. `.sph` needs them, since its origin is their centre.
+    /// The bounds of the mesh's faces, which `.sph` needs for its origin. [`Self::for_mesh`] sets them.
     pub mesh_bounds: Option<Aabb>,
+    /// The bounds of all its vertices, unused ones included, on which spheretree centres a `.sph` file.
+    /// Without them `mesh_bounds` stand in.
+    pub vertex_bounds: Option<Aabb>,
     #[doc(hidden)]
     pub _rest_default: (),
 }
 
 impl SphereFileOptions {
+    /// The options for the spheres of `mesh`, in any format.
+    pub fn for_mesh(mesh: &Mesh) -> Self {
+        let vertex_bounds = Some(Aabb::around(mesh.vertices().iter().copied()));
+        Self { mesh_bounds: Some(mesh.bounds()), vertex_bounds, ..Self::default() }
+    }
+
     fn format_of(&self, path: &Path) -> Parsed<SphereFormat> {
         match self.format.or_else(|| SphereFormat::from_path(path)) {
             Some(format) => Ok(format),
@@ -39,9 +48,9 @@ impl SphereFileOptions {
         }
     }
 
-    fn sph_origin(&self) -> Parsed<Vector> {
+    fn sph_bounds(&self) -> Parsed<sph::MeshBounds> {
         match self.mesh_bounds {
-            Some(bounds) => Ok(bounds.center().coords),
+            Some(faces) => Ok(sph::MeshBounds { faces, vertices: self.vertex_bounds }),
             None => refuse!("a .sph file is centred on its mesh's bounding box, so the mesh is needed too"),
         }
     }
@@ -49,19 +58,27 @@ impl SphereFileOptions {
 
 /// Reads a sphere file. The kinds of JSON are told apart by their content.
 pub fn read_spheres(path: impl AsRef<Path>, options: &SphereFileOptions) -> Result<SphereTree> {
-    let path = path.as_ref();
-    read(path, options).map_err(|fault| fault.in_file(path))
+    read_spheres_with_warnings(path, options).map(|(tree, _)| tree)
 }
 
-fn read(path: &Path, options: &SphereFileOptions) -> Parsed<SphereTree> {
-    let input = || Input::text(path, &Progress::default());
+/// [`read_spheres`], and a warning for each row of a CSV file that is or may be a spreadsheet's total.
+pub fn read_spheres_with_warnings(
+    path: impl AsRef<Path>,
+    options: &SphereFileOptions,
+) -> Result<(SphereTree, Vec<String>)> {
+    let (path, mut warnings) = (path.as_ref(), Vec::new());
+    let tree = read(path, options, &mut warnings).map_err(|fault| fault.in_file(path))?;
+    Ok((tree, warnings.iter().map(|warning| format!("{}, {warning}", path.display())).collect()))
+}
+
+fn read(path: &Path, options: &SphereFileOptions, warnings: &mut Vec<String>) -> Parsed<SphereTree> {
     match options.format_of(path)? {
         SphereFormat::Obj | SphereFormat::Ply => {
             refuse!("this is a mesh, but spheres are read from .json, .csv or .sph")
         }
-        SphereFormat::Sph => sph::read(input()?, options.sph_origin()?),
-        SphereFormat::Csv => csv::read(&String::from_utf8_lossy(&input()?.into_bytes()?)),
-        _ => json::read(&String::from_utf8_lossy(&input()?.into_bytes()?)),
+        SphereFormat::Sph => sph::read(Input::text(path, &Progress::default())?, &options.sph_bounds()?),
+        SphereFormat::Csv => csv::read(&read_text(path)?, warnings),
+        _ => json::read(&read_text(path)?),
     }
 }
 
@@ -77,9 +94,9 @@ pub fn write_spheres(path: impl AsRef<Path>, tree: &SphereTree, options: &Sphere
         SphereFormat::MorphIt => write_atomic(path, |out| json::write_morphit(out, leaves)),
         SphereFormat::Csv => write_atomic(path, |out| csv::write(out, leaves)),
         SphereFormat::Sph => {
-            let origin = options.sph_origin().map_err(in_file)?;
+            let bounds = options.sph_bounds().map_err(in_file)?;
             let full_tree = sph::FullTree::new(tree).map_err(in_file)?;
-            write_atomic(path, |out| full_tree.write(out, origin))
+            write_atomic(path, |out| full_tree.write(out, &bounds))
         }
         format @ (SphereFormat::Obj | SphereFormat::Ply) => {
             let writer = if format == SphereFormat::Obj { Writer::Obj } else { Writer::Ply };

@@ -1,4 +1,8 @@
 //! spheretree's `.sph`: a line for each slot of a full tree, breadth first.
+//!
+//! spheretree puts the origin at the centre of the AABB of all the mesh's vertices. Version 0.1.0 of this
+//! crate takes the AABB of the faces, which differs if a vertex is unused. The fifth column tells them
+//! apart: a file centred on the faces has a bare `1` there, and the others have `1.0` or `1.000000`.
 
 use std::io::{self, Write};
 
@@ -7,6 +11,31 @@ use crate::formats::fault::{Parsed, refuse, require};
 use crate::formats::input::Input;
 use crate::formats::limits::MAX_SPH_SLOTS;
 use crate::{Aabb, Level, Sphere, SphereTree, Vector};
+
+/// The AABBs on which a file may be centred.
+pub(super) struct MeshBounds {
+    pub faces: Aabb,
+    /// Of all vertices, if the caller has given it.
+    pub vertices: Option<Aabb>,
+}
+
+impl MeshBounds {
+    /// The origin of a file, given its last level as it is stored.
+    fn origin(&self, leaves: &[Sphere], is_marked_for_faces: bool) -> Vector {
+        let [of_faces, of_vertices] =
+            [self.faces, self.vertices.unwrap_or(self.faces)].map(|b| b.center().coords);
+        // Another program may write a bare `1` too. Its file is known by spheres whose AABB holds the
+        // faces with spheretree's origin only.
+        let stored = bounds_of(leaves);
+        let holds_faces =
+            |origin: Vector| stored.min + origin <= self.faces.min && stored.max + origin >= self.faces.max;
+        if is_marked_for_faces && (holds_faces(of_faces) || !holds_faces(of_vertices)) {
+            of_faces
+        } else {
+            of_vertices
+        }
+    }
+}
 
 /// The number of slots in a full tree, or nothing if it is more than `limit`.
 fn slot_count(levels: usize, branching: usize, limit: usize) -> Option<usize> {
@@ -18,12 +47,16 @@ fn slot_count(levels: usize, branching: usize, limit: usize) -> Option<usize> {
     Some(total)
 }
 
-pub(super) fn read(mut input: Input, origin: Vector) -> Parsed<SphereTree> {
-    let levels = read_levels(&mut input, origin).map_err(|fault| fault.at(input.place()))?;
+pub(super) fn read(mut input: Input, bounds: &MeshBounds) -> Parsed<SphereTree> {
+    let (mut levels, is_marked_for_faces) =
+        read_levels(&mut input).map_err(|fault| fault.at(input.place()))?;
+    let origin = bounds.origin(levels.last().map_or(&[], |level| &level.spheres), is_marked_for_faces);
+    levels.iter_mut().flat_map(|level| &mut level.spheres).for_each(|sphere| sphere.center += origin);
     Ok(SphereTree::new(levels)?)
 }
 
-fn read_levels(input: &mut Input, origin: Vector) -> Parsed<Vec<Level>> {
+/// The levels as they are stored, and whether every used slot ends in a bare `1`.
+fn read_levels(input: &mut Input) -> Parsed<(Vec<Level>, bool)> {
     let Some(mut header) = input.record()? else { refuse!("there are no spheres") };
     let (depth, branching) = (header.count()?, header.count()?.max(1));
     let Some(total) = slot_count(depth, branching, input.size()) else {
@@ -32,7 +65,7 @@ fn read_levels(input: &mut Input, origin: Vector) -> Parsed<Vec<Level>> {
     let mut levels: Vec<Level> = Vec::new();
     // For each slot of the level above, the index of its sphere if it has one.
     let mut above = vec![None];
-    let mut done = 0;
+    let (mut done, mut is_marked_for_faces) = (0, true);
     for _ in 0..depth {
         let (mut level, mut slots) = (Level { spheres: Vec::new(), parents: Vec::new() }, Vec::new());
         for parent in above {
@@ -40,11 +73,12 @@ fn read_levels(input: &mut Input, origin: Vector) -> Parsed<Vec<Level>> {
             for _ in 0..if levels.is_empty() { 1 } else { branching } {
                 let mut line = input.declared_record(done, total, "slots")?;
                 done += 1;
-                let (center, radius) = (line.point()? + origin, line.number()?);
+                let (center, radius) = (line.point()?, line.number()?);
                 if radius <= 0.0 {
                     slots.push(None);
                     continue;
                 }
+                is_marked_for_faces &= line.word() == Some(b"1") && line.is_done();
                 require!(parent.is_some() || levels.is_empty(), "this sphere's parent slot is unused");
                 slots.push(Some(level.spheres.len() as u32));
                 level.spheres.push(finite_sphere([center.x, center.y, center.z, radius])?);
@@ -62,7 +96,7 @@ fn read_levels(input: &mut Input, origin: Vector) -> Parsed<Vec<Level>> {
     }
     let more_slots = input.record()?.is_some_and(|mut line| (0..4).all(|_| line.number().is_ok()));
     require!(!more_slots, "there are more than the {total} slots that the first line declares");
-    Ok(levels)
+    Ok((levels, is_marked_for_faces))
 }
 
 /// A tree laid out in slots.
@@ -106,7 +140,11 @@ impl FullTree {
         Ok(Self { branching, levels })
     }
 
-    pub fn write(&self, out: &mut dyn Write, origin: Vector) -> io::Result<()> {
+    pub fn write(&self, out: &mut dyn Write, bounds: &MeshBounds) -> io::Result<()> {
+        let (origin, importance) = match bounds.vertices {
+            Some(vertices) => (vertices.center().coords, "1.0"),
+            None => (bounds.faces.center().coords, "1"),
+        };
         writeln!(out, "{} {}", self.levels.len(), self.branching)?;
         for (depth, level) in self.levels.iter().enumerate() {
             let mut used = level.iter().peekable();
@@ -114,7 +152,7 @@ impl FullTree {
                 match used.next_if(|(at, _)| *at == slot) {
                     Some((_, sphere)) => {
                         let [x, y, z, radius] = shifted(sphere, origin).into();
-                        writeln!(out, "{x:?} {y:?} {z:?} {radius:?} 1")?;
+                        writeln!(out, "{x:?} {y:?} {z:?} {radius:?} {importance}")?;
                     }
                     None => writeln!(out, "0 0 0 -1 0")?,
                 }
@@ -133,11 +171,16 @@ fn ranks_among_siblings(parents: &[u32]) -> Vec<usize> {
     parents.iter().map(rank).collect()
 }
 
+fn bounds_of(spheres: &[Sphere]) -> Aabb {
+    spheres.iter().fold(Aabb::EMPTY, |bounds, sphere| bounds.merged(&sphere.bounds()))
+}
+
+/// A sphere that contains `spheres`, centred on their AABB.
 fn root_around(spheres: &[Sphere]) -> Sphere {
-    let center = spheres.iter().fold(Aabb::EMPTY, |bounds, sphere| bounds.merged(&sphere.bounds())).center();
-    let reach = spheres.iter().map(|s| (s.center - center).norm() + s.radius).fold(0.0, f64::max);
-    // The factor outweighs the few roundings in each reach.
-    Sphere::new(center, reach * (1.0 + 8.0 * f64::EPSILON))
+    let center = bounds_of(spheres).center();
+    let radius = spheres.iter().map(|s| (s.center - center).norm() + s.radius).fold(0.0, f64::max);
+    // Each term has a relative error of under 3 epsilons, which the factor exceeds.
+    Sphere::new(center, radius * (1.0 + 8.0 * f64::EPSILON))
 }
 
 /// The sphere about `origin`. It holds the original whether a reader adds `origin` back exactly
@@ -146,7 +189,7 @@ fn shifted(sphere: &Sphere, origin: Vector) -> Sphere {
     let center = sphere.center - origin;
     let error = |k: usize| sum_error(sphere.center[k], -origin[k]) + sum_error(center[k], origin[k]);
     let moved = error(0) + error(1) + error(2);
-    // Doubling outweighs the rounding of that sum.
+    // The 1-norm of the errors bounds how far the centre moves. It is doubled to cover its own rounding.
     let radius = if moved > 0.0 { (sphere.radius + 2.0 * moved).next_up() } else { sphere.radius };
     Sphere::new(center, radius.max(f64::MIN_POSITIVE))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-use crate::formats::open_regular;
+use crate::formats::{decode_text, open_regular};
 use crate::{Error, Place, Result};
 
 #[derive(Debug)]
@@ -15,6 +15,7 @@ pub(in crate::robot) struct Text {
     /// Without a byte-order mark, and with U+FFFD for bytes that are no text.
     pub text: String,
     bytes: Vec<u8>,
+    /// The encoding in which edits are written.
     encoding: &'static Encoding,
 }
 
@@ -24,43 +25,43 @@ impl Text {
         open_regular(path)
             .and_then(|(mut file, _)| file.read_to_end(&mut bytes))
             .map_err(|source| Error::Io { path: path.to_owned(), source })?;
-        let (text, encoding, _) = UTF_8.decode(&bytes);
-        let file = Self { path: path.to_owned(), text: text.into_owned(), bytes, encoding };
+        let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+        let file = Self { path: path.to_owned(), text: decode_text(&bytes).into_owned(), bytes, encoding };
         if file.text.trim().is_empty() { Err(file.fault(None, "the file is empty")) } else { Ok(file) }
     }
 
     /// The file's bytes with each range of the text replaced. The ranges are in order.
     pub fn edited(&self, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> Vec<u8> {
-        let (places, mut result, mut done) = (self.places(), Vec::new(), 0);
+        let (byte_offsets, mut result, mut done) = (self.byte_offsets(), Vec::new(), 0);
         for (range, new) in edits {
-            result.extend(&self.bytes[done..places[range.start]]);
+            result.extend(&self.bytes[done..byte_offsets[range.start]]);
             if self.encoding == UTF_8 {
                 result.extend(new.bytes());
             } else {
                 let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
                 result.extend(new.encode_utf16().flat_map(unit));
             }
-            done = places[range.end];
+            done = byte_offsets[range.end];
         }
         result.extend(&self.bytes[done..]);
         result
     }
 
     /// For each offset in the text, that of its character in the file.
-    fn places(&self) -> Vec<usize> {
-        let mut place = Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length);
-        let mut places = Vec::with_capacity(self.text.len() + 1);
+    fn byte_offsets(&self) -> Vec<usize> {
+        let mut offset = Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length);
+        let mut byte_offsets = Vec::with_capacity(self.text.len() + 1);
         for letter in self.text.chars() {
-            places.extend(std::iter::repeat_n(place, letter.len_utf8()));
-            let next = &self.bytes[place..self.bytes.len().min(place + 4)];
-            place += match next.utf8_chunks().next() {
+            byte_offsets.extend(std::iter::repeat_n(offset, letter.len_utf8()));
+            let next = &self.bytes[offset..self.bytes.len().min(offset + 4)];
+            offset += match next.utf8_chunks().next() {
                 _ if self.encoding != UTF_8 => next.len().min(2 * letter.len_utf16()),
                 Some(chunk) if chunk.valid().is_empty() => chunk.invalid().len(),
                 _ => letter.len_utf8(),
             };
         }
-        places.push(place);
-        places
+        byte_offsets.push(offset);
+        byte_offsets
     }
 
     pub fn line_ending(&self) -> &'static str {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::xml::{Xml, children};
+use super::xml::Xml;
 use super::xml_edits::escaped;
+use crate::formats::xml::children;
 use crate::robot::pairs::{IgnoreReason, Pair};
 use crate::robot::{Robot, SphereModel};
 use crate::{Result, Sphere};

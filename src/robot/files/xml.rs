@@ -3,58 +3,36 @@
 use std::path::Path;
 
 use nalgebra::{Isometry3, UnitQuaternion};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Document;
 
 use super::text::Text;
+use crate::formats::xml::{self, Element, child};
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::robot::kinematics::turn;
 use crate::{Error, Result, Vector};
 
-/// Prefixes that one file may use without declaring them.
-const MAX_PREFIXES: usize = 32;
-
-pub(in crate::robot) type Element<'a> = Node<'a, 'a>;
-
+/// A URDF or SRDF file.
 #[derive(Debug)]
 pub(in crate::robot) struct Xml {
     pub file: Text,
-    /// The text with what ROS tolerates and XML forbids mended, every offset kept.
-    mended: String,
+    /// The text as valid XML, with the same offsets.
+    repaired: String,
 }
 
 impl Xml {
     pub fn read(path: &Path) -> Result<Self> {
         let file = Text::read(path)?;
-        let mut xml = Self { mended: without_asides(&file.text), file };
-        // Gazebo's blocks have long used prefixes such as `sensor:`.
-        for _ in 0..MAX_PREFIXES {
-            let Err(roxmltree::Error::UnknownNamespace(prefix, _)) = xml.parse() else { break };
-            for before in ["<", "</", " ", "\t", "\n"] {
-                xml.mended = xml.mended.replace(&format!("{before}{prefix}:"), &format!("{before}{prefix}_"));
-            }
-        }
-        Ok(xml)
-    }
-
-    fn parse(&self) -> Result<Document<'_>, roxmltree::Error> {
-        // An element that comes from an entity has no place of its own to be edited in.
-        let allow_dtd = !self.mended.contains("<!ENTITY");
-        Document::parse_with_options(&self.mended, ParsingOptions { allow_dtd, ..ParsingOptions::default() })
+        let mut repaired = file.text.clone();
+        xml::repair_and_read(&mut repaired, path, |_| ())?;
+        Ok(Self { file, repaired })
     }
 
     /// The document, whose root is a `<robot>` with no macro in it.
     pub fn document(&self) -> Result<Document<'_>> {
-        let document = self.parse().map_err(|error| match error {
-            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-                self.file.fault(Some(self.mended.lines().count()), "the XML ends early: the file is cut off")
-            }
-            _ => self
-                .file
-                .fault(Some(error.pos().row as usize), format!("bad XML: {:.200}", error.to_string())),
-        })?;
+        let document = xml::parse(&self.repaired, &self.file.path)?;
         let root = document.root_element();
         let is_macro = |element: &Element<'_>| self.file.text[element.range()].starts_with("<xacro:");
-        if let Some(element) = root.descendants().filter(Node::is_element).find(is_macro) {
+        if let Some(element) = root.descendants().filter(Element::is_element).find(is_macro) {
             return Err(self.needs_xacro(element));
         }
         match root.tag_name().name() {
@@ -79,7 +57,7 @@ impl Xml {
     }
 
     pub fn fault(&self, element: Element<'_>, cause: impl ToString) -> Error {
-        self.file.fault(Some(element.document().text_pos_at(element.range().start).row as usize), cause)
+        self.file.fault(Some(xml::line(element)), cause)
     }
 
     pub fn attribute<'a>(&self, element: Element<'a>, name: &str) -> Result<&'a str> {
@@ -143,36 +121,4 @@ impl Xml {
         UnitQuaternion::try_new(self.numbers::<4>(origin, "quat_xyzw")?.into(), 0.0)
             .ok_or_else(|| self.fault(origin, "`quat_xyzw` has no length"))
     }
-}
-
-/// `text` with its comments, declarations and raw text blanked out. ROS reads `--` in a comment, and a
-/// declaration that does not come first.
-fn without_asides(text: &str) -> String {
-    const ASIDES: [(&str, &str); 3] = [("<!--", "-->"), ("<?", "?>"), ("<![CDATA[", "]]>")];
-    let (mut result, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(start) = rest.find('<') {
-        result.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let Some((open, close)) = ASIDES.into_iter().find(|(open, _)| rest.starts_with(open)) else {
-            result.push('<');
-            rest = &rest[1..];
-            continue;
-        };
-        let Some(inside) = rest[open.len()..].find(close) else { break };
-        let aside;
-        (aside, rest) = rest.split_at(open.len() + inside + close.len());
-        result.extend(aside.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-    }
-    result + rest
-}
-
-pub(in crate::robot) fn children<'a>(
-    parent: Element<'a>,
-    name: &'a str,
-) -> impl Iterator<Item = Element<'a>> {
-    parent.children().filter(move |child| child.tag_name().name() == name)
-}
-
-pub(in crate::robot) fn child<'a>(parent: Element<'a>, name: &'a str) -> Option<Element<'a>> {
-    children(parent, name).next()
 }

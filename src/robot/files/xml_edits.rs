@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::xml::{Element, Xml};
+use super::xml::Xml;
+use crate::formats::xml::Element;
 
 impl Xml {
     /// The line break and indentation before the byte `offset`, or nothing if it does not start a line.

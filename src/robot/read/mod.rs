@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 pub(super) use srdf::Semantics;
 
 use self::shapes::Loader;
-use super::files::xml::{Xml, child};
+use super::files::xml::Xml;
 use super::{Robot, names};
 use crate::error::ensure;
+use crate::formats::xml::child;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Progress, Result};
 

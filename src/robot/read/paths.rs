@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use crate::formats::decode_text;
+
 /// ROS's variables that list folders, and where the packages are in each.
 const VARIABLES: [(&str, &str); 4] = [
     ("ROS_PACKAGE_PATH", ""),
@@ -114,9 +116,9 @@ fn in_package<'a>(
 
 fn is_package(folder: &Path, package: &str) -> bool {
     let manifest = Some(folder.join("package.xml")).filter(|manifest| manifest.is_file());
-    let manifest = manifest.and_then(|manifest| std::fs::read_to_string(manifest).ok());
+    let manifest = manifest.and_then(|manifest| std::fs::read(manifest).ok());
     let is_named = |after: &str| after.split('<').next().is_some_and(|name| name.trim() == package);
-    manifest.is_some_and(|text| text.split("<name>").skip(1).any(is_named))
+    manifest.is_some_and(|bytes| decode_text(&bytes).split("<name>").skip(1).any(is_named))
 }
 
 fn search(folder: &Path, package: &str, depth: usize) -> Option<PathBuf> {

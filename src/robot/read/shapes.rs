@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{RobotOptions, paths};
-use crate::formats::read_mesh;
+use crate::formats::xml::{Element, child, children};
+use crate::formats::{ReadOptions, read_mesh_with_warnings};
 use crate::geometry::tolerance::FRAME_DRIFT;
-use crate::robot::files::xml::{Element, Xml, child, children};
+use crate::robot::files::xml::Xml;
 use crate::robot::geometry::{Shapes, capsule, prism};
 use crate::{Mesh, Result, Sphere, Vector, shapes};
 
@@ -17,13 +18,13 @@ pub(super) struct Loader<'a> {
     urdf: &'a Xml,
     options: &'a RobotOptions,
     /// The longest offset of a joint.
-    stride: f64,
+    longest_offset: f64,
     meshes: BTreeMap<PathBuf, Mesh>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(urdf: &'a Xml, options: &'a RobotOptions, stride: f64) -> Self {
-        Self { urdf, options, stride, meshes: BTreeMap::new() }
+    pub fn new(urdf: &'a Xml, options: &'a RobotOptions, longest_offset: f64) -> Self {
+        Self { urdf, options, longest_offset, meshes: BTreeMap::new() }
     }
 
     pub fn into_files(self) -> impl Iterator<Item = PathBuf> {
@@ -73,7 +74,7 @@ impl<'a> Loader<'a> {
                         Ok([uniform]) => Vector::repeat(uniform),
                         Err(_) => urdf.numbers_or(Some(shape), "scale", [1.0; 3])?.into(),
                     };
-                    let largest = SUSPECT_SIZE * self.stride.max(1.0);
+                    let largest = SUSPECT_SIZE * self.longest_offset.max(1.0);
                     let mesh = self.mesh(shape, name, warnings)?;
                     let size = mesh.bounds().extents().component_mul(&scale).norm();
                     if size > largest {
@@ -100,7 +101,9 @@ impl<'a> Loader<'a> {
         let path = paths::find(name, &urdf.file.path, &self.options.packages).map_err(|tried| {
             let tried: Vec<String> = tried.iter().map(|place| place.display().to_string()).collect();
             let package = paths::in_a_package(name).and_then(|rest| rest.split_once('/'));
-            let hint = package.map(|(package, _)| format!(". Name its folder with --package {package}=DIR"));
+            let hint = package.map(|(package, _)| {
+                format!(". Name its folder with the option `packages`, as {package}=DIR")
+            });
             let (tried, hint) = (tried.join(", "), hint.unwrap_or_default());
             urdf.fault(shape, format!("the mesh `{name}` of link `{link}` is not found; tried {tried}{hint}"))
         })?;
@@ -110,8 +113,9 @@ impl<'a> Loader<'a> {
             warnings.extend((!warnings.contains(&warning)).then_some(warning));
         }
         if !self.meshes.contains_key(&path) {
-            let mesh =
-                read_mesh(&path).map_err(|error| urdf.fault(shape, format!("link `{link}`: {error}")))?;
+            let (mesh, skipped) = read_mesh_with_warnings(&path, &ReadOptions::default())
+                .map_err(|error| urdf.fault(shape, format!("link `{link}`: {error}")))?;
+            warnings.extend(skipped);
             self.meshes.insert(path.clone(), mesh);
         }
         Ok(&self.meshes[&path])

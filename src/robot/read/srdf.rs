@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::Result;
-use crate::robot::files::xml::{Element, Xml, child, children};
+use crate::formats::xml::{Element, child, children};
+use crate::robot::files::xml::Xml;
 use crate::robot::kinematics::rest;
 use crate::robot::pairs::{Pair, pair};
 use crate::robot::{Joint, Link, NamedPose, names};

@@ -4,7 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use hashbrown::HashMap;
 
-use crate::robot::files::xml::{Element, Xml, child, children};
+use crate::formats::xml::{Element, child, children};
+use crate::robot::files::xml::Xml;
 use crate::robot::kinematics::{Attachment, Drive};
 use crate::robot::{Joint, Link, names};
 use crate::{Result, Vector};

@@ -68,11 +68,11 @@ enum CullingWay {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+struct Row {
     #[serde(flatten)]
-    pub checked: FrameCrossings,
+    checked: FrameCrossings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub outputs: Vec<String>,
+    outputs: Vec<String>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
@@ -92,7 +92,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
             if context.json {
                 context.print_rows(&[&row], &"")?;
             }
-            summary.add(&row);
+            summary.add(&row.checked, &row.outputs);
             progress.report("checking", index + 1, frames)?;
         }
         Ok(())

@@ -4,7 +4,6 @@ use std::fmt;
 
 use osculate::cloth::{Curve, FrameCrossings};
 
-use super::check::Row;
 use crate::text::{count, number, table};
 
 /// The most pairs of one kind that are named.
@@ -32,7 +31,7 @@ impl Summary {
         !self.faulty.is_empty()
     }
 
-    pub fn add(&mut self, Row { checked, outputs }: &Row) {
+    pub fn add(&mut self, checked: &FrameCrossings, outputs: &[String]) {
         let FrameCrossings { frame, source, crossings, .. } = checked;
         self.faulty.extend((!crossings.is_free()).then_some(*frame));
         self.outputs.extend_from_slice(outputs);

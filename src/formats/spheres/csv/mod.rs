@@ -2,6 +2,7 @@
 
 mod columns;
 mod numbers;
+mod totals;
 
 use std::io::{self, Write};
 
@@ -9,20 +10,10 @@ use self::columns::Columns;
 use self::numbers::{DecimalMark, is_number};
 use super::finite_sphere;
 use crate::formats::fault::{Fault, Parsed, quoted, refuse, require};
-use crate::{Place, Sphere, SphereTree};
+use crate::formats::table::{DelimitedText, Record};
+use crate::{Sphere, SphereTree};
 
-/// On a tie the later wins: a comma may be a decimal mark, and a space may be padding.
-const DELIMITERS: [u8; 5] = *b" ,|\t;";
-/// Rows that decide the delimiter.
-const SAMPLE_ROWS: usize = 100;
-
-struct Row {
-    line: usize,
-    /// Trimmed, and without the empty ones at the end.
-    cells: Vec<String>,
-}
-
-impl Row {
+impl Record {
     fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| is_number(cell)).count()
     }
@@ -31,9 +22,14 @@ impl Row {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty())
     }
 
+    /// The first cell that is not empty.
+    fn label(&self) -> &str {
+        self.filled().next().map_or("", |(_, cell)| cell)
+    }
+
     /// Whether this is a title, a note or a comment. A damaged row of numbers must not pass for one.
     fn is_remark(&self) -> bool {
-        let Some((_, first)) = self.filled().next() else { return true };
+        let first = self.label();
         let has_word = first.as_bytes().windows(3).any(|letters| letters.iter().all(u8::is_ascii_alphabetic));
         let is_prose = has_word || !first.contains(|c: char| c.is_ascii_digit());
         // A spreadsheet's `#N/A` or `#REF!` is no comment.
@@ -41,51 +37,27 @@ impl Row {
         after_mark.is_some_and(|c| c == ' ' || c.is_lowercase())
             || (is_prose && !is_number(first) && self.filled().count() < 3)
     }
-
-    fn blame(&self) -> impl Fn(Fault) -> Fault {
-        |fault| fault.at(Place::Line(self.line))
-    }
 }
 
-/// The rows that are not empty. Lines must end in LF.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter);
-    // Reading valid text from memory, with rows of any length, cannot fail.
-    let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    records.filter_map(move |record| {
-        // A record's position lies before the blank lines that were skipped to reach it.
-        let position = record.position()?;
-        let skipped = text.as_bytes()[position.byte() as usize..].iter().take_while(|&&b| b == b'\n').count();
-        let cells = record.iter().map(|cell| cell.trim().trim_matches(['"', '\'']).trim().to_owned());
-        let mut cells: Vec<String> = cells.filter(|cell| delimiter != b' ' || !cell.is_empty()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        Some(Row { line: position.line() as usize + skipped, cells })
-    })
-}
-
-/// The delimiter that gives the most rows of four numbers, or failing that of four cells.
-fn delimiter(text: &str) -> u8 {
-    let score = |&delimiter: &u8| {
-        rows(text, delimiter).take(SAMPLE_ROWS).fold((0, 0), |(numeric, wide), row| {
-            (numeric + usize::from(row.numbers() >= 4), wide + usize::from(row.cells.len() >= 4))
-        })
-    };
-    DELIMITERS.into_iter().max_by_key(score).unwrap_or(b',')
-}
-
-pub(super) fn read(text: &str) -> Parsed<SphereTree> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let delimiter = delimiter(&text);
-    let rows: Vec<Row> = rows(&text, delimiter).collect();
+pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Parsed<SphereTree> {
+    let text = DelimitedText::new(text, 4, is_number);
+    let rows: Vec<Record> = text.records().collect();
     let (columns, body) = find_columns(&rows)?;
 
     let mut table = Vec::new();
     for row in body.iter().filter(|row| !row.is_remark() && !columns.is_header(&row.cells)) {
-        table.push((row, columns.select(&row.cells).map_err(row.blame())?));
+        if totals::is_summary_label(row.label()) {
+            warnings.push(format!(
+                "line {}: the row {} is left out, as a summary of other rows",
+                row.line,
+                quoted(row.label())
+            ));
+        } else {
+            table.push((row, columns.select(&row.cells).map_err(row.blame())?));
+        }
     }
     let cells = table.iter().flat_map(|(row, cells)| cells.map(|cell| (row.line, cell)));
-    let mark = DecimalMark::of(cells, delimiter)?;
+    let mark = DecimalMark::of(cells, text.delimiter)?;
     let sphere = |cells: [&str; 4]| {
         let [x, y, z, size] = cells.map(|cell| mark.parse(cell));
         let sphere = finite_sphere([x?, y?, z?, size? * columns.radius_factor])?;
@@ -94,12 +66,19 @@ pub(super) fn read(text: &str) -> Parsed<SphereTree> {
     };
     let spheres = table.iter().map(|(row, cells)| sphere(*cells).map_err(row.blame()));
     let spheres: Vec<Sphere> = spheres.collect::<Parsed<_>>()?;
-    require!(!spheres.is_empty(), "there are no spheres");
+    let Some((last, _)) = table.last() else { refuse!("there are no spheres") };
+    if totals::last_is_sum(&spheres) {
+        warnings.push(format!(
+            "line {}: the row that starts with {} is read as a sphere, but it holds the sums of the rows above: delete it if it is their total",
+            last.line,
+            quoted(last.label())
+        ));
+    }
     Ok(SphereTree::flat(spheres)?)
 }
 
 /// The columns, and the rows after the header if there is one.
-fn find_columns(rows: &[Row]) -> Parsed<(Columns, &[Row])> {
+fn find_columns(rows: &[Record]) -> Parsed<(Columns, &[Record])> {
     for (index, row) in rows.iter().enumerate().take_while(|(_, row)| row.numbers() < 4 || row.is_remark()) {
         // In NumPy's `# x y z r` the mark heads no column; in `#,x,y,z,r` it heads the row numbers.
         let is_marked =

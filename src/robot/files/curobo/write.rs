@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::{IGNORE, LINKS, PADDING, SPHERES};
+use crate::formats::xml::{Element, child, children};
 use crate::robot::checker::Checker;
-use crate::robot::files::xml::{Element, child, children};
 use crate::robot::files::yaml;
 use crate::robot::kinematics::rest;
 use crate::robot::{Robot, names};

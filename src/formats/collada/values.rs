@@ -1,4 +1,4 @@
-//! Elements, references and lists of numbers in a COLLADA document.
+//! References and lists of numbers in a COLLADA document.
 
 use hashbrown::HashMap;
 use roxmltree::Node;
@@ -6,32 +6,14 @@ use roxmltree::Node;
 use crate::Place;
 use crate::formats::fault::{Fault, Parsed, quoted, refuse, require};
 use crate::formats::fields::Fields;
-
-pub(super) type Element<'a> = Node<'a, 'a>;
-
-pub(super) fn tag(element: Element<'_>) -> &str {
-    element.tag_name().name()
-}
-
-pub(super) fn children<'a>(parent: Element<'a>, name: &'a str) -> impl Iterator<Item = Element<'a>> {
-    parent.children().filter(move |&child| tag(child) == name)
-}
-
-pub(super) fn child<'a>(parent: Element<'a>, name: &'a str) -> Option<Element<'a>> {
-    children(parent, name).next()
-}
-
-/// Counts lines from the start of the file, so it is for errors only.
-pub(super) fn place(element: Element<'_>) -> Place {
-    Place::Line(element.document().text_pos_at(element.range().start).row as usize)
-}
+use crate::formats::xml::{Element, line, tag};
 
 /// Runs `work`, and blames `element` for what goes wrong in it.
 pub(super) fn within<T>(element: Element<'_>, work: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
-    work().map_err(|fault: Fault| fault.at(place(element)))
+    work().map_err(|fault: Fault| fault.at(Place::Line(line(element))))
 }
 
-/// The values in an element's text, which comments may interrupt.
+/// The values in an element's text.
 pub(super) fn list<'a, T>(element: Element<'a>, parse: fn(&mut Fields<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
     within(element, || {
         let mut values: Vec<T> = Vec::new();
