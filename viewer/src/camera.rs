@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The tangent of half the vertical field of view. A long lens keeps spheres round at the edges.
 pub(crate) const LENS: f64 = 0.2;
-/// The share of the picture's width or height that a framed scene fills.
+/// The fraction of the picture's width or height that a framed scene fills.
 const FILL: f64 = 0.94;
 /// The distances that a camera may have: room for any mesh, with squares that stay finite.
 const DISTANCES: std::ops::RangeInclusive<f64> = 1e-150..=1e6 * MAX_COORDINATE;
@@ -162,13 +162,22 @@ mod tests {
         local.xy() / (-local.z * LENS)
     }
 
-    /// The share of the picture that the points need.
+    /// The fraction of the picture that the points need.
     fn fill(camera: &Camera, points: &[Point], aspect: f64) -> f64 {
         points
             .iter()
             .map(|&p| project(camera, p))
             .map(|p| (p.x.abs() / aspect).max(p.y.abs()))
             .fold(0.0, f64::max)
+    }
+
+    #[test]
+    fn a_released_camera_file_opens() {
+        let camera: Camera =
+            serde_json::from_str(include_str!("../tests/released/42792a3/camera.json")).unwrap();
+        let target = Point::new(0.1, -2.0, 0.375);
+        assert_eq!(camera, Camera { target, distance: 6.25, yaw: -1.2, pitch: 0.3, up: Axis::Z });
+        assert!(camera.is_valid());
     }
 
     #[test]
