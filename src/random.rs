@@ -30,3 +30,30 @@ pub(crate) fn quasi_random(index: u64, shift: [u64; 3]) -> [f64; 3] {
         (fraction >> 11) as i64 as f64 / (1u64 << 53) as f64
     })
 }
+
+/// Picks items in proportion to their weights, such as triangles by area, by inverting the cumulative sum.
+/// Evenly spaced fractions give a stratified sample.
+pub(crate) struct WeightedChoice {
+    cumulative: Vec<f64>,
+}
+
+impl WeightedChoice {
+    /// There must be at least one weight, and none may be negative.
+    pub fn new(weights: impl IntoIterator<Item = f64>) -> Self {
+        let sums = weights.into_iter().scan(0.0, |sum, weight| {
+            *sum += weight;
+            Some(*sum)
+        });
+        Self { cumulative: sums.collect() }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.cumulative[self.cumulative.len() - 1]
+    }
+
+    /// The index of the item in which the running sum passes `fraction` of the total.
+    pub fn pick(&self, fraction: f64) -> usize {
+        let target = fraction * self.total();
+        self.cumulative.partition_point(|&sum| sum <= target).min(self.cumulative.len() - 1)
+    }
+}

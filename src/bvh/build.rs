@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::axes::better_axes;
 use super::{Bvh, FAR, ITEM, Node, PADDING, WIDTH};
-use crate::Aabb;
 use crate::geometry::morton;
+use crate::{Aabb, Point};
 
 /// Fewer items than this are not worth a second thread.
 const GRAIN: usize = 4096;
@@ -15,21 +16,38 @@ const UNUSED: Node =
 impl Bvh {
     /// A hierarchy over `count` items, fewer than 2³¹ - 1, with finite boxes.
     pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) -> Self {
-        Self::build(count, &bounds_of)
+        Self::build(count, &bounds_of, None)
     }
 
-    fn build(count: usize, bounds_of: &(dyn Fn(usize) -> Aabb + Sync)) -> Self {
+    /// A hierarchy over `count` triangles, on the axes that fit them best.
+    pub fn over_triangles(count: usize, triangle: impl Fn(usize) -> [Point; 3] + Sync) -> Self {
+        let Some(axes) = better_axes(count, &triangle) else {
+            return Self::new(count, |index| Aabb::around(triangle(index)));
+        };
+        // About the middle, the rounding of the rotation is relative to the mesh's size, and so far below
+        // the padding.
+        let world = Aabb::around((0..count).flat_map(&triangle));
+        let turned = |index| triangle(index).map(|corner| Point::from(axes * (corner - world.center())));
+        let frame = Aabb::around([Point::origin()]).grown(world.diagonal() / 2.0);
+        let bvh = Self::build(count, &|index| Aabb::around(turned(index)), Some(frame));
+        Self { origin: world.center(), axes: Some(axes), ..bvh }
+    }
+
+    /// `frame` is the box that is mapped to within ±1/2: by default, that of the items.
+    fn build(count: usize, bounds_of: &(dyn Fn(usize) -> Aabb + Sync), frame: Option<Aabb>) -> Self {
         let items = || (0..count).into_par_iter().with_min_len(GRAIN);
         let bounds = items().map(bounds_of).reduce(|| Aabb::EMPTY, |a, b| a.merged(&b));
-        let bounds = if count == 0 { Aabb::around([crate::Point::origin()]) } else { bounds };
+        let bounds = if count == 0 { Aabb::around([Point::origin()]) } else { bounds };
         let encode = morton::encoder(&bounds);
         let mut keys: Vec<(u64, u32)> = items().map(|i| (encode(&bounds_of(i).center()), i as u32)).collect();
         keys.par_sort_unstable();
+        let frame = frame.unwrap_or(bounds);
         let mut bvh = Self {
             nodes: Vec::with_capacity(count / 4 + 1),
             order: keys.iter().map(|key| key.1).collect(),
-            origin: bounds.center(),
-            scale: 1.0 / bounds.extents().max().max(1e-150),
+            origin: frame.center(),
+            axes: None,
+            scale: 1.0 / frame.extents().max().max(1e-150),
             level: crate::simd::level(),
         };
         bvh.add_node(&keys, &|item, bvh: &Self| bvh.local_box(&bounds_of(item)));

@@ -1,11 +1,15 @@
-//! The bounding hierarchy behind mesh and sphere queries.
+//! The static AABB tree behind point, ray and box queries on meshes and on sets of spheres.
 //!
 //! A node holds eight boxes in `f32` lanes, in a frame where everything lies within ±1. The boxes are
-//! padded for every rounding, so a query may offer an item too many but never one too few.
+//! padded for every rounding, so a query may offer an item too many but never one too few. A tree over
+//! triangles may have axes of its own; queries are in world coordinates all the same.
 
+mod axes;
 mod build;
 pub(crate) mod oriented;
 mod query;
+
+use nalgebra::Rotation3;
 
 use crate::{Aabb, Point};
 
@@ -41,7 +45,9 @@ pub(crate) enum Child {
 pub(crate) struct Bvh {
     nodes: Vec<Node>,
     order: Vec<u32>,
+    /// The tree's frame: a point is moved by `-origin`, turned by `axes`, and multiplied by `scale`.
     origin: Point,
+    axes: Option<Rotation3<f64>>,
     scale: f64,
     level: fearless_simd::Level,
 }
@@ -50,6 +56,12 @@ impl Bvh {
     /// The items, in an order that keeps neighbours in space together.
     pub fn order(&self) -> &[u32] {
         &self.order
+    }
+
+    /// The rotation from the world's axes to the tree's: the identity, unless others fit the items much
+    /// better. A grid over the items is tightest in these axes too.
+    pub fn axes(&self) -> Rotation3<f64> {
+        self.axes.unwrap_or_else(Rotation3::identity)
     }
 
     pub fn node_count(&self) -> usize {
@@ -64,9 +76,12 @@ impl Bvh {
 
     #[inline(always)]
     fn local(&self, point: &Point) -> [f32; 3] {
-        [0, 1, 2].map(|k| (((point[k] - self.origin[k]) * self.scale) as f32).clamp(-FAR, FAR))
+        let arm = point - self.origin;
+        let arm = self.axes.as_ref().map_or(arm, |axes| axes * arm);
+        [0, 1, 2].map(|k| ((arm[k] * self.scale) as f32).clamp(-FAR, FAR))
     }
 
+    /// Only for a tree on the world's axes.
     #[inline(always)]
     fn local_box(&self, bounds: &Aabb) -> [[f32; 3]; 2] {
         [self.local(&bounds.min), self.local(&bounds.max)]
@@ -105,6 +120,40 @@ mod tests {
                 let nearest = bvh.nearest(&from, f64::INFINITY, distance).map(|(_, distance)| distance);
                 assert_eq!(nearest, (0..count).map(distance).reduce(f64::min));
             }
+        }
+    }
+
+    #[test]
+    fn a_tree_over_turned_slivers_misses_none_and_offers_few() {
+        let mut rng = generator(12, 0);
+        for offset in [0.0, 1e6] {
+            let turn = Rotation3::new(Vector::from(rng.random::<[f64; 3]>()) + Vector::x() / 2.0);
+            let on_pipe = |k: usize, z: f64| {
+                let (sin, cos) = (k as f64 * std::f64::consts::TAU / 500.0).sin_cos();
+                turn * Point::new(cos, sin, z) + Vector::repeat(offset)
+            };
+            let sliver = |k: usize| [on_pipe(k, -10.0), on_pipe(k + 1, -10.0), on_pipe(k, 10.0)];
+            let (bvh, mut offered) = (Bvh::over_triangles(500, sliver), 0);
+            for case in 0..500 {
+                // A corner, or a point of an edge, and a point, a box or a ray that just reaches it.
+                let [a, _, c] = sliver(case);
+                let point = if case % 2 == 0 { c } else { a + (c - a) * rng.random::<f64>() };
+                let (below, above) = [(0.0, 0.0), (0.05, 0.0), (3.0, f64::INFINITY)][case % 3];
+                let across = if case % 3 == 1 { below } else { 0.0 };
+                let min = point - Vector::new(across, across, below);
+                let mut found = Vec::new();
+                bvh.for_each_overlapping(&Aabb { min, max: point + Vector::ith(2, above) }, |k| {
+                    found.push(k)
+                });
+                assert!(found.contains(&case), "{case}");
+                offered += found.len();
+
+                let distance =
+                    |k| (crate::geometry::triangle::closest_point(&sliver(k), &min) - min).norm_squared();
+                let nearest = bvh.nearest(&min, f64::INFINITY, distance).map(|(_, distance)| distance);
+                assert_eq!(nearest, (0..500).map(distance).reduce(f64::min));
+            }
+            assert!(offered < 500 * 10, "{offered}");
         }
     }
 }

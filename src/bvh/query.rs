@@ -3,19 +3,30 @@
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
+use nalgebra::Rotation3;
 
-use super::{Bvh, ITEM, Node};
-use crate::{Aabb, Point};
+use super::{Bvh, ITEM, Node, PADDING};
+use crate::{Aabb, Point, Vector};
 
 /// A path takes at most 63 splits by code bit and 31 by count, and each node on it leaves seven
 /// entries behind at most.
 type Stack<T> = ArrayVec<T, { 7 * (63 + 31) + 8 }>;
 
+/// The points whose dot product with `normal` lies from `low` to `high`.
+struct Slab {
+    normal: [f32; 3],
+    low: f32,
+    high: f32,
+}
+
 impl Bvh {
     /// Offers `accept` the items whose boxes may touch `bounds`, until it accepts one.
     #[inline]
     pub fn find_overlapping(&self, bounds: &Aabb, mut accept: impl FnMut(usize) -> bool) -> Option<usize> {
-        self.search_box(self.local_box(bounds), &mut accept)
+        match &self.axes {
+            None => self.search_box(self.local_box(bounds), &mut accept),
+            Some(axes) => self.search_turned_box(axes, bounds, &mut accept),
+        }
     }
 
     /// Visits the items whose boxes may touch `bounds`.
@@ -40,7 +51,41 @@ impl Bvh {
     }
 
     fn search_box(&self, bounds: [[f32; 3]; 2], accept: &mut dyn FnMut(usize) -> bool) -> Option<usize> {
-        dispatch!(self.level, simd => search_box(simd, &self.nodes, bounds, accept))
+        dispatch!(self.level, simd => search_box(simd, &self.nodes, bounds, &[], accept))
+    }
+
+    /// In a turned tree the query is an OBB. It is tested on six of the fifteen separating axes: the tree's
+    /// own, and either its own or, if it is long like a ray, the cross products of its direction with the
+    /// tree's.
+    fn search_turned_box(
+        &self,
+        axes: &Rotation3<f64>,
+        bounds: &Aabb,
+        accept: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        // Every item is within about 1/2 of the origin, so clamping to ±1 loses none, and bounds the rounding.
+        let [min, max] =
+            [bounds.min, bounds.max].map(|p| ((p - self.origin) * self.scale).map(|c| c.clamp(-1.0, 1.0)));
+        let (center, half, axes) = (axes * (min + max) / 2.0, (max - min) / 2.0, axes.matrix());
+        let slab = |normal: Vector| {
+            // The second term covers the rounding of the ends and of a node's dot product in `f32`.
+            let radius = axes.tr_mul(&normal).abs().dot(&half) + f64::from(PADDING);
+            let middle = normal.dot(&center);
+            Slab {
+                normal: normal.cast().into(),
+                low: (middle - radius) as f32,
+                high: (middle + radius) as f32,
+            }
+        };
+        let (longest, length) = half.argmax();
+        let is_long = length > 2.0 * (half.sum() - length);
+        let slabs = [0, 1, 2].map(|k| match is_long {
+            true => slab(axes.column(longest).cross(&Vector::ith(k, 1.0))),
+            false => slab(axes.column(k).into()),
+        });
+        let reach = axes.abs() * half;
+        let aligned = [center - reach, center + reach].map(|corner| corner.cast().into());
+        dispatch!(self.level, simd => search_box(simd, &self.nodes, aligned, &slabs, accept))
     }
 
     fn search_nearest(
@@ -58,6 +103,7 @@ fn search_box<S: Simd>(
     simd: S,
     nodes: &[Node],
     [min, max]: [[f32; 3]; 2],
+    slabs: &[Slab],
     accept: &mut dyn FnMut(usize) -> bool,
 ) -> Option<usize> {
     let mut stack = Stack::new();
@@ -68,6 +114,15 @@ fn search_box<S: Simd>(
         for k in 0..3 {
             let below = f32x8::load_array_ref(simd, &node.min[k]).simd_le(max[k]);
             hits &= (below & f32x8::load_array_ref(simd, &node.max[k]).simd_ge(min[k])).to_bitmask();
+        }
+        for Slab { normal, low, high } in slabs {
+            let (mut least, mut most) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+            for (k, &component) in normal.iter().enumerate() {
+                let from = f32x8::load_array_ref(simd, &node.min[k]) * component;
+                let to = f32x8::load_array_ref(simd, &node.max[k]) * component;
+                (least, most) = (least + from.min(to), most + from.max(to));
+            }
+            hits &= (least.simd_le(*high) & most.simd_ge(*low)).to_bitmask();
         }
         while hits != 0 {
             let child = node.children[hits.trailing_zeros() as usize % 8];

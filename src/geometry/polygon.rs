@@ -5,17 +5,36 @@ use super::Point;
 /// Appends to `kept` the part of `polygon` where the affine function `side` is at most 0.
 #[inline]
 pub(crate) fn clip(polygon: &[Point], side: impl Fn(&Point) -> f64, kept: &mut Vec<Point>) {
-    let Some(mut previous) = polygon.last() else { return };
-    let mut previous_side = side(previous);
-    for corner in polygon {
-        let corner_side = side(corner);
-        if (previous_side < 0.0 && corner_side > 0.0) || (previous_side > 0.0 && corner_side < 0.0) {
-            kept.push(previous + (corner - previous) * (previous_side / (previous_side - corner_side)));
+    // A corner on the plane is kept already, and needs no copy.
+    let crossing = |from: &Point, to: &Point, [start, end]: [f64; 2]| {
+        (start != 0.0 && end != 0.0).then(|| from + (to - from) * (start / (start - end)))
+    };
+    clip_with(polygon, side, crossing, kept);
+}
+
+/// Sutherland-Hodgman clipping for corners of any type: appends to `kept` the corners whose `side` is at
+/// most 0. For each edge with just one such end, `crossing` is given the ends and their sides, and makes
+/// the new corner.
+#[inline]
+pub(crate) fn clip_with<Corner: Clone>(
+    polygon: &[Corner],
+    side: impl Fn(&Corner) -> f64,
+    crossing: impl Fn(&Corner, &Corner, [f64; 2]) -> Option<Corner>,
+    kept: &mut Vec<Corner>,
+) {
+    let Some(mut from) = polygon.last() else { return };
+    let mut start = side(from);
+    for to in polygon {
+        let end = side(to);
+        if (start > 0.0) != (end > 0.0)
+            && let Some(corner) = crossing(from, to, [start, end])
+        {
+            kept.push(corner);
         }
-        if corner_side <= 0.0 {
-            kept.push(*corner);
+        if end <= 0.0 {
+            kept.push(to.clone());
         }
-        (previous, previous_side) = (corner, corner_side);
+        (from, start) = (to, end);
     }
 }
 

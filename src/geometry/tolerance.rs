@@ -9,18 +9,6 @@ pub const MAX_COORDINATE: f64 = 1e30;
 /// not underflow.
 pub const MIN_SIZE: f64 = 1e-30;
 
-/// How far clipping may move a polygon's corner, as a share of the largest coordinate in the
-/// clipping frame. One clip moves it by under 8 units of rounding (2⁻⁵³); this allows for
-/// [`MAX_CLIPS`] of them four times over.
-pub(crate) const CLIP_DRIFT: f64 = 1024.0 * f64::EPSILON;
-
-/// How often one polygon is clipped in floating point before exact arithmetic takes over.
-pub(crate) const MAX_CLIPS: usize = 64;
-
-/// What is added besides in a fitted tree, as a share of the diagonal. Where families meet, the proof
-/// of descent halves the surface down to this size.
-pub(crate) const TREE_PADDING: f64 = 2e-7;
-
 /// The largest relative error of one rounding, 2⁻⁵³.
 pub(crate) const UNIT_ROUNDING: f64 = f64::EPSILON / 2.0;
 
@@ -53,13 +41,6 @@ pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
 /// A sphere only touches another body if it is within this share of its radius of doing so. Of two
 /// spheres, the smaller counts.
 pub const TOUCHING_DEPTH: f64 = 1e-9;
-
-/// The worst protrusion is too large by at most this share of itself, or by
-/// [`PROTRUSION_FLOOR`].
-pub(crate) const PROTRUSION_PRECISION: f64 = 1e-2;
-
-/// The finest resolution of the worst protrusion, as a share of the mesh's diagonal.
-pub(crate) const PROTRUSION_FLOOR: f64 = 1e-4;
 
 /// How far rounding may move a vertex that is placed, and then taken into another body's frame, as a
 /// share of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),

@@ -4,11 +4,12 @@ use foldhash::HashMap;
 use nalgebra::Matrix3;
 use serde::{Deserialize, Serialize};
 
+use super::hull::convex_hull;
 use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
 /// With more vertices than this, the hull is taken of the outermost one in each cell of a grid.
-/// parry's time is quadratic in the corners of the hull, and it keeps every face that it ever made.
+/// That bounds the time which a baseline can add to a measurement.
 const MAX_HULL_POINTS: usize = 40_000;
 const HULL_GRID: f64 = 64.0;
 
@@ -25,7 +26,7 @@ pub struct Baselines {
     pub axis_aligned_box: f64,
     /// The least of the boxes on the principal axes and flush with the hull's largest faces.
     pub oriented_box: f64,
-    /// The convex hull; `None` if it could not be built. Past 40,000 vertices it is the hull of a
+    /// The convex hull; `None` if the vertices lie in a plane. Past 40,000 vertices it is the hull of a
     /// thinned set, and a little too small.
     pub convex_hull: Option<f64>,
 }
@@ -35,7 +36,7 @@ impl Baselines {
         let bounds = mesh.bounds();
         let mut used = vec![false; mesh.vertices().len()];
         mesh.faces().iter().flatten().for_each(|&vertex| used[vertex as usize] = true);
-        // At unit size about the origin, where the hull's tolerances hold.
+        // At unit size about the origin, so that volumes neither overflow nor lose digits.
         let vertices = mesh.vertices().iter().zip(used).filter(|(_, used)| *used);
         let points: Vec<Point> =
             vertices.map(|(vertex, _)| ((vertex - bounds.center()) / bounds.diagonal()).into()).collect();
@@ -58,12 +59,14 @@ impl Baselines {
 /// The hull's corners, and its faces from large to small.
 fn hull(points: &[Point]) -> Option<(Vec<Point>, Vec<[Point; 3]>)> {
     let points = if points.len() > MAX_HULL_POINTS { &thinned(points) } else { points };
-    let points: Vec<parry3d_f64::math::Vector> = points.iter().map(|&point| point.into()).collect();
-    let (corners, faces) = parry3d_f64::transformation::try_convex_hull(&points).ok()?;
-    let corners: Vec<Point> = corners.iter().map(|corner| Point::new(corner.x, corner.y, corner.z)).collect();
-    let mut faces: Vec<[Point; 3]> = faces.iter().map(|face| face.map(|k| corners[k as usize])).collect();
+    let faces = convex_hull(points)?;
+    let mut corners = faces.as_flattened().to_vec();
+    corners.sort_unstable();
+    corners.dedup();
+    let corners = corners.into_iter().map(|k| points[k as usize]).collect();
+    let mut faces: Vec<[Point; 3]> = faces.iter().map(|face| face.map(|k| points[k as usize])).collect();
     faces.sort_by_cached_key(|face| std::cmp::Reverse(triangle::area(face).to_bits()));
-    (!faces.is_empty()).then_some((corners, faces))
+    Some((corners, faces))
 }
 
 fn thinned(points: &[Point]) -> Vec<Point> {

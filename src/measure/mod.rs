@@ -5,6 +5,7 @@
 mod baselines;
 mod closed_form;
 mod domain;
+mod hull;
 mod protrusion;
 mod sphere_protrusions;
 mod surface_share;
@@ -12,7 +13,9 @@ mod volumes;
 
 pub use baselines::Baselines;
 pub use closed_form::union_volume;
+pub(crate) use protrusion::protrusion_tolerance;
 use serde::{Deserialize, Serialize};
+pub(crate) use sphere_protrusions::ProtrusionSearch;
 #[doc(hidden)]
 pub use sphere_protrusions::sphere_protrusions;
 
@@ -185,9 +188,22 @@ pub(crate) fn gaps(
 
 /// Only the worst protrusion of [`measure_level`].
 pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
-    let options =
-        MeasureOptions { samples: Some(1 << 16), progress: progress.clone(), ..MeasureOptions::default() };
-    Subject::new(mesh, &options)?.worst_protrusion(&Union::new(spheres))
+    Subject::new(mesh, &few_samples(progress))?.worst_protrusion(&Union::new(spheres))
+}
+
+/// Whether no point of the spheres is farther than `limit` from the mesh and its solid. `true` is a proof.
+pub(crate) fn protrudes_at_most(
+    mesh: &Mesh,
+    spheres: &[Sphere],
+    limit: f64,
+    progress: &Progress,
+) -> Result<bool> {
+    Subject::new(mesh, &few_samples(progress))?.protrudes_at_most(&Union::new(spheres), limit)
+}
+
+/// Options for work that makes few inside tests, and so needs only a coarse grid.
+fn few_samples(progress: &Progress) -> MeasureOptions {
+    MeasureOptions { samples: Some(1 << 16), progress: progress.clone(), ..MeasureOptions::default() }
 }
 
 /// A mesh, prepared for measuring.

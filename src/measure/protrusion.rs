@@ -3,12 +3,17 @@
 use rayon::prelude::*;
 
 use super::Subject;
-use crate::geometry::tolerance::{PROTRUSION_FLOOR, PROTRUSION_PRECISION};
 use crate::spheres::Union;
-use crate::{Aabb, Point, Result, Sphere, Vector};
+use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
 /// Cubes split at once, between two updates of the best protrusion found.
 const BATCH: usize = 256;
+
+/// How much the measured protrusion may exceed a true one of `protrusion`: 1% of it, or 0.01% of the
+/// mesh's diagonal.
+pub(crate) fn protrusion_tolerance(mesh: &Mesh, protrusion: f64) -> f64 {
+    (1e-2 * protrusion).max(1e-4 * mesh.bounds().diagonal())
+}
 
 /// A cube that may hold the worst point.
 #[derive(Clone, Copy)]
@@ -21,10 +26,24 @@ struct Cube {
 }
 
 impl Subject<'_> {
+    /// An upper bound on the worst protrusion, within [`protrusion_tolerance`] of it.
     pub(super) fn worst_protrusion(&self, union: &Union<'_>) -> Result<f64> {
-        let floor =
-            (PROTRUSION_FLOOR * self.mesh.bounds().diagonal()).max(1e-13 * union.bounds().magnitude());
-        let enough = |found: f64| found + (PROTRUSION_PRECISION * found).max(floor);
+        self.bound_protrusion(union, |found| found + protrusion_tolerance(self.mesh, found))
+    }
+
+    /// Whether the worst protrusion is proven to be at most `limit`. It is, unless it exceeds the limit or
+    /// comes within a thousandth of the usual tolerance of it.
+    pub(super) fn protrudes_at_most(&self, union: &Union<'_>, limit: f64) -> Result<bool> {
+        let tolerance = 1e-3 * protrusion_tolerance(self.mesh, limit);
+        let threshold = |found: f64| if found > limit { f64::INFINITY } else { limit.max(found + tolerance) };
+        Ok(self.bound_protrusion(union, threshold)? <= limit)
+    }
+
+    /// An upper bound on the worst protrusion. Given the greatest protrusion found at a point so far,
+    /// `threshold` says which upper bounds need no refining.
+    fn bound_protrusion(&self, union: &Union<'_>, threshold: impl Fn(f64) -> f64) -> Result<f64> {
+        let rounding = 1e-13 * union.bounds().magnitude();
+        let enough = |found: f64| threshold(found).max(found + rounding);
         let ranges: Vec<_> =
             union.spheres.par_chunks(BATCH).flat_map_iter(|batch| self.ranges(batch)).collect();
         let mut found = ranges.iter().fold(0.0, |found, range| range.0.max(found));
@@ -89,10 +108,15 @@ impl Subject<'_> {
         let (solid, radius) = (self.mesh.solid(), half * 3f64.sqrt() * (1.0 + 1e-9));
         let mut near = Vec::new();
         let reach = Aabb::around([parent.center]).grown(2.0 * half);
-        // Among many small spheres, knowing which one is which gains nothing over the cube's own bound.
+        // Among many spheres that are smaller than the cube, their bounds gain nothing over its own.
+        let mut small = 0;
         let crowded = union.find_overlapping(&reach, |index| {
-            near.push(union.spheres[index]);
-            near.len() > 256
+            let sphere = union.spheres[index];
+            if sphere.power(&parent.center) <= 4.0 * radius * (sphere.radius + radius) {
+                near.push(sphere);
+                small += usize::from(sphere.radius < radius);
+            }
+            small > 256
         });
         let mut anchor = parent.anchor;
         std::array::from_fn(|corner| {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Sampling, Subject};
 use crate::Estimate;
 use crate::geometry::triangle;
-use crate::random::generator;
+use crate::random::{WeightedChoice, generator};
 use crate::spheres::Union;
 use crate::statistics::{REPLICATES, mean_and_half_width};
 
@@ -19,12 +19,8 @@ impl Subject<'_> {
         let count = volume_samples / REPLICATES as u64;
         let count = if self.options.samples.is_some() { count } else { count.min(MAX_SAMPLES) };
         let order = self.mesh.bvh().order();
-        let mut total = 0.0;
-        let area_through = order.iter().map(|&face| {
-            total += triangle::area(&self.mesh.triangle(face as usize));
-            total
-        });
-        let area_through: Vec<f64> = area_through.collect();
+        let by_area =
+            WeightedChoice::new(order.iter().map(|&face| triangle::area(&self.mesh.triangle(face as usize))));
         let mut shares = [0.0; REPLICATES];
         shares.par_iter_mut().enumerate().for_each(|(replicate, share)| {
             let (mut rng, mut hint) = (generator(!self.options.seed, replicate as u64), 0);
@@ -34,8 +30,7 @@ impl Subject<'_> {
                     Sampling::Plain => along,
                     Sampling::QuasiRandom => (*index as f64 + along) / count as f64,
                 };
-                let face =
-                    order[area_through.partition_point(|&area| area <= along * total).min(order.len() - 1)];
+                let face = order[by_area.pick(along)];
                 !union.contains(&triangle::point_at(&self.mesh.triangle(face as usize), u, v), &mut hint)
             };
             *share = (0..count).filter(is_uncovered).count() as f64 / count as f64;

@@ -54,7 +54,7 @@ impl Subject<'_> {
                 })
             })?;
             taken = target;
-            let (volumes, shortfall) = self.estimate(&tallies, domain.volume(), taken, covers_solid);
+            let (volumes, shortfall) = self.estimate(&tallies, domain.volume, taken, covers_solid);
             if options.samples.is_some() || shortfall <= 1.0 || taken >= LAST_ROUND {
                 return Ok(volumes);
             }
@@ -75,7 +75,7 @@ impl Subject<'_> {
     ) {
         let mut hint = 0;
         let mut count = |cell: &Point, offset: [f64; 3]| {
-            let point = cell + Vector::from(offset).component_mul(&domain.sides);
+            let point = cell + domain.edges * Vector::from(offset);
             let (in_union, in_solid) =
                 (union.contains(&point, &mut hint), self.volume.is_some() && self.inside.contains(&point));
             tally.union_only += u64::from(in_union && !in_solid);

@@ -142,7 +142,7 @@ impl Mesh {
 
     /// The hierarchy over the faces.
     pub(crate) fn bvh(&self) -> &Bvh {
-        cached(&self.bvh, || Bvh::new(self.faces.len(), |face| Aabb::around(self.triangle(face))))
+        cached(&self.bvh, || Bvh::over_triangles(self.faces.len(), |face| self.triangle(face)))
     }
 
     /// The hierarchy for queries against another mesh.

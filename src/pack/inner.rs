@@ -9,7 +9,7 @@ use super::{Budget, PackOptions, padding};
 use crate::bvh::Bvh;
 use crate::error::ensure;
 use crate::geometry::triangle;
-use crate::random::{generator, quasi_random};
+use crate::random::{WeightedChoice, generator, quasi_random};
 use crate::spheres::Union;
 use crate::{Aabb, Level, Mesh, Point, Result, Sphere, SphereTree, Vector};
 
@@ -40,18 +40,14 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
 fn seeds(mesh: &Mesh, count: usize, seed: u64) -> Vec<Sphere> {
     let (bounds, mut rng) = (mesh.bounds(), generator(seed, 0));
     let (shift, faces) = (rng.random(), mesh.bvh().order());
-    let areas = faces.iter().scan(0.0, |sum, &face| {
-        *sum += triangle::area(&mesh.triangle(face as usize));
-        Some(*sum)
-    });
-    let areas: Vec<f64> = areas.collect();
+    let by_area =
+        WeightedChoice::new(faces.iter().map(|&face| triangle::area(&mesh.triangle(face as usize))));
     let in_box = |k| bounds.min + Vector::from(quasi_random(k, shift)).component_mul(&bounds.extents());
     let mut points: Vec<Point> = (0..count as u64).map(in_box).collect();
-    let thickness = mesh.volume().map_or(0.0, |volume| volume.value) / areas[areas.len() - 1];
+    let thickness = mesh.volume().map_or(0.0, |volume| volume.value) / by_area.total();
     for k in 0..count {
-        let at = areas.partition_point(|&sum| sum < areas[areas.len() - 1] * (k as f64 + 0.5) / count as f64);
-        let (corners, [u, v, w]) =
-            (mesh.triangle(faces[at.min(faces.len() - 1)] as usize), quasi_random(k as u64, shift));
+        let corners = mesh.triangle(faces[by_area.pick((k as f64 + 0.5) / count as f64)] as usize);
+        let [u, v, w] = quasi_random(k as u64, shift);
         let normal = triangle::vector_area(&corners).try_normalize(0.0).unwrap_or_default();
         points.push(triangle::point_at(&corners, u, v) + normal * (thickness * (2.0 * w - 1.0)));
     }

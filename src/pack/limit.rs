@@ -2,14 +2,12 @@
 
 use super::{Budget, MAX_FITTED, PackOptions};
 use crate::error::ensure;
-use crate::geometry::tolerance::{PROTRUSION_FLOOR, PROTRUSION_PRECISION};
-use crate::measure::worst_protrusion;
+use crate::measure::{protrusion_tolerance, worst_protrusion};
 use crate::{Mesh, Result, SphereTree};
 
 /// The true protrusion to aim for, so that its measure, an upper bound, is within `limit` too.
 pub(super) fn target(mesh: &Mesh, limit: f64) -> f64 {
-    let slack = (PROTRUSION_PRECISION * limit).max(PROTRUSION_FLOOR * mesh.bounds().diagonal());
-    (limit - 1.01 * slack).max(limit / 2.0)
+    (limit - 1.01 * protrusion_tolerance(mesh, limit)).max(limit / 2.0)
 }
 
 /// Refuses a search that would `need` too many spheres, or that has stopped making headway.

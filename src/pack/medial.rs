@@ -11,7 +11,7 @@ use super::PackOptions;
 use super::fit::{self, Layout, Proposal, Subject, Surface, Task};
 use crate::geometry::power::{Diagram, Triangulation};
 use crate::geometry::triangle;
-use crate::random::{generator, quasi_random};
+use crate::random::{WeightedChoice, generator, quasi_random};
 use crate::{Mesh, Point, Result, Sphere, SphereTree};
 
 /// A sphere and the surface points that it must hold.
@@ -24,7 +24,7 @@ struct Cluster {
 }
 
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
-    fit::build(mesh, options.budget, |task| {
+    fit::build(mesh, options, |task| {
         let count = (600 + 3 * task.branch * task.parents().len()) * usize::from(options.effort);
         let (points, families) = sample(task.surface, count.min(1 << 21), options.seed);
         let clusters = medial_spheres(task, &points, &families);
@@ -40,25 +40,20 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     })
 }
 
-/// About `count` points spread evenly over the surface, and the family of each.
+/// `count` points spread evenly over the surface, and the family of each.
 fn sample(surface: &Surface, count: usize, seed: u64) -> (Vec<Point>, Vec<u32>) {
     // A wire has no area, and needs points all the same.
     let weight = |corners @ [a, b, c]: [Point; 3]| {
         triangle::area(&corners) + 1e-6 * ((b - a).norm() + (c - a).norm()).powi(2)
     };
-    let total: f64 = surface.triangles.iter().map(|&face| weight(surface.corners(face))).sum();
-    let mut rng = generator(seed, 0);
-    let (mut owed, mut samples) = (rng.random::<f64>(), (Vec::new(), Vec::new()));
-    for &face in &surface.triangles {
-        let (corners, shift) = (surface.corners(face), rng.random());
-        owed += count as f64 * weight(corners) / total;
-        let points = (0..owed as u64)
-            .map(|k| quasi_random(k, shift))
-            .map(|[u, v, _]| triangle::point_at(&corners, u, v));
-        samples.extend(points.map(|point| (point, surface.families[face[0] as usize])));
-        owed = owed.fract();
-    }
-    samples
+    let by_area = WeightedChoice::new(surface.triangles.iter().map(|&face| weight(surface.corners(face))));
+    let (offset, shift): (f64, _) = generator(seed, 0).random();
+    let sample = |k: u64| {
+        let face = surface.triangles[by_area.pick((k as f64 + offset) / count as f64)];
+        let [u, v, _] = quasi_random(k, shift);
+        (triangle::point_at(&surface.corners(face), u, v), surface.families[face[0] as usize])
+    };
+    (0..count as u64).map(sample).unzip()
 }
 
 /// For each family, the largest medial sphere that each of its points formed, or else the point alone.

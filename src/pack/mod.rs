@@ -17,11 +17,16 @@ pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOp
 pub(crate) use tight::{Obstacle, cost_curve};
 pub use verify::verify;
 
-use crate::{Level, Mesh, Result, Sphere, SphereTree};
+use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// What packers add to a radius, as a share of the mesh's diagonal. It is well above
 /// `CLIP_DRIFT`, so that the proof of cover seldom needs exact arithmetic.
 const RADIUS_PADDING: f64 = 2e-11;
+
+/// What is added besides in a fitted tree or a grid, as a fraction of the diagonal. Where the children of
+/// two parents meet, [`covers_by_descent`](crate::spheres::covers_by_descent) halves the surface down to
+/// this size.
+const TREE_PADDING: f64 = 2e-7;
 
 /// Packs `mesh` into spheres.
 ///
@@ -68,7 +73,7 @@ pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOpti
 /// the solid; one that has no uncovered point there grows only by a padding for rounding.
 pub fn grow_to_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Vec<Sphere>> {
     crate::spheres::check_spheres(spheres)?;
-    fit::grow_flat(mesh, spheres)
+    fit::grow_flat(mesh, spheres, &Progress::default())
 }
 
 /// `tree` with `amount` added to each radius, down to 0, and the sum passed through `round`.

@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Budget, MAX_SPHERES, PackOptions, padding};
+use super::{Budget, MAX_SPHERES, PackOptions, TREE_PADDING, padding};
 use crate::error::ensure;
 use crate::geometry::polygon;
-use crate::geometry::tolerance::TREE_PADDING;
 use crate::{Aabb, Level, Mesh, Result, Sphere, SphereTree, Vector};
 
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {

@@ -1,7 +1,6 @@
 use super::{Budget, PackOptions, grown, padding};
 use crate::error::ensure;
-use crate::geometry::tolerance::{PROTRUSION_FLOOR, PROTRUSION_PRECISION};
-use crate::measure::worst_protrusion;
+use crate::measure::protrudes_at_most;
 use crate::spheres::{Union, covers_by_descent, prove_union};
 use crate::{Mesh, Result, Sphere, SphereTree};
 
@@ -34,23 +33,37 @@ pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<(
 }
 
 fn verify_budget(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<()> {
-    match options.budget {
+    let levels = tree.levels();
+    let branch = match options.budget {
         Budget::Spheres(count) => {
-            ensure!(tree.leaves().len() <= count, "there are over {count} spheres");
+            ensure!(
+                levels.iter().all(|level| level.spheres.len() <= count),
+                "there are over {count} spheres"
+            );
+            return Ok(());
         }
         Budget::MaxProtrusion(limit) => {
-            let protrusion = worst_protrusion(mesh, tree.leaves(), &options.progress)?;
-            // The measure may be this much too large.
-            let slack = (PROTRUSION_PRECISION * limit).max(PROTRUSION_FLOOR * mesh.bounds().diagonal());
-            ensure!(protrusion <= limit + slack, "the spheres stick out by {protrusion}");
+            ensure!(
+                protrudes_at_most(mesh, tree.leaves(), limit, &options.progress)?,
+                "the spheres are not proven to stick out by at most {limit}"
+            );
+            return Ok(());
         }
-        Budget::Tree { branch, .. } | Budget::FullTree { branch } => {
-            for pair in tree.levels().windows(2) {
-                let mut children = vec![0; pair[0].spheres.len()];
-                pair[1].parents.iter().for_each(|&parent| children[parent as usize] += 1);
-                ensure!(children.iter().all(|&count| count <= branch), "a sphere has over {branch} children");
-            }
+        Budget::Tree { branch, depth } => {
+            ensure!(levels.len() - 1 == depth, "the tree's depth is {}, not {depth}", levels.len() - 1);
+            branch
         }
+        Budget::FullTree { branch } => {
+            let (leaves, faces) = (tree.leaves().len(), mesh.faces().len());
+            ensure!(leaves == faces, "there are {leaves} leaves for {faces} triangles");
+            branch
+        }
+    };
+    ensure!(levels[0].spheres.len() == 1, "the tree has {} roots", levels[0].spheres.len());
+    ensure!(tree.is_linked(), "the levels do not name their parents");
+    for (depth, level) in levels.iter().enumerate() {
+        let fits = |index| tree.children(depth, index).len() <= branch;
+        ensure!((0..level.spheres.len()).all(fits), "a sphere has over {branch} children");
     }
     Ok(())
 }

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::Union;
-use super::cover::{CHUNK, Clipper};
-use crate::geometry::tolerance::CLIP_DRIFT;
+use super::cover::{CHUNK, CLIP_DRIFT, TriangleProver};
 use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Progress, Result};
 
@@ -24,9 +23,9 @@ pub(crate) fn worst_gap(mesh: &Mesh, union: &Union<'_>, progress: &Progress) -> 
     let first = probes.map(|corners| gap_at(&triangle::centroid(&corners))).fold(rounding, f64::max);
     let done = AtomicUsize::new(0);
     let of_chunk = |faces: &[u32]| {
-        let (mut clipper, mut hint, mut worst) = (Clipper::default(), 0, first * (1.0 + GAP_PRECISION));
+        let (mut prover, mut hint, mut worst) = (TriangleProver::default(), 0, first * (1.0 + GAP_PRECISION));
         for corners in faces.iter().map(|&face| mesh.triangle(face as usize)) {
-            let mut covers = |growth| clipper.covers(union, growth, &corners, &mut hint, |_, _| false);
+            let mut covers = |growth| prover.covers(union, growth, &corners, &mut hint, false);
             if covers(worst) {
                 continue;
             }

@@ -26,6 +26,29 @@ pub struct Level {
 #[serde(try_from = "Vec<Level>", into = "Vec<Level>")]
 pub struct SphereTree {
     levels: Vec<Level>,
+    /// For each level but the last, the inverse of the next level's `parents`.
+    children: Vec<ChildLists>,
+}
+
+/// The children of sphere `k` are `indices[starts[k]..starts[k + 1]]`.
+#[derive(Clone, Debug, PartialEq)]
+struct ChildLists {
+    starts: Vec<u32>,
+    indices: Vec<u32>,
+}
+
+impl ChildLists {
+    /// Sorts the children by their `parents`, of which there are `count`, by counting.
+    fn new(count: usize, parents: &[u32]) -> Self {
+        let (mut starts, mut indices) = (vec![0; count + 1], vec![0; parents.len()]);
+        parents.iter().for_each(|&parent| starts[parent as usize] += 1);
+        (0..count).for_each(|k| starts[k + 1] += starts[k]);
+        for (child, &parent) in parents.iter().enumerate().rev() {
+            starts[parent as usize] -= 1;
+            indices[starts[parent as usize] as usize] = child as u32;
+        }
+        Self { starts, indices }
+    }
 }
 
 impl SphereTree {
@@ -55,7 +78,8 @@ impl SphereTree {
             }
             above = spheres.len();
         }
-        Ok(Self { levels })
+        let children = levels.windows(2).map(|pair| ChildLists::new(pair[0].spheres.len(), &pair[1].parents));
+        Ok(Self { children: children.collect(), levels })
     }
 
     /// A tree of one level.
@@ -71,6 +95,17 @@ impl SphereTree {
     /// The spheres of the last level.
     pub fn leaves(&self) -> &[Sphere] {
         &self.levels[self.levels.len() - 1].spheres
+    }
+
+    /// The children of sphere `index` of `level`, as rising indices into the next level. There are none on
+    /// the last level, above a level that names no parents, or if there is no such sphere.
+    #[inline]
+    pub fn children(&self, level: usize, index: usize) -> &[u32] {
+        let Some(ChildLists { starts, indices }) = self.children.get(level) else { return &[] };
+        match starts.get(index..) {
+            Some(&[start, end, ..]) => &indices[start as usize..end as usize],
+            _ => &[],
+        }
     }
 
     /// The level whose number of spheres is nearest to `count`, as a ratio. Of equals, the deepest.

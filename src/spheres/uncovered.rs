@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Union;
-use super::cover::{CHUNK, Clipper};
-use crate::geometry::triangle;
+use super::cover::{CHUNK, TriangleProver};
+use crate::geometry::{polygon, triangle};
 use crate::{Mesh, Point, Sphere};
 
 /// The outline is followed to this share of the mesh's diagonal.
@@ -18,12 +18,10 @@ pub fn uncovered_surface(mesh: &Mesh, spheres: &[Sphere]) -> Vec<[Point; 3]> {
     let (union, finest) = (Union::new(spheres), RESOLUTION * mesh.bounds().diagonal());
     let gap_at = |point: &Point| union.nearest(point).map_or(f64::INFINITY, |(_, distance)| distance);
     let of_chunk = |faces: &[u32]| {
-        let (mut clipper, mut hint, mut found) = (Clipper::default(), 0, Vec::new());
+        let (mut prover, mut hint, mut found) = (TriangleProver::default(), 0, Vec::new());
         let mut todo: Vec<[Point; 3]> = faces.iter().map(|&face| mesh.triangle(face as usize)).collect();
         while let Some(mut corners) = todo.pop() {
-            if triangle::area(&corners) == 0.0
-                || clipper.covers(&union, 0.0, &corners, &mut hint, |_, _| false)
-            {
+            if triangle::area(&corners) == 0.0 || prover.covers(&union, 0.0, &corners, &mut hint, false) {
                 continue;
             }
             let length = |k: usize| (corners[(k + 1) % 3] - corners[k]).norm();
@@ -32,7 +30,10 @@ pub fn uncovered_surface(mesh: &Mesh, spheres: &[Sphere]) -> Vec<[Point; 3]> {
             if gap_at(&triangle::centroid(&corners)) > size * 2.0 / 3.0 {
                 found.push(corners);
             } else if size <= finest.max(1e-14 * corners[0].coords.amax()) {
-                outside_part(&corners, corners.each_ref().map(gap_at), &mut found);
+                // The outline is where the linear interpolation of the corners' gaps turns positive.
+                let mut outside = Vec::new();
+                polygon::clip(&corners, |corner| f64::MIN_POSITIVE - gap_at(corner), &mut outside);
+                found.extend(polygon::fan(&outside));
             } else {
                 corners.rotate_left(longest);
                 let [a, b, c] = corners;
@@ -43,19 +44,4 @@ pub fn uncovered_surface(mesh: &Mesh, spheres: &[Sphere]) -> Vec<[Point; 3]> {
         found
     };
     mesh.bvh().order().par_chunks(CHUNK).flat_map_iter(of_chunk).collect()
-}
-
-/// Adds the part where the linear blend of the corners' gaps is positive.
-fn outside_part(corners: &[Point; 3], gaps: [f64; 3], found: &mut Vec<[Point; 3]>) {
-    let mut outline = Vec::new();
-    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-        if gaps[from] > 0.0 {
-            outline.push(corners[from]);
-        }
-        if (gaps[from] > 0.0) != (gaps[to] > 0.0) {
-            outline
-                .push(corners[from] + (corners[to] - corners[from]) * (gaps[from] / (gaps[from] - gaps[to])));
-        }
-    }
-    found.extend(crate::geometry::polygon::fan(&outline));
 }

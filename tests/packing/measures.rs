@@ -129,3 +129,35 @@ fn a_tiny_even_protrusion_is_found_without_a_search() {
     let protrusion = osculate::measure::measure_level(&mesh, &ball, &options).unwrap().worst_protrusion;
     assert_close(protrusion, 1.0 - mesh.closest_point(&osculate::Point::origin()).distance, 1e-9);
 }
+
+#[test]
+fn a_cylinder_of_many_sides_is_its_own_hull() {
+    let tree = SphereTree::flat(vec![[0.0, 0.0, 0.0, 2.0].into()]).unwrap();
+    let options = MeasureOptions { samples: Some(32), ..MeasureOptions::default() };
+    for mesh in [cylinder(7200, 3.0), turned(&cylinder(2000, 3.0))] {
+        let baselines = measure(&mesh, &tree, &options).unwrap().baselines.unwrap();
+        assert_close(baselines.convex_hull.unwrap(), 1.0, 1e-9);
+        assert_close(baselines.oriented_box, 4.0 / PI, 1e-4);
+    }
+}
+
+#[test]
+fn a_turned_cylinder_has_the_same_measures_from_as_few_samples() {
+    let [upright, tilted] = [cylinder(64, 20.0), turned(&cylinder(64, 20.0))].map(|mesh| {
+        let [.., bottom, top] = mesh.vertices() else { unreachable!() };
+        let row: Vec<Sphere> =
+            (0..=20).map(|k| Sphere::new(bottom + (top - bottom) * (f64::from(k) / 20.0), 1.2)).collect();
+        measure_level(&mesh, &row, &MeasureOptions::default()).unwrap()
+    });
+    assert_holds(tilted.volume_ratio.unwrap(), upright.volume_ratio.unwrap().value);
+    assert_close(tilted.worst_protrusion, 1.2, 0.01);
+    assert!(tilted.covers_solid == Some(true) && tilted.samples < 2 * upright.samples);
+}
+
+#[test]
+fn hundreds_of_spheres_through_one_point_get_a_tight_protrusion() {
+    let hollow = joined(&[cube(2.2, [0.0; 3]), flipped(&cube(2.0, [0.0; 3]))]);
+    let row: Vec<Sphere> = (0..600).map(|k| [0.1 + 1e-4 * f64::from(k), 0.0, 0.0, 1.2].into()).collect();
+    let options = MeasureOptions { samples: Some(32), ..MeasureOptions::default() };
+    assert!((1.0..=1.01).contains(&measure_level(&hollow, &row, &options).unwrap().worst_protrusion));
+}

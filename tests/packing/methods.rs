@@ -8,7 +8,7 @@ use osculate::{Error, Level, Mesh, Point, Progress, Sphere, SphereTree, Vector, 
 use crate::support::*;
 
 fn quick(method: Method, budget: Budget) -> PackOptions {
-    PackOptions { method, budget, effort: 1, ..PackOptions::default() }
+    PackOptions { method, budget, effort: 1, ..no_retries() }
 }
 
 fn torus() -> Mesh {
@@ -34,13 +34,8 @@ fn every_method_keeps_its_promise_on_awkward_meshes() {
                 if let Budget::Spheres(count) = budget {
                     assert!(tree.levels().len() == 1 && tree.leaves().len() <= count, "{label}");
                 } else {
-                    let siblings =
-                        |level: &Level, of| level.parents.iter().filter(|&&parent| parent == of).count();
                     assert!(tree.levels().len() == 3 && tree.levels()[0].spheres.len() == 1, "{label}");
-                    assert!(
-                        tree.levels().iter().all(|level| (0..4).all(|of| siblings(level, of) <= 4)),
-                        "{label}"
-                    );
+                    assert!((0..8).all(|k| tree.children(k / 4, k % 4).len() <= 4), "{label}");
                 }
                 // The plain twin of the proof.
                 let inside = points_in(&mesh.bounds(), 200).into_iter().filter(|point| mesh.contains(point));
@@ -71,7 +66,7 @@ fn tight_finds_known_optima() {
     let bar = shapes::cuboid(Vector::new(8.0, 1.0, 1.0)).unwrap();
     let row: Vec<Sphere> =
         (0..8).map(|k| Sphere::new(Point::new(f64::from(k) - 3.5, 0.0, 0.0), 0.75f64.sqrt())).collect();
-    let options = PackOptions { budget: Budget::Spheres(8), effort: 3, ..PackOptions::default() };
+    let options = PackOptions { budget: Budget::Spheres(8), effort: 3, ..no_retries() };
     assert!(ratio(&bar, &options) < 1.002 * union_volume(&row).unwrap() / 8.0);
 
     let balls =
@@ -112,6 +107,7 @@ fn a_limit_on_protrusion_is_met_and_tight_needs_the_fewest() {
     let count = |mesh: &Mesh, method, limit, margin| {
         let options = PackOptions { margin, ..quick(method, Budget::MaxProtrusion(limit)) };
         let tree = pack(mesh, &options).unwrap();
+        verify(mesh, &tree, &options).unwrap();
         let sampling = MeasureOptions { samples: Some(32), ..MeasureOptions::default() };
         let measures = measure_level(mesh, tree.leaves(), &sampling).unwrap();
         assert!(measures.covers_surface && measures.worst_protrusion <= limit, "{method}: {measures:?}");
@@ -179,8 +175,48 @@ fn verify_names_a_gap_a_broken_chain_and_an_overlap() {
 }
 
 #[test]
+fn verify_holds_a_tree_to_its_shape() {
+    let (mesh, budget) = (torus(), Budget::Tree { branch: 3, depth: 2 });
+    let tree = packed(&mesh, Method::Cluster, budget);
+    let flaw = |tree: &SphereTree, budget| {
+        verify(&mesh, tree, &quick(Method::Cluster, budget)).unwrap_err().to_string()
+    };
+    assert!(flaw(&tree, Budget::Tree { branch: 3, depth: 1 }).contains("depth is 2, not 1"));
+    assert!(flaw(&tree, Budget::Tree { branch: 3, depth: 3 }).contains("depth is 2, not 3"));
+    assert!(flaw(&tree, Budget::Tree { branch: 2, depth: 2 }).contains("over 2 children"));
+    assert!(flaw(&tree, Budget::FullTree { branch: 3 }).contains("9 leaves"));
+    let forest = SphereTree::flat(tree.leaves().to_vec()).unwrap();
+    assert!(flaw(&forest, Budget::Tree { branch: 3, depth: 0 }).contains("9 roots"));
+}
+
+#[test]
+fn verify_tells_a_protrusion_just_over_its_limit_from_one_just_under() {
+    // The worst point is on the sphere in the first case, and in the middle of the cavity in the second.
+    let hollow = joined(&[cube(2.2, [0.0; 3]), flipped(&cube(2.0, [0.0; 3]))]);
+    for (mesh, sphere, protrusion) in
+        [(cube(1.0, [0.0; 3]), [0.0, 0.0, 0.0, 1.0], 0.5), (hollow, [0.03, 0.0, 0.0, 2.0], 1.0)]
+    {
+        let tree = SphereTree::flat(vec![sphere.into()]).unwrap();
+        let with_limit = |limit| verify(&mesh, &tree, &quick(Method::Tight, Budget::MaxProtrusion(limit)));
+        with_limit(protrusion * 1.0001).unwrap();
+        assert!(with_limit(protrusion * 0.9999).unwrap_err().to_string().contains("stick out"));
+    }
+}
+
+#[test]
+fn children_invert_parents() {
+    let level =
+        |count, parents: &[u32]| Level { spheres: vec![[0.0; 4].into(); count], parents: parents.to_vec() };
+    let tree = SphereTree::new(vec![level(3, &[]), level(4, &[2, 0, 2, 2]), level(2, &[])]).unwrap();
+    assert_eq!([0, 1, 2].map(|index| tree.children(0, index)), [&[1][..], &[], &[0, 2, 3]]);
+    for (level, index) in [(0, 3), (0, usize::MAX), (1, 0), (2, 0), (3, 0)] {
+        assert!(tree.children(level, index).is_empty());
+    }
+}
+
+#[test]
 fn wrong_options_are_refused_and_work_can_be_stopped() {
-    let (mesh, usual) = (torus(), PackOptions::default());
+    let (mesh, usual) = (torus(), no_retries());
     for wrong in [
         PackOptions { effort: 0, ..usual.clone() },
         PackOptions { margin: f64::NAN, ..usual.clone() },
@@ -204,14 +240,14 @@ fn separate_parts_each_get_a_sphere_and_use_the_budget() {
     let dust = joined(&centers.iter().map(|&center| cube(1.0, center.into())).collect::<Vec<_>>());
     let one_each = Sphere::new(Point::origin(), 0.75f64.sqrt()).volume();
     for count in [20, 26, 50] {
-        let found = ratio(&dust, &PackOptions { budget: Budget::Spheres(count), ..PackOptions::default() });
+        let found = ratio(&dust, &PackOptions { budget: Budget::Spheres(count), ..no_retries() });
         assert!(found < 1.001 * one_each, "{count}: {found}");
     }
     let ball = shapes::sphere(1.0, 1).unwrap();
     let balls =
         joined(&centers.iter().map(|center| mapped(&ball, |p| p + center.coords)).collect::<Vec<_>>());
     for seed in 1..4 {
-        let options = PackOptions { budget: Budget::Spheres(60), effort: 3, seed, ..PackOptions::default() };
+        let options = PackOptions { budget: Budget::Spheres(60), effort: 3, seed, ..no_retries() };
         // More spheres gain next to nothing on a ball, but one that spans two balls loses much.
         let found = ratio(&balls, &options) * ball.volume().unwrap().value;
         assert!(found < 1.01 * Sphere::new(Point::origin(), 1.0).volume(), "{seed}: {found}");

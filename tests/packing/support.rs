@@ -1,5 +1,7 @@
+use std::ops::ControlFlow;
+
 use osculate::pack::{Budget, Method, PackOptions, pack};
-use osculate::{Aabb, Mesh, Point, Sphere, SphereTree, Vector, shapes};
+use osculate::{Aabb, Mesh, Point, Progress, Sphere, SphereTree, Vector, shapes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -64,8 +66,33 @@ pub fn gap_at(spheres: &[Sphere], point: &Point) -> f64 {
     spheres.iter().map(|sphere| sphere.signed_distance(point)).fold(f64::INFINITY, f64::min)
 }
 
+/// The default options, except that a retry of the packer's proof fails the test.
+pub fn no_retries() -> PackOptions {
+    let progress = Progress::new(|stage, _| {
+        assert!(!stage.starts_with("retrying"), "the first padding did not cover");
+        ControlFlow::Continue(())
+    });
+    PackOptions { progress, ..PackOptions::default() }
+}
+
 pub fn packed(mesh: &Mesh, method: Method, budget: Budget) -> SphereTree {
-    pack(mesh, &PackOptions { method, budget, ..PackOptions::default() }).unwrap()
+    pack(mesh, &PackOptions { method, budget, ..no_retries() }).unwrap()
+}
+
+/// A cylinder of radius 1 about the z axis, as CAD programs cut it: slivers along it, and a fan at each end.
+pub fn cylinder(sides: u32, length: f64) -> Mesh {
+    let rim = (0..sides).map(|k| (f64::from(k) * std::f64::consts::TAU / f64::from(sides)).sin_cos());
+    let columns =
+        rim.chain([(0.0, 0.0)]).flat_map(|(y, x)| [-0.5, 0.5].map(|z| Point::new(x, y, z * length)));
+    let faces = (0..sides).flat_map(|k| {
+        let [a, b, middle] = [2 * k, 2 * ((k + 1) % sides), 2 * sides];
+        [[a, b, b + 1], [a, b + 1, a + 1], [middle, b, a], [middle + 1, a + 1, b + 1]]
+    });
+    Mesh::new(columns.collect(), faces.collect()).unwrap()
+}
+
+pub fn turned(mesh: &Mesh) -> Mesh {
+    mapped(mesh, |p| osculate::nalgebra::Rotation3::from_euler_angles(0.7, 0.6, 2.0) * p)
 }
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -89,6 +116,7 @@ pub fn awkward_meshes() -> Vec<(&'static str, Mesh)> {
         ),
         ("fin", joined(&[cube(1.0, [0.0; 3]), triangle([[0.0; 3], [3.0, 0.0, 0.0], [0.0, 1.0, 0.0]])])),
         ("needle", shapes::cuboid(Vector::new(100.0, 0.1, 0.1)).unwrap()),
+        ("turned slivers", mapped(&turned(&cylinder(24, 20.0)), |p| p + Vector::repeat(1e3))),
         ("overlapping", joined(&[cube(1.0, [0.0; 3]), cube(1.0, [0.5; 3])])),
         ("copies", joined(&vec![cube(1.0, [0.0; 3]); 5])),
         ("triangle", triangle([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]])),

@@ -2,6 +2,7 @@
 
 use super::walls::{Screen, Wall};
 use super::{Layout, Subject};
+use crate::geometry::polygon;
 use crate::geometry::power::Triangulation;
 use crate::{Point, Sphere};
 
@@ -132,19 +133,10 @@ impl<'a> Cells<'a> {
 #[inline]
 pub(super) fn clip(piece: &[Vertex], wall: &Wall, label: u32, kept: &mut Vec<Vertex>) {
     kept.clear();
-    let Some(mut from) = piece.last() else { return };
-    let mut from_side = wall.at(&from.0);
-    for to in piece {
-        let side = wall.at(&to.0);
-        if (from_side > 0.0) != (side > 0.0) {
-            let crossing = from.0 + (to.0 - from.0) * (from_side / (from_side - side));
-            kept.push((crossing, if side > 0.0 { label } else { from.1 }));
-        }
-        if side <= 0.0 {
-            kept.push(*to);
-        }
-        (from, from_side) = (to, side);
-    }
+    let crossing = |from: &Vertex, to: &Vertex, [start, end]: [f64; 2]| {
+        Some((from.0 + (to.0 - from.0) * (start / (start - end)), if end > 0.0 { label } else { from.1 }))
+    };
+    polygon::clip_with(piece, |(point, _)| wall.at(point), crossing, kept);
 }
 
 fn sibling_adjacency(spheres: &[Sphere], members: &[Vec<u32>]) -> (Vec<u32>, Vec<u32>) {

@@ -27,9 +27,11 @@ impl Subject<'_> {
         }
     }
 
-    /// Pads the spheres until the exact proof holds, and returns them in the mesh's frame. The first
-    /// padding fails only if rounding misled [`Self::grow`].
-    pub fn prove(&self, layout: &mut Layout) -> Result<Vec<Sphere>> {
+    /// Pads the spheres, proves that they cover, and returns them in the mesh's frame.
+    ///
+    /// The proof fails only if rounding misled [`Self::grow`]. Then it is retried with eight times the
+    /// padding, and `progress` is told of each retry, so that tests can count them.
+    pub fn prove(&self, layout: &mut Layout, progress: &Progress) -> Result<Vec<Sphere>> {
         let mut padding = self.padding;
         while padding.is_finite() {
             let pad = |sphere: Sphere| Sphere::new(sphere.center, sphere.radius + padding);
@@ -41,6 +43,7 @@ impl Subject<'_> {
                 layout.spheres = spheres.iter().map(|sphere| self.to_local(sphere)).collect();
                 return Ok(spheres);
             }
+            progress.report("retrying the proof with more padding", 0, 1)?;
             padding *= 8.0;
         }
         Err(Error::Invalid("the spheres could not be grown to cover the mesh".into()))

@@ -18,9 +18,8 @@ pub(super) use corners::{Corner, Sweep};
 pub(super) use subject::Subject;
 pub(super) use surface::Surface;
 
-use super::Budget;
-use crate::geometry::tolerance::TREE_PADDING;
-use crate::{Level, Mesh, Result, Sphere, SphereTree};
+use super::{Budget, PackOptions, TREE_PADDING};
+use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// The spheres of one level in the [`Subject`]'s frame, and the family of each.
 #[derive(Clone, Debug, Default)]
@@ -71,13 +70,13 @@ pub(super) struct Proposal {
     pub shared: Option<Surface>,
 }
 
-/// Builds the levels of `budget` from spheres that `propose` places, each level grown until it is proven.
+/// Builds the levels of the budget from spheres that `propose` places, each level grown until it is proven.
 pub(super) fn build(
     mesh: &Mesh,
-    budget: Budget,
+    options: &PackOptions,
     mut propose: impl FnMut(&Task<'_>) -> Result<Proposal>,
 ) -> Result<SphereTree> {
-    let (branch, depth, has_root) = match budget {
+    let (branch, depth, has_root) = match options.budget {
         Budget::Tree { branch, depth } => (branch, depth, true),
         flat => (flat.count(), 1, false),
     };
@@ -89,7 +88,7 @@ pub(super) fn build(
     let mut above = vec![Layout::flat(Sphere::enclosing(&surface.vertices).into_iter().collect())];
     let mut levels = Vec::new();
     if has_root {
-        levels.push(Level { spheres: subject.prove(&mut above[0])?, parents: Vec::new() });
+        levels.push(Level { spheres: subject.prove(&mut above[0], &options.progress)?, parents: Vec::new() });
     }
     for done in 0..depth {
         if done > 0 {
@@ -102,7 +101,7 @@ pub(super) fn build(
         let Proposal { mut layout, shared } = if is_settled { repeated() } else { propose(&task)? };
         surface = shared.unwrap_or(surface);
         subject.grow(&surface, &mut layout);
-        let spheres = subject.prove(&mut layout)?;
+        let spheres = subject.prove(&mut layout, &options.progress)?;
         levels.push(Level { spheres, parents: if has_root { layout.families.clone() } else { Vec::new() } });
         above.push(layout);
     }
@@ -110,14 +109,40 @@ pub(super) fn build(
 }
 
 /// Grows anyone's spheres until they are proven to cover.
-pub(super) fn grow_flat(mesh: &Mesh, spheres: &[Sphere]) -> Result<Vec<Sphere>> {
+pub(super) fn grow_flat(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<Vec<Sphere>> {
     let subject = Subject::new(mesh);
     let mut layout = Layout::flat(spheres.iter().map(|sphere| subject.to_local(sphere)).collect());
     subject.grow(&Surface::whole(&subject), &mut layout);
-    let grown = subject.prove(&mut layout)?;
+    let grown = subject.prove(&mut layout, progress)?;
     Ok(spheres
         .iter()
         .zip(grown)
         .map(|(old, new)| Sphere::new(old.center, new.radius.max(old.radius)))
         .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use rand::RngExt;
+
+    use super::*;
+    use crate::random::generator;
+    use crate::shapes;
+
+    #[test]
+    fn growing_any_spheres_needs_no_retry_of_the_proof() {
+        let (mut rng, stop_at_retry) = (generator(10, 0), Progress::new(|_, _| ControlFlow::Break(())));
+        let meshes = [shapes::builtin("box").unwrap(), shapes::torus(1.0, 0.4, 12, 8).unwrap()];
+        for case in 0..240 {
+            // On a coarse lattice, many centres are collinear, cospherical or equal.
+            let steps = [2, 4, 1000][case % 3];
+            let mut number = || f64::from(rng.random_range(0..=steps)) / f64::from(steps);
+            let spheres: Vec<Sphere> = (0..1 + case / 4)
+                .map(|_| [2.0 * number() - 1.0, number() - 0.5, 2.0 * number() - 1.0, number() / 2.0].into())
+                .collect();
+            assert!(grow_flat(&meshes[case % 2], &spheres, &stop_at_retry).is_ok(), "{case}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 use std::sync::atomic::{AtomicU8, Ordering};
 
+use crate::measure::ProtrusionSearch;
 use crate::mesh::{InsideGrid, SolidKind};
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
@@ -81,25 +82,12 @@ impl<'a> Subject<'a> {
     /// How far `sphere` sticks out, by a short search. Unlike the bulge it may be too small, but it is
     /// not misled by faces that lie buried in the solid.
     pub fn protrusion(&self, sphere: &Sphere) -> f64 {
-        let Sphere { center, radius } = *sphere;
-        let to_surface = |point: &Point| {
-            self.local(&self.mesh.solid().closest_point(self.mesh, &self.world(point))) - point
-        };
-        // The distance at the sphere's point in a direction, and the direction away from the mesh there.
-        let probe = |direction: Vector| {
-            let point = center + direction.try_normalize(0.0).unwrap_or_else(Vector::x) * radius;
-            let away = if self.contains(&point) { Vector::zeros() } else { -to_surface(&point) };
-            (away.norm(), away)
-        };
-        let (arm, side) = (to_surface(&center), if self.contains(&center) { 1.0 } else { -1.0 });
-        let mut best = probe(arm * side);
-        if best.0 < 0.95 * (radius - side * arm.norm()) {
-            let axes = (0..6).map(|k| Vector::ith(k % 3, if k < 3 { 1.0 } else { -1.0 }));
-            let diagonals = (0..8).map(|k| Vector::from_fn(|axis, _| f64::from(k >> axis & 1) - 0.5));
-            let farther = |a: (f64, Vector), b: (f64, Vector)| if b.0 > a.0 { b } else { a };
-            best = axes.chain(diagonals).map(probe).fold(best, farther);
-            best = (0..2).fold(best, |best, _| farther(best, probe(best.1)));
-        }
-        best.0
+        // Towards the faces and the corners of a cube.
+        let starts: [Vector; 14] = std::array::from_fn(|k| match k.checked_sub(6) {
+            None => Vector::ith(k % 3, if k < 3 { 1.0 } else { -1.0 }),
+            Some(corner) => Vector::from_fn(|axis, _| (corner >> axis & 1) as f64 - 0.5).normalize(),
+        });
+        let search = ProtrusionSearch { starts: &starts, steps: 2, sufficient: 0.95 };
+        search.run(self.mesh, |point| self.contains(&self.local(point)), &self.to_world(sphere)) / self.unit
     }
 }

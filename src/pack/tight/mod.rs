@@ -31,7 +31,7 @@ use crate::random::generator;
 use crate::{Mesh, Result, SphereTree};
 
 pub(super) fn pack(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOptions) -> Result<SphereTree> {
-    fit::build(mesh, options.budget, |task| match options.budget {
+    fit::build(mesh, options, |task| match options.budget {
         Budget::MaxProtrusion(limit) => protrusion::propose(task, limit, options),
         _ => propose(task, obstacles, options),
     })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::ensure;
 use crate::geometry::tolerance::PLACING_DRIFT;
 use crate::spheres::covers_by_descent;
-use crate::{Mesh, Result, Sphere, SphereTree};
+use crate::{Level, Mesh, Result, Sphere, SphereTree};
 
 /// A mesh and a sphere tree that is proven to cover its surface, ready for a [`Detection`](super::Detection).
 #[derive(Clone, Debug)]
@@ -37,25 +37,24 @@ impl<'a> CoveredMesh<'a> {
         mesh.prepare();
         let whole = Sphere::new(mesh.box_tree().origin, mesh.box_tree().radius);
         let mut nodes = vec![Node { sphere: whole, children: 0..0, depth: 0 }];
-        // For each sphere of the level above, its node.
+        // The spheres of the level above, in the order of their nodes, which are the last so far.
         let (mut above, mut radii) = (vec![0], Vec::new());
-        for (level, depth) in tree.levels().iter().zip(1..) {
-            radii.push(
-                above.iter().map(|&node: &usize| nodes[node].sphere.radius).sum::<f64>() / above.len() as f64,
-            );
-            let parent = |index: usize| above[level.parents.get(index).map_or(0, |&parent| parent as usize)];
-            let mut order: Vec<usize> = (0..level.spheres.len()).collect();
-            order.sort_by_key(|&index| parent(index));
-            let mut own = vec![0; order.len()];
-            for siblings in order.chunk_by(|&a, &b| parent(a) == parent(b)) {
-                nodes[parent(siblings[0])].children =
-                    nodes.len() as u32..(nodes.len() + siblings.len()) as u32;
-                for &index in siblings {
-                    own[index] = nodes.len();
-                    nodes.push(Node { sphere: level.spheres[index], children: 0..0, depth });
-                }
+        let roots: Vec<u32> = (0..tree.levels()[0].spheres.len() as u32).collect();
+        for (level, Level { spheres, .. }) in tree.levels().iter().enumerate() {
+            let first = nodes.len() - above.len();
+            radii
+                .push(nodes[first..].iter().map(|node| node.sphere.radius).sum::<f64>() / above.len() as f64);
+            for (node, parent) in (first..).zip(std::mem::take(&mut above)) {
+                let children =
+                    level.checked_sub(1).map_or(&roots[..], |up| tree.children(up, parent as usize));
+                nodes[node].children = nodes.len() as u32..(nodes.len() + children.len()) as u32;
+                nodes.extend(children.iter().map(|&child| Node {
+                    sphere: spheres[child as usize],
+                    children: 0..0,
+                    depth: level as u32 + 1,
+                }));
+                above.extend(children);
             }
-            above = own;
         }
         let magnitude = nodes.iter().map(|node| node.sphere.bounds().magnitude()).fold(0.0, f64::max);
         Ok(Self { mesh, nodes, radii, magnitude })

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::piece::{Clipper, holds_all};
+use super::piece::{Clipper, MAX_CLIPS, holds_all};
 use super::surface::{CHUNK, covers_triangles};
 use crate::geometry::polygon;
 use crate::spheres::Union;
@@ -26,7 +26,7 @@ pub fn covers_by_descent(mesh: &Mesh, tree: &SphereTree) -> bool {
     if !tree.is_linked() {
         return false;
     }
-    let descent = Descent::new(tree, top);
+    let descent = Descent { tree, top };
     let attempts = 4096 + 64 * tree.leaves().len();
     order.par_chunks(CHUNK).all(|faces| {
         faces.iter().all(|&face| descent.covers(&mesh.triangle(face as usize), 0.0, 0, &mut attempts.clone()))
@@ -36,27 +36,12 @@ pub fn covers_by_descent(mesh: &Mesh, tree: &SphereTree) -> bool {
 struct Descent<'a> {
     tree: &'a SphereTree,
     top: Union<'a>,
-    /// For each level below the first: its spheres by parent, and where each parent's begin.
-    families: Vec<(Vec<u32>, Vec<u32>)>,
 }
 
-impl<'a> Descent<'a> {
-    fn new(tree: &'a SphereTree, top: Union<'a>) -> Self {
-        let families = tree.levels().windows(2).map(|pair| {
-            let parent = |child: &u32| pair[1].parents[*child as usize];
-            let mut children: Vec<u32> = (0..pair[1].spheres.len() as u32).collect();
-            children.sort_by_key(parent);
-            let start = |of: u32| children.partition_point(|child| parent(child) < of) as u32;
-            let starts = (0..=pair[0].spheres.len() as u32).map(start).collect();
-            (children, starts)
-        });
-        Self { tree, top, families: families.collect() }
-    }
-
-    /// `None` on the last level.
+impl Descent<'_> {
+    /// `None` on the last level, where a chain ends. Above it, a sphere without children is a dead end.
     fn children(&self, depth: usize, sphere: u32) -> Option<&[u32]> {
-        let (children, starts) = self.families.get(depth)?;
-        Some(&children[starts[sphere as usize] as usize..starts[sphere as usize + 1] as usize])
+        (depth + 1 < self.tree.levels().len()).then(|| self.tree.children(depth, sphere as usize))
     }
 
     /// Whether all points within `margin` of the convex `piece` have chains. The margin stands for
@@ -106,7 +91,7 @@ impl<'a> Descent<'a> {
     fn shares_out(&self, piece: &[Point], margin: f64, depth: usize, siblings: &[u32]) -> bool {
         let mut clipper = Clipper::default();
         let spheres = &self.tree.levels()[depth].spheres;
-        (1..=crate::geometry::tolerance::MAX_CLIPS).contains(&siblings.len())
+        (1..=MAX_CLIPS).contains(&siblings.len())
             && siblings.iter().all(|&sphere| {
                 let own = &spheres[sphere as usize];
                 clipper.start(piece, own);

@@ -6,6 +6,7 @@
 use std::array::from_fn;
 
 use crate::geometry::exact::{Exact, Number, cross, difference, dot};
+use crate::geometry::polygon;
 use crate::spheres::Union;
 use crate::{Aabb, Point, Sphere};
 
@@ -18,8 +19,14 @@ struct Corner {
     line: Triple,
 }
 
-/// Whether the part of `triangle` in the power cell of `own` is covered.
-pub(super) fn piece_is_covered(triangle: &[Point; 3], own: &Sphere, union: &Union<'_>) -> bool {
+/// Whether `own` holds the part of `triangle` in its power cell. `on_clip` is told the index of each sphere
+/// whose radical plane was needed. `false` means that a point of the triangle is in no sphere at all.
+pub(super) fn piece_is_covered(
+    triangle: &[Point; 3],
+    own: &Sphere,
+    union: &Union<'_>,
+    mut on_clip: impl FnMut(usize),
+) -> bool {
     let squared_distance = |a: &Point, b: &Point| {
         let arm: Triple = difference(a, b);
         dot(&arm, &arm)
@@ -42,15 +49,15 @@ pub(super) fn piece_is_covered(triangle: &[Point; 3], own: &Sphere, union: &Unio
         let sum = total(weights);
         let near: Point =
             (0..3).map(|k| triangle[k].coords * weights[k].over(&sum)).sum::<crate::Vector>().into();
-        let mut rivals = Vec::new();
-        union.for_each_overlapping(&Aabb::around([near]).grown(rounding), |index| {
-            rivals.push(union.spheres[index])
-        });
-        rivals.sort_by(|a, b| a.power(&near).total_cmp(&b.power(&near)));
-        let Some(rival) = rivals.iter().map(powers).find(|powers| holds(powers, weights)) else {
+        let mut others = Vec::new();
+        union.for_each_overlapping(&Aabb::around([near]).grown(rounding), |index| others.push(index));
+        others.sort_by(|&a, &b| union.spheres[a].power(&near).total_cmp(&union.spheres[b].power(&near)));
+        let mut others = others.into_iter().map(|index| (index, powers(&union.spheres[index])));
+        let Some((index, other)) = others.find(|(_, powers)| holds(powers, weights)) else {
             return false;
         };
-        piece = clip(&piece, &from_fn(|k| own_powers[k].clone() - rival[k].clone()));
+        on_clip(index);
+        piece = clip(&piece, &from_fn(|k| own_powers[k].clone() - other[k].clone()));
     }
     true
 }
@@ -61,19 +68,14 @@ fn total([a, b, c]: &Triple) -> Exact {
 
 /// The part of `piece` where `line` is at most 0.
 fn clip(piece: &[Corner], line: &Triple) -> Vec<Corner> {
-    let kept: Vec<bool> = piece.iter().map(|corner| dot(&corner.weights, line).sign() <= 0).collect();
-    let mut result = Vec::new();
-    for (k, corner) in piece.iter().enumerate() {
-        if kept[k] {
-            result.push(corner.clone());
+    let crossing = |from: &Corner, _: &Corner, [_, end]: [f64; 2]| {
+        let mut weights = cross(&from.line, line);
+        if total(&weights).sign() < 0 {
+            weights = cross(line, &from.line);
         }
-        if kept[k] != kept[(k + 1) % piece.len()] {
-            let mut weights = cross(&corner.line, line);
-            if total(&weights).sign() < 0 {
-                weights = cross(line, &corner.line);
-            }
-            result.push(Corner { weights, line: if kept[k] { line } else { &corner.line }.clone() });
-        }
-    }
-    result
+        Some(Corner { weights, line: if end > 0.0 { line } else { &from.line }.clone() })
+    };
+    let mut kept = Vec::new();
+    polygon::clip_with(piece, |corner| dot(&corner.weights, line).sign().into(), crossing, &mut kept);
+    kept
 }

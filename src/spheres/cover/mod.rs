@@ -7,9 +7,9 @@ mod piece;
 mod surface;
 
 pub use descent::covers_by_descent;
-pub(super) use piece::Clipper;
+pub(super) use piece::CLIP_DRIFT;
 use serde::{Deserialize, Serialize};
-pub(super) use surface::CHUNK;
+pub(super) use surface::{CHUNK, TriangleProver};
 
 use super::Union;
 use crate::{Mesh, Progress, Result, Sphere};

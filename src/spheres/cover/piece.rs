@@ -1,13 +1,20 @@
 //! A convex polygon's piece in one power cell, in floating point with error bounds.
 
 use crate::geometry::polygon;
-use crate::geometry::tolerance::{CLIP_DRIFT, MAX_CLIPS};
 use crate::{Point, Sphere};
+
+/// How far clipping may move a polygon's corner, as a fraction of the largest coordinate in the
+/// clipping frame. One clip moves it by under 8 units of rounding (2⁻⁵³); this allows for
+/// [`MAX_CLIPS`] of them four times over.
+pub(in crate::spheres) const CLIP_DRIFT: f64 = 1024.0 * f64::EPSILON;
+
+/// How often one polygon is clipped in floating point before exact arithmetic takes over.
+pub(super) const MAX_CLIPS: usize = 64;
 
 /// Buffers for clipping. The piece is kept relative to its sphere's centre, so that rounding follows
 /// the size of the objects and not their distance from the origin.
 #[derive(Default)]
-pub(in crate::spheres) struct Clipper {
+pub(super) struct Clipper {
     piece: Vec<Point>,
     spare: Vec<Point>,
     /// The largest coordinate before clipping.
@@ -47,7 +54,7 @@ impl Clipper {
         side(corner) > 0.0
     }
 
-    /// Proves that `own` holds the part of `polygon` in its power cell, or returns a corner in doubt.
+    /// Proves that `own` holds the part of `polygon` in its power cell. `false` means unproven.
     ///
     /// Any set of planes gives a piece that holds the true one, so only those are used that a
     /// corner outside `own` calls for: `rival_at` names a sphere around such a corner.
@@ -56,7 +63,7 @@ impl Clipper {
         polygon: &[Point],
         own: &Sphere,
         mut rival_at: impl FnMut(&Point) -> Option<Sphere>,
-    ) -> Result<(), Point> {
+    ) -> bool {
         self.start(polygon, own);
         let reach = own.radius * (1.0 - 4.0 * f64::EPSILON) - 2.0 * self.drift();
         let mut clips = 0;
@@ -66,10 +73,10 @@ impl Clipper {
             let point = own.center + corner.coords;
             clips += 1;
             if clips > MAX_CLIPS || !rival_at(&point).is_some_and(|rival| self.clip(own, &rival, &corner)) {
-                return Err(point);
+                return false;
             }
         }
-        Ok(())
+        true
     }
 }
 

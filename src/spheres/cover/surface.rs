@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::exact_cell::piece_is_covered;
 use super::piece::{Clipper, holds_all};
 use crate::spheres::Union;
-use crate::{Aabb, Point, Progress, Result, Sphere};
+use crate::{Point, Progress, Result, Sphere};
 
 /// Triangles in one parallel job.
 pub(in crate::spheres) const CHUNK: usize = 1024;
@@ -21,10 +22,9 @@ pub(super) fn covers_triangles(
 ) -> Result<bool> {
     let (chunks, done) = (count.div_ceil(CHUNK), AtomicUsize::new(0));
     let failure = (0..chunks).into_par_iter().find_map_any(|chunk| {
-        let (mut clipper, mut hint) = (Clipper::default(), 0);
+        let (mut prover, mut hint) = (TriangleProver::default(), 0);
         for corners in (chunk * CHUNK..count.min((chunk + 1) * CHUNK)).map(triangle) {
-            let settled = |own: &Sphere, _| piece_is_covered(&corners, own, union);
-            if !clipper.covers(union, 0.0, &corners, &mut hint, settled) {
+            if !prover.covers(union, 0.0, &corners, &mut hint, true) {
                 return Some(Ok(false));
             }
         }
@@ -33,34 +33,56 @@ pub(super) fn covers_triangles(
     failure.unwrap_or(Ok(true))
 }
 
-impl Clipper {
-    /// Whether the spheres, each grown by `growth`, cover the triangle. Where floating point cannot
-    /// prove a sphere's piece, `settle` is given that sphere and the corner in doubt, and decides.
+/// Buffers for proving one triangle after another.
+#[derive(Default)]
+pub(in crate::spheres) struct TriangleProver {
+    clipper: Clipper,
+    /// The spheres that the proof has used so far, and those of them whose pieces are not yet proven.
+    used: HashSet<usize>,
+    pending: Vec<usize>,
+}
+
+impl TriangleProver {
+    /// Whether the spheres, each grown by `growth`, cover the triangle. Where floating point leaves doubt,
+    /// exact arithmetic decides if `exactly` is set, and otherwise the answer is `false`.
+    ///
+    /// The proof starts from one sphere, and takes in another only when it clips a piece by their radical
+    /// plane. Each point of the triangle lies in the piece of whichever used sphere has the least power
+    /// there, so it is enough that each used sphere holds its own piece. The work follows the number of
+    /// spheres needed, however many overlap the triangle.
     pub fn covers(
         &mut self,
         union: &Union<'_>,
         growth: f64,
         triangle: &[Point; 3],
         hint: &mut usize,
-        mut settle: impl FnMut(&Sphere, Point) -> bool,
+        exactly: bool,
     ) -> bool {
         let grown = |sphere: &Sphere| Sphere::new(sphere.center, sphere.radius + growth);
         if union.find(&triangle[0], growth, hint, |sphere| holds_all(&grown(sphere), triangle)) {
             return true;
         }
-        let bounds = Aabb::around(*triangle);
-        let bounds = bounds.grown(growth + 8.0 * f64::EPSILON * (bounds.magnitude() + growth));
-        let rival_at = |point: &Point| {
-            let (index, distance) = union.nearest(point)?;
-            (distance <= growth).then(|| grown(&union.spheres[index]))
-        };
-        let mut any_near = false;
-        let unproven = union.find_overlapping(&bounds, |index| {
+        let Self { clipper, used, pending } = self;
+        used.clear();
+        pending.clear();
+        let mut next = union.nearest(&triangle[0]).map(|(index, _)| index);
+        used.extend(next);
+        while let Some(index) = next {
             let own = grown(&union.spheres[index]);
-            any_near = true;
-            self.prove(triangle, &own, rival_at).is_err_and(|corner| !settle(&own, corner))
-        });
-        any_near && unproven.is_none()
+            let mut take_in = |other: usize| pending.extend(used.insert(other).then_some(other));
+            let sphere_around = |point: &Point| {
+                let (other, _) = union.nearest(point).filter(|&(_, distance)| distance <= growth)?;
+                take_in(other);
+                Some(grown(&union.spheres[other]))
+            };
+            if !(clipper.prove(triangle, &own, sphere_around)
+                || exactly && piece_is_covered(triangle, &own, union, take_in))
+            {
+                return false;
+            }
+            next = pending.pop();
+        }
+        !used.is_empty()
     }
 }
 
@@ -85,7 +107,7 @@ mod tests {
                 .collect();
             let union = Union::new(&spheres);
             let answer = covers_triangles(&union, 1, &|_| corners, &Progress::default()).unwrap();
-            assert_eq!(answer, spheres.iter().all(|own| piece_is_covered(&corners, own, &union)));
+            assert_eq!(answer, spheres.iter().all(|own| piece_is_covered(&corners, own, &union, |_| ())));
             let samples =
                 (0..41 * 41).map(|k| point_at(&corners, f64::from(k / 41) / 40.0, f64::from(k % 41) / 40.0));
             let gap = samples.map(|point| union.nearest(&point).unwrap().1).fold(f64::MIN, f64::max);

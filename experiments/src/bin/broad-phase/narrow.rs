@@ -4,7 +4,7 @@ use cpu_time::ThreadTime;
 use osculate::pack::{Budget, Method, PackOptions, pack};
 use osculate::proximity::{Primitive, collide};
 use osculate::world::{Shape, VoxelMask};
-use osculate::{Mesh, Pose, Sphere};
+use osculate::{Mesh, Pose, Sphere, SphereTree};
 use osculate_experiments::placing::{any_pose, unit_shape};
 use osculate_experiments::{Result, Run};
 use parry3d_f64::query::intersection_test;
@@ -21,31 +21,21 @@ pub struct Row {
     microseconds: f64,
 }
 
-/// A sphere of a tree, and those below it.
-struct Node(Sphere, Vec<Node>);
-
-impl Node {
-    fn pack(mesh: &Mesh) -> Result<Self> {
-        let budget = Budget::Tree { branch: 8, depth: 3 };
-        let tree = pack(mesh, &PackOptions { method: Method::Cluster, budget, ..Default::default() })?;
-        let mut below: Vec<(Self, u32)> = Vec::new();
-        for level in tree.levels().iter().rev() {
-            let mut nodes: Vec<Self> = level.spheres.iter().map(|&sphere| Self(sphere, Vec::new())).collect();
-            below.into_iter().for_each(|(child, parent)| nodes[parent as usize].1.push(child));
-            below = nodes.into_iter().zip(level.parents.iter().copied().chain([0])).collect();
-        }
-        Ok(below.pop().ok_or("the tree has no root")?.0)
+/// Whether leaves below two spheres overlap. Each sphere is given by its level and its index, and `pose`
+/// places the first tree in the frame of the second.
+fn leaves_overlap(trees: &[SphereTree; 2], pose: &Pose, nodes: [(usize, usize); 2]) -> bool {
+    let [a, b] = [0, 1].map(|k| trees[k].levels()[nodes[k].0].spheres[nodes[k].1]);
+    if !Sphere::new(pose.place(&a.center), a.radius + b.radius).contains(&b.center) {
+        return false;
     }
-
-    /// Whether two leaves overlap. `pose` places this tree in the other's frame.
-    fn meets(&self, pose: &Pose, other: &Self) -> bool {
-        Sphere::new(pose.place(&self.0.center), self.0.radius + other.0.radius).contains(&other.0.center)
-            && if !self.1.is_empty() && (other.1.is_empty() || self.0.radius > other.0.radius) {
-                self.1.iter().any(|child| child.meets(pose, other))
-            } else {
-                other.1.is_empty() || other.1.iter().any(|child| self.meets(pose, child))
-            }
-    }
+    let children = [0, 1].map(|k| trees[k].children(nodes[k].0, nodes[k].1));
+    let larger = usize::from(children[0].is_empty() || (!children[1].is_empty() && a.radius <= b.radius));
+    children[larger].is_empty()
+        || children[larger].iter().any(|&child| {
+            let mut below = nodes;
+            below[larger] = (nodes[larger].0 + 1, child as usize);
+            leaves_overlap(trees, pose, below)
+        })
 }
 
 /// Two shapes, turned and placed at random so that their boxes overlap.
@@ -78,8 +68,10 @@ pub fn rows(run: &Run) -> Result<Vec<Row>> {
         let points: Vec<_> = mesh.vertices().iter().map(|&vertex| vertex.into()).collect();
         ConvexPolyhedron::from_convex_hull(&points).ok_or("parry finds no hull")
     };
+    let budget = Budget::Tree { branch: 8, depth: 3 };
+    let options = PackOptions { method: Method::Cluster, budget, ..Default::default() };
     let (balls, hulls, trees) =
-        ([ball(&a)?, ball(&b)?], [hull(&a)?, hull(&b)?], [Node::pack(&a)?, Node::pack(&b)?]);
+        ([ball(&a)?, ball(&b)?], [hull(&a)?, hull(&b)?], [pack(&a, &options)?, pack(&b, &options)?]);
     let mut rows = vec![
         row("sphere", &|p, q| {
             let reach = balls[0].radius + balls[1].radius;
@@ -99,7 +91,7 @@ pub fn rows(run: &Run) -> Result<Vec<Row>> {
         rows.push(row(&format!("voxel mask {resolution}"), &|p, q| Ok(masks[0].overlaps(p, &masks[1], q)))?);
     }
     rows.push(row("sphere tree", &|p, q| {
-        Ok(trees[0].meets(&q.isometry().inv_mul(p.isometry()).try_into()?, &trees[1]))
+        Ok(leaves_overlap(&trees, &q.isometry().inv_mul(p.isometry()).try_into()?, [(0, 0); 2]))
     })?);
     rows.push(row("mesh", &|p, q| Ok(collide(a.at(*p), b.at(*q))))?);
     Ok(rows)
