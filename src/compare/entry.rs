@@ -50,7 +50,7 @@ impl Entry {
         }
     }
 
-    /// One that is never told the seed runs once, since repeats would only narrow its interval.
+    /// Whether it is given the seed. If not it runs once, since equal repeats would falsely narrow its interval.
     pub(super) fn takes_seed(&self) -> bool {
         match self {
             Self::Method(_) | Self::Packer(_) => true,

@@ -14,7 +14,7 @@ pub(super) fn of_text(text: &str) -> String {
     format!("{:032x}", xxh3_128(text.as_bytes()))
 }
 
-/// Of the geometry and not of the file, whose content may lie in others, as a glTF's buffers do.
+/// The hash of the geometry and not of the file, whose content may lie in others, as a glTF's buffers do.
 pub(super) fn of_mesh(mesh: &Result<Mesh>) -> String {
     let mesh = match mesh {
         Ok(mesh) => mesh,
@@ -38,7 +38,7 @@ pub(super) fn of_file(path: &Path) -> Option<String> {
     }
 }
 
-/// Of the code that an entry runs, so that a changed script or a rebuilt program is run again.
+/// The hash of the code that an entry runs, so that a changed script or a rebuilt program is run again.
 pub(super) fn of_code(entry: &Entry) -> String {
     match entry {
         Entry::Method(_) | Entry::Files { .. } => String::new(),

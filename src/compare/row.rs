@@ -4,7 +4,7 @@ use crate::Sphere;
 
 /// The outcome of one [`Job`](super::Job). A failed one has an `error` and no measures.
 ///
-/// Volumes are ratios to the solid's, and `None` for a sheet. Lengths are shares of the diagonal of the
+/// Volumes are ratios to the solid's, and `None` for a sheet. Lengths are fractions of the diagonal of the
 /// mesh's bounding box. [`LevelMeasures`](crate::measure::LevelMeasures) defines the measures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -33,7 +33,7 @@ pub struct Row {
     pub covers_surface: Option<bool>,
     /// Whether the solid is too. `None` for a sheet or a soup.
     pub covers_solid: Option<bool>,
-    /// The share of the surface's area outside the union.
+    /// The fraction of the surface's area outside the union.
     pub surface_uncovered: Option<f64>,
     /// The greatest distance from the surface to the union.
     pub worst_gap_of_diagonal: Option<f64>,
@@ -45,9 +45,9 @@ pub struct Row {
     pub ungrown_waste: Option<f64>,
     /// The worst gap before they were.
     pub ungrown_gap_of_diagonal: Option<f64>,
-    /// The packing's time by the clock, without growing or measuring. `None` for files.
+    /// The packing's wall-clock time, without growing or measuring. `None` for files.
     pub seconds: Option<f64>,
-    /// Its processor time on all threads: of the command, or else of the whole process.
+    /// Its CPU time on all threads: of the command, or else of the whole process.
     pub cpu_seconds: Option<f64>,
     /// Why the job failed.
     pub error: Option<String>,

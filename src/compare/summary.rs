@@ -1,4 +1,4 @@
-//! Means over the meshes that all methods managed, with bootstrap intervals (Efron's percentiles).
+//! Means over the meshes on which all methods succeeded, with Efron's percentile bootstrap intervals.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,13 +25,13 @@ pub struct Summary {
     pub runs: usize,
     /// How many of them [cover](Row::covers).
     pub covering: usize,
-    /// How many of them were grown to.
+    /// How many of them were grown to cover.
     pub grown: usize,
     /// The number of rows with an error, on all meshes.
     pub failures: usize,
     /// The mean number of spheres given.
     pub spheres: Option<f64>,
-    /// The greatest.
+    /// The greatest number of spheres given.
     pub most_spheres: Option<usize>,
     /// The mean waste.
     pub waste: Option<f64>,
@@ -45,15 +45,15 @@ pub struct Summary {
     pub relative_waste_low: Option<f64>,
     /// The upper end.
     pub relative_waste_high: Option<f64>,
-    /// The mean share of the surface left out.
+    /// The mean fraction of the surface left out.
     pub surface_uncovered: Option<f64>,
     /// The mean worst gap.
     pub worst_gap_of_diagonal: Option<f64>,
     /// The mean worst protrusion.
     pub worst_protrusion_of_diagonal: Option<f64>,
-    /// The mean time by the clock.
+    /// The mean wall-clock time.
     pub seconds: Option<f64>,
-    /// The mean processor time.
+    /// The mean CPU time.
     pub cpu_seconds: Option<f64>,
 }
 
@@ -141,7 +141,8 @@ impl Sample {
             .then(|| mean(self.by_mesh().zip(base.by_mesh()).map(|(a, b)| a / b)))
     }
 
-    /// Of the mean, or of the mean ratio to `base`. It draws meshes, and then seeds within each.
+    /// The interval of the mean, or of the mean ratio to `base`, by a two-stage bootstrap: it resamples the
+    /// meshes, and then the seeds within each.
     fn interval(&self, base: Option<&Self>, seed: u64) -> Option<[f64; 2]> {
         let runs = |sample: &Self| sample.0.iter().map(Vec::len).sum::<usize>();
         if runs(self).max(base.map_or(0, runs)) < 2 {

@@ -154,7 +154,7 @@ impl Builder {
         for (first, count) in self.fans {
             let (first, end) = (first as usize, (first + count) as usize);
             let fan = &faces[first..end];
-            if !polygon::fan_fits(&vertices, fan) {
+            if !polygon::is_fan_valid(&vertices, fan) {
                 let corners: Vec<u32> = fan[0][..2].iter().copied().chain(fan.iter().map(|t| t[2])).collect();
                 triangles.extend_from_slice(&faces[copied..first]);
                 triangles.extend(polygon::triangulate(&vertices, &corners, &[])?);

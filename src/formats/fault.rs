@@ -1,4 +1,4 @@
-//! What a reader found wrong, before it is tied to a path.
+//! A reader's error, before the file's path is attached to it.
 
 use std::io;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Polygons into triangles, with their winding and every edge of their outline kept.
+//! Triangulates polygons, keeping their winding and every boundary edge.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +18,13 @@ fn area_vector(vertices: &[Point], triangle: [u32; 3]) -> Vector {
 }
 
 /// Whether all triangles of a fan face the same way as their sum, so that none overlaps another.
-pub(super) fn fan_fits(vertices: &[Point], fan: &[[u32; 3]]) -> bool {
+pub(super) fn is_fan_valid(vertices: &[Point], fan: &[[u32; 3]]) -> bool {
     let areas = fan.iter().map(|&triangle| area_vector(vertices, triangle));
     let normal: Vector = areas.clone().sum();
     areas.into_iter().all(|area| area.dot(&normal) > 0.0)
 }
 
-/// Cuts a polygon by ear clipping. `corners` lists its outline and then its holes, which begin at
+/// Triangulates a polygon by ear clipping. `corners` lists its outline and then its holes, which begin at
 /// `hole_starts`. Each of these rings has at least three corners.
 pub(super) fn triangulate(vertices: &[Point], corners: &[u32], hole_starts: &[u32]) -> Parsed<Vec<[u32; 3]>> {
     require!(

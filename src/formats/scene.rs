@@ -1,4 +1,4 @@
-//! A graph of nodes that place shapes, flattened into one mesh.
+//! A scene graph, flattened into one mesh.
 
 use nalgebra::Matrix4;
 
@@ -15,7 +15,7 @@ pub(super) struct Node {
     /// Its own shape, which comes before its children's.
     pub shape: Option<usize>,
     pub children: Vec<usize>,
-    /// What to blame: the number that [`Source::place`] turns into a place.
+    /// Where it is in the file: the number that [`Source::place`] turns into a place.
     pub origin: usize,
 }
 

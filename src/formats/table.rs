@@ -23,21 +23,28 @@ impl Record {
 }
 
 pub(super) struct DelimitedText {
-    /// Its lines end in LF, which is all that `csv` counts.
+    /// Its lines end in LF, which is all that `csv` counts, and its minus signs are ASCII.
     text: String,
     pub delimiter: u8,
 }
 
 impl DelimitedText {
     /// Takes the delimiter that gives the most rows of at least `width` numbers, or failing that of
-    /// `width` cells.
+    /// `width` cells, or failing that the most numbers.
     pub fn new(text: &str, width: usize, is_number: fn(&str) -> bool) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
         let score = |&delimiter: &u8| {
-            split(&text, delimiter).take(SAMPLE_ROWS).fold((0, 0), |(numeric, wide), Record { cells, .. }| {
-                let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-                (numeric + usize::from(numbers >= width), wide + usize::from(cells.len() >= width))
-            })
+            split(&text, delimiter).take(SAMPLE_ROWS).fold(
+                (0, 0, 0),
+                |(numeric, wide, total), Record { cells, .. }| {
+                    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+                    (
+                        numeric + usize::from(numbers >= width),
+                        wide + usize::from(cells.len() >= width),
+                        total + numbers,
+                    )
+                },
+            )
         };
         let delimiter = DELIMITERS.into_iter().max_by_key(score).unwrap_or(b',');
         Self { text, delimiter }

@@ -14,15 +14,16 @@ use crate::{Mesh, Point, Result, Sphere, Vector, shapes};
 /// The sides of the prism around a cylinder, whose edges stand 0.12% of the radius off it.
 const SIDES: u32 = 64;
 
-/// Of the polyhedron that stands for a sphere in measures. It is within 0.12% of the radius.
+/// The subdivisions of the polyhedron that stands for a sphere in measures. It is within 0.12% of the radius.
 const SUBDIVISIONS: usize = 4;
 
+/// A link's collision geometry, in its frame.
 #[derive(Debug)]
-pub(super) struct Geometry {
+pub(super) struct LinkGeometry {
     /// Every shape but the spheres.
     pub mesh: Option<Arc<Mesh>>,
     pub balls: Vec<Sphere>,
-    /// The mesh, with a polyhedron inside each ball.
+    /// The mesh, with a polyhedron inscribed in each ball.
     pub outline: Arc<Mesh>,
 }
 
@@ -41,16 +42,17 @@ impl Shapes {
         let (first, mirrors) = (self.vertices.len() as u32, scale.map(f64::signum).product() < 0.0);
         let placed = |vertex: &Point| origin * Point::from(vertex.coords.component_mul(scale));
         self.vertices.extend(mesh.vertices().iter().map(placed));
-        let turned = |&[a, b, c]: &[u32; 3]| if mirrors { [a, c, b] } else { [a, b, c] };
-        self.faces.extend(mesh.faces().iter().map(|face| turned(face).map(|vertex| first + vertex)));
+        let wound = |&[a, b, c]: &[u32; 3]| if mirrors { [a, c, b] } else { [a, b, c] };
+        self.faces.extend(mesh.faces().iter().map(|face| wound(face).map(|vertex| first + vertex)));
     }
 
-    fn add_ball(&mut self, ball: &Sphere, is_around: bool) -> Result<()> {
+    /// Adds a polyhedron that is circumscribed about the ball, or else inscribed in it, with room for rounding.
+    fn add_ball(&mut self, ball: &Sphere, is_circumscribed: bool) -> Result<()> {
         let unit = shapes::sphere(1.0, SUBDIVISIONS)?;
         let height =
             |corners: [Point; 3]| triangle::vector_area(&corners).normalize().dot(&corners[0].coords);
         let slack = FRAME_DRIFT * ball.bounds().magnitude();
-        let radius = match is_around {
+        let radius = match is_circumscribed {
             true => ball.radius / unit.triangles().map(height).fold(1.0, f64::min) + slack,
             false => (ball.radius - slack).max(0.0),
         };
@@ -96,7 +98,7 @@ impl Shapes {
     }
 
     /// `None` if there is nothing. A mesh that equals one of the `known` is shared with it.
-    pub fn finish(mut self, known: &mut Vec<Arc<Mesh>>) -> Result<Option<Geometry>> {
+    pub fn finish(mut self, known: &mut Vec<Arc<Mesh>>) -> Result<Option<LinkGeometry>> {
         let (balls, interior) = (std::mem::take(&mut self.balls), self.interior);
         let same = |mesh: &&Arc<Mesh>| mesh.vertices() == self.vertices && mesh.faces() == self.faces;
         let mesh = match known.iter().find(same).cloned() {
@@ -110,40 +112,44 @@ impl Shapes {
             (Some(mesh), true) => mesh.clone(),
             _ => Arc::new(with_balls(mesh.as_deref(), &balls, |_| false)?.with_interior(interior)),
         };
-        Ok(Some(Geometry { mesh, balls, outline }))
+        Ok(Some(LinkGeometry { mesh, balls, outline }))
     }
 }
 
-fn with_balls(mesh: Option<&Mesh>, balls: &[Sphere], is_around: impl Fn(&Sphere) -> bool) -> Result<Mesh> {
+fn with_balls(
+    mesh: Option<&Mesh>,
+    balls: &[Sphere],
+    is_circumscribed: impl Fn(&Sphere) -> bool,
+) -> Result<Mesh> {
     let mut shapes = Shapes::default();
     mesh.inspect(|mesh| shapes.add(mesh, &Vector::repeat(1.0), &Isometry3::identity()));
-    balls.iter().try_for_each(|ball| shapes.add_ball(ball, is_around(ball)))?;
+    balls.iter().try_for_each(|ball| shapes.add_ball(ball, is_circumscribed(ball)))?;
     shapes.mesh()
 }
 
-impl Geometry {
+impl LinkGeometry {
     /// A mesh whose cover by `spheres` proves that of the true shapes. A ball that no single sphere
     /// holds is replaced by a polyhedron around it.
     pub fn to_cover(&self, spheres: &[Sphere]) -> Result<Cow<'_, Mesh>> {
-        let is_loose = |ball: &Sphere| {
+        let is_uncontained = |ball: &Sphere| {
             !spheres.iter().any(|sphere| {
                 let slack = if sphere.center == ball.center { 0.0 } else { FRAME_DRIFT * sphere.radius };
                 (sphere.center - ball.center).norm() + ball.radius + slack <= sphere.radius
             })
         };
-        Ok(match self.balls.iter().any(is_loose) {
-            true => Cow::Owned(with_balls(self.mesh.as_deref(), &self.balls, is_loose)?),
+        Ok(match self.balls.iter().any(is_uncontained) {
+            true => Cow::Owned(with_balls(self.mesh.as_deref(), &self.balls, is_uncontained)?),
             false => Cow::Borrowed(&self.outline),
         })
     }
 }
 
-/// A prism along z that holds the cylinder.
+/// A prism along z that is circumscribed about the cylinder.
 pub(super) fn prism(radius: f64, length: f64) -> Result<Mesh> {
-    let reach = radius / libm::cos(PI / f64::from(SIDES));
+    let circumradius = radius / libm::cos(PI / f64::from(SIDES));
     let corners = (0..SIDES).flat_map(|side| {
         let (sine, cosine) = libm::sincos(TAU * f64::from(side) / f64::from(SIDES));
-        [-0.5, 0.5].map(|end| Point::new(reach * cosine, reach * sine, end * length))
+        [-0.5, 0.5].map(|end| Point::new(circumradius * cosine, circumradius * sine, end * length))
     });
     let walls = (0..SIDES).flat_map(|side| {
         let (a, b) = (2 * side, 2 * ((side + 1) % SIDES));
@@ -156,16 +162,18 @@ pub(super) fn prism(radius: f64, length: f64) -> Result<Mesh> {
 /// A polyhedron along z that holds the capsule whose round ends have their centres `length` apart.
 pub(super) fn capsule(radius: f64, length: f64) -> Result<Mesh> {
     const RINGS: u32 = SIDES / 4;
-    // Chords cut inside by this factor twice: around the axis, and from ring to ring.
-    let reach = radius / libm::cos(PI / f64::from(SIDES)).powi(2);
+    // A chord lies at cos(π / SIDES) of the radius. That applies twice: around the axis, and from ring to ring.
+    let circumradius = radius / libm::cos(PI / f64::from(SIDES)).powi(2);
     let angle = |step: u32| libm::sincos(TAU * f64::from(step) / f64::from(SIDES));
     let upward = (0..RINGS).rev().map(|ring| (ring, -1.0)).chain((0..RINGS).map(|ring| (ring, 1.0)));
     let rings = upward.flat_map(|(ring, end)| {
         let (height, width) = angle(ring);
-        let z = end * (length / 2.0 + reach * height);
-        (0..SIDES).map(angle).map(move |(y, x)| Point::new(reach * width * x, reach * width * y, z))
+        let z = end * (length / 2.0 + circumradius * height);
+        (0..SIDES)
+            .map(angle)
+            .map(move |(y, x)| Point::new(circumradius * width * x, circumradius * width * y, z))
     });
-    let poles = [-1.0, 1.0].map(|end| Point::new(0.0, 0.0, end * (length / 2.0 + reach)));
+    let poles = [-1.0, 1.0].map(|end| Point::new(0.0, 0.0, end * (length / 2.0 + circumradius)));
     let (top, pole) = ((2 * RINGS - 1) * SIDES, 2 * RINGS * SIDES);
     let next = |corner: u32| corner - corner % SIDES + (corner + 1) % SIDES;
     let walls = (0..top).flat_map(|a| [[a, next(a), next(a) + SIDES], [a, next(a) + SIDES, a + SIDES]]);

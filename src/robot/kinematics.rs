@@ -1,67 +1,14 @@
-//! Joint values, and where they put the links.
+//! Forward kinematics: from joint values to the poses of the links.
 
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
+use nalgebra::Isometry3;
 use rand::RngExt;
-use serde::Serialize;
 
+use super::joints::{Joint, JointMotion, axis_angle, rest};
 use super::{Robot, names};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::random::generator;
-use crate::{Error, Pose, Result, Vector};
-
-/// A joint that moves by itself: not a fixed one, nor one that mimics another.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Joint {
-    /// The name in the URDF.
-    pub name: String,
-    /// The least and the greatest value; ±π for a continuous joint.
-    pub limits: [f64; 2],
-}
-
-/// A `group_state` of an SRDF.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct NamedPose {
-    /// Its name, after its group's and a `/` if an earlier one has the same.
-    pub name: String,
-    /// A value for each of the robot's [`joints`](Robot::joints).
-    pub joint_values: Vec<f64>,
-}
-
-/// How a link hangs from its parent.
-#[derive(Debug)]
-pub(super) struct Attachment {
-    pub name: String,
-    pub parent: usize,
-    pub origin: Isometry3<f64>,
-    pub drive: Option<Drive>,
-}
-
-/// A motion by `multiplier * value + offset`, where the value is that of `joint`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Drive {
-    pub axis: Vector,
-    pub slides: bool,
-    /// Whether the joint is floating or planar, and so has motions that no pose gives it.
-    pub is_loose: bool,
-    /// `None` if it mimics a fixed joint.
-    pub joint: Option<usize>,
-    pub multiplier: f64,
-    pub offset: f64,
-}
-
-/// A turn about a unit `axis` that is the same on every machine.
-pub(super) fn turn(axis: Vector, angle: f64) -> UnitQuaternion<f64> {
-    let (sine, cosine) = libm::sincos(angle / 2.0);
-    UnitQuaternion::new_unchecked(Quaternion::from_parts(cosine, axis * sine))
-}
-
-/// Each joint at 0, or at the limit that is nearest to it.
-pub(super) fn rest(joints: &[Joint]) -> Vec<f64> {
-    joints.iter().map(|Joint { limits: [low, high], .. }| 0f64.clamp(*low, *high)).collect()
-}
+use crate::{Error, Pose, Result};
 
 impl Robot {
     /// The joint values that `text` gives: a named pose, a value for each joint, or `JOINT=VALUE`s, with
@@ -92,6 +39,7 @@ impl Robot {
     }
 
     /// Each link's frame in the root's, for one value for each of the [`joints`](Self::joints).
+    #[doc(alias = "forward_kinematics")]
     pub fn link_poses(&self, values: &[f64]) -> Result<Vec<Pose>> {
         let (given, count) = (values.len(), self.joints.len());
         ensure!(given == count, "the pose has {given} values, but the robot has {count} moving joints");
@@ -99,19 +47,22 @@ impl Robot {
             values.iter().all(|value| value.abs() <= MAX_COORDINATE),
             "a joint's value is not a number within ±{MAX_COORDINATE:e}"
         );
-        Ok(self.place(values))
+        Ok(self.forward_kinematics(values))
     }
 
-    pub(super) fn place(&self, values: &[f64]) -> Vec<Pose> {
+    /// [`Self::link_poses`] for values that are known to be valid.
+    pub(super) fn forward_kinematics(&self, values: &[f64]) -> Vec<Pose> {
         let mut frames: Vec<Pose> = Vec::with_capacity(self.links.len());
         for link in &self.links {
-            frames.push(link.attachment.as_ref().map_or_else(Pose::identity, |attachment| {
-                let mut frame = frames[attachment.parent].isometry() * attachment.origin;
-                if let Some(Drive { axis, slides, joint, multiplier, offset, .. }) = attachment.drive {
+            frames.push(link.parent_joint.as_ref().map_or_else(Pose::identity, |parent_joint| {
+                let mut frame = frames[parent_joint.parent].isometry() * parent_joint.origin;
+                if let Some(JointMotion { axis, is_prismatic, joint, multiplier, offset, .. }) =
+                    parent_joint.motion
+                {
                     let value = joint.map_or(0.0, |joint| values[joint]) * multiplier + offset;
-                    match slides {
+                    match is_prismatic {
                         true => frame.translation.vector += frame.rotation * axis * value,
-                        false => frame.rotation *= turn(axis, value),
+                        false => frame.rotation *= axis_angle(axis, value),
                     }
                 }
                 Pose::unchecked(frame)
@@ -129,18 +80,18 @@ impl Robot {
 
     /// The parent of `link`, its parent, and so on up to the root.
     pub(super) fn ancestors(&self, link: usize) -> impl Iterator<Item = usize> {
-        let parent = |link: &usize| Some(self.links[*link].attachment.as_ref()?.parent);
+        let parent = |link: &usize| Some(self.links[*link].parent_joint.as_ref()?.parent);
         std::iter::successors(parent(&link), parent)
     }
 
     /// The frame of `link` in that of `other`, to which it is fixed.
-    pub(super) fn offset(&self, link: usize, other: usize) -> Isometry3<f64> {
+    pub(super) fn relative_frame(&self, link: usize, other: usize) -> Isometry3<f64> {
         let in_body = |link: usize| {
             let below = std::iter::once(link).chain(self.ancestors(link));
             let below = below.take_while(|&above| above != self.links[link].body);
             below
-                .filter_map(|above| self.links[above].attachment.as_ref())
-                .fold(Isometry3::identity(), |frame, attachment| attachment.origin * frame)
+                .filter_map(|above| self.links[above].parent_joint.as_ref())
+                .fold(Isometry3::identity(), |frame, parent_joint| parent_joint.origin * frame)
         };
         if link == other { Isometry3::identity() } else { in_body(other).inv_mul(&in_body(link)) }
     }

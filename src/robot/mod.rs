@@ -9,9 +9,9 @@
 //! # Ok::<(), osculate::Error>(())
 //! ```
 
-mod checker;
 mod files;
 mod geometry;
+mod joints;
 mod kinematics;
 mod measure;
 mod model;
@@ -20,12 +20,14 @@ mod pack;
 mod pairs;
 mod read;
 mod rules;
+mod self_collision;
+mod semantics;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use files::{ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
-pub use kinematics::{Joint, NamedPose};
+pub use joints::{Joint, NamedPose};
 pub use measure::{
     BlockedPair, BlockedPoses, IgnoredPair, LinkMeasures, PoseVerdict, RobotMeasureOptions, RobotMeasures,
     measure,
@@ -34,14 +36,13 @@ pub use measure::{
 pub use model::uncovered_surface;
 pub use model::{SphereModel, grow_to_cover};
 pub use pack::{RobotPackOptions, pack};
-pub use pairs::IgnoreReason;
 pub use read::{Mount, RobotOptions};
+pub use semantics::IgnoreReason;
 
 use self::files::xml::Xml;
-use self::geometry::Geometry;
-use self::kinematics::Attachment;
-use self::pairs::Ignored;
-use self::read::Semantics;
+use self::geometry::LinkGeometry;
+use self::joints::ParentJoint;
+use self::semantics::{Ignored, Semantics};
 use crate::Mesh;
 
 /// The most poses that may be sampled.
@@ -67,13 +68,13 @@ pub struct Robot {
 #[derive(Debug)]
 pub struct Link {
     name: String,
-    attachment: Option<Attachment>,
-    /// The highest link that this one is fixed to, or itself. Links that share it move as one body.
+    parent_joint: Option<ParentJoint>,
+    /// The link nearest the root that this one is fixed to, or itself. Links with the same one form a rigid body.
     body: usize,
     /// What is to be covered.
-    geometry: Option<Geometry>,
-    /// What other links can hit: that, and what the mounting plane exempts.
-    uncut: Option<Arc<Mesh>>,
+    geometry: Option<LinkGeometry>,
+    /// The shapes for self-collision tests, including what the mounting plane exempts from the cover.
+    collision_mesh: Option<Arc<Mesh>>,
     /// Whether the URDF gives it shapes, and none of them is to be covered.
     is_left_out: bool,
 }
@@ -118,7 +119,7 @@ impl Robot {
     }
 
     /// The links that have something to cover.
-    fn shaped(&self) -> impl Iterator<Item = (usize, &Geometry)> + Clone {
+    fn links_to_cover(&self) -> impl Iterator<Item = (usize, &LinkGeometry)> + Clone {
         self.links.iter().enumerate().filter_map(|(index, link)| Some((index, link.geometry.as_ref()?)))
     }
 

@@ -1,4 +1,4 @@
-//! Spheres by link, anyone's.
+//! A robot's spheres by link, from this library or another tool.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Robot;
-use super::rules::OwnRules;
+use super::names::of_link;
+use super::rules::PlannerRules;
 use crate::geometry::tolerance::FRAME_DRIFT;
-use crate::{Error, Point, Progress, Result, Sphere, SphereTree, pack, spheres};
+use crate::{Point, Progress, Result, Sphere, SphereTree, pack, spheres};
 
 /// The spheres of a robot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub struct SphereModel {
     pub warnings: Vec<String>,
     /// How much of each link's radii is cuRobo's buffer.
     pub(super) buffers: BTreeMap<String, f64>,
-    pub(super) rules: Option<OwnRules>,
+    pub(super) rules: Option<PlannerRules>,
 }
 
 impl From<BTreeMap<String, Vec<Sphere>>> for SphereModel {
@@ -41,8 +42,7 @@ impl SphereModel {
         let own = |name: &str| {
             let spheres = self.links.get(name).cloned().unwrap_or_default();
             if !spheres.is_empty() {
-                SphereTree::flat(spheres.clone())
-                    .map_err(|error| Error::Invalid(format!("link `{name}`: {error}")))?;
+                SphereTree::flat(spheres.clone()).map_err(|error| of_link(name, error))?;
             }
             Ok(spheres)
         };
@@ -52,10 +52,11 @@ impl SphereModel {
 
 impl Robot {
     /// The spheres of `link` and of those fixed to it, in its frame and in the order of the links. Those
-    /// that were moved are shrunk by what rounding may have moved them.
+    /// that were moved are shrunk by a bound on the rounding error of the transform, so that a proof of cover
+    /// in this frame holds for the originals.
     pub(super) fn body_spheres(&self, link: usize, spheres: &[Vec<Sphere>]) -> Vec<Sphere> {
         let moved = |other: usize| {
-            let offset = self.offset(other, link);
+            let offset = self.relative_frame(other, link);
             let drift = if offset == nalgebra::Isometry3::identity() { 0.0 } else { FRAME_DRIFT / 2.0 };
             spheres[other].iter().map(move |sphere| {
                 let moved = Sphere::new(offset * sphere.center, sphere.radius);
@@ -74,11 +75,11 @@ impl Robot {
 pub fn grow_to_cover(robot: &Robot, model: &SphereModel, progress: &Progress) -> Result<SphereModel> {
     let mut spheres = model.by_link(robot)?;
     let bare: Vec<_> =
-        robot.shaped().filter(|&(link, _)| robot.body_spheres(link, &spheres).is_empty()).collect();
+        robot.links_to_cover().filter(|&(link, _)| robot.body_spheres(link, &spheres).is_empty()).collect();
     for (link, geometry) in bare {
         spheres[link].extend(Sphere::enclosing(geometry.outline.vertices()));
     }
-    let grow = |(link, geometry): (usize, &super::Geometry)| {
+    let grow = |(link, geometry): (usize, &super::LinkGeometry)| {
         progress.report("growing the spheres", link, spheres.len())?;
         let near = robot.body_spheres(link, &spheres);
         let mesh = geometry.to_cover(&near)?;
@@ -92,7 +93,8 @@ pub fn grow_to_cover(robot: &Robot, model: &SphereModel, progress: &Progress) ->
             },
         ))
     };
-    let grown: Vec<_> = Vec::from_iter(robot.shaped()).into_par_iter().map(grow).collect::<Result<_>>()?;
+    let grown: Vec<_> =
+        Vec::from_iter(robot.links_to_cover()).into_par_iter().map(grow).collect::<Result<_>>()?;
     for (link, grown) in grown {
         let mut grown = grown.iter();
         for other in robot.fixed_to(link) {

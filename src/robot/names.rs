@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 
-/// The place of `name` among the `known` names of a `kind` of thing.
+/// The index of `name` among the `known` names of a `kind` of thing.
 pub(super) fn find<'a>(
     kind: &str,
     name: &str,
@@ -30,5 +30,13 @@ pub(super) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<Str
     match names.count() {
         0 => (!first.is_empty()).then_some(first),
         more => Some(format!("{first} and {more} more")),
+    }
+}
+
+/// Says in an error which link it is about.
+pub(super) fn of_link(name: &str, error: Error) -> Error {
+    match error {
+        Error::Invalid(cause) => Error::Invalid(format!("link `{name}`: {cause}")),
+        other => other,
     }
 }

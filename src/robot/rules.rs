@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::pairs::all_pairs;
+use super::semantics::all_pairs;
 use super::{Robot, names};
 use crate::Sphere;
 
 /// How a cuRobo file has its links tested against each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct OwnRules {
+pub(super) struct PlannerRules {
     pub ignored: Vec<[String; 2]>,
     /// What is added to a link's radii.
     pub padding: BTreeMap<String, f64>,
 }
 
-impl OwnRules {
+impl PlannerRules {
     /// How they differ from the rules of the reports, if they do.
     pub fn warning(&self, robot: &Robot, spheres: &[Vec<Sphere>]) -> Option<String> {
         let links = (0..spheres.len()).filter(|&link| !spheres[link].is_empty());

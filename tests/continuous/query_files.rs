@@ -19,6 +19,7 @@ fn ratios_become_the_nearest_float_however_the_file_is_saved() {
         ROW.replace(",3,", ",3e+00,"),
         ROW.replace(',', " , "),
         ROW.replace(',', " "),
+        ROW.replace('-', "\u{2212}"),
         ROW.replace(',', "\t"),
         format!("\"{}\",\"\"\r", ROW.trim().replace(',', "\",\"")),
         ROW.replace('\n', ",,\r\n\r\n"),
@@ -46,5 +47,6 @@ fn a_fault_names_its_line_and_field() {
         let refusal = read(&(ROW.repeat(2) + row)).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
     }
+    assert!(read("1,3,1,1,0\n").unwrap_err().contains("line 1: the row has 5 fields"));
     assert!(read("xn,xd\n").unwrap_err().contains("there are no rows"));
 }

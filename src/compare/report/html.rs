@@ -169,7 +169,7 @@ fn write_image(out: &mut dyn Write, kind: &str, bytes: &[u8], about: &str) -> io
     )
 }
 
-/// Fit for an element's content and for a quoted attribute.
+/// Escapes text for an element's content or a quoted attribute.
 fn text(plain: &str) -> String {
     visible(plain).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

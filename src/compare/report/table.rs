@@ -45,7 +45,7 @@ pub(super) fn cells(summary: &Summary) -> [String; 10] {
     ]
 }
 
-/// To three digits.
+/// A number to three significant digits.
 pub(super) fn number(value: Option<f64>) -> String {
     let Some(value) = value else { return "-".into() };
     match value.abs() {
@@ -55,8 +55,8 @@ pub(super) fn number(value: Option<f64>) -> String {
     }
 }
 
-pub(super) fn percent(share: Option<f64>) -> String {
-    number(share.map(|share| 100.0 * share))
+pub(super) fn percent(fraction: Option<f64>) -> String {
+    number(fraction.map(|fraction| 100.0 * fraction))
 }
 
 fn interval(value: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
@@ -84,7 +84,7 @@ impl Report {
             format!(
                 "Waste is the volume ratio less 1; relative is its ratio to that of {first}, mesh by mesh."
             ),
-            "The worst gap and protrusion are shares of the diagonal. Intervals are bootstrapped.".into(),
+            "The worst gap and protrusion are fractions of the diagonal. Intervals are bootstrapped.".into(),
         ];
         let any = |test: fn(&Summary) -> bool| self.summaries.iter().any(test);
         let mut note_if = |holds: bool, note: &str| notes.extend(holds.then(|| note.to_owned()));

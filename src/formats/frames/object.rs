@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Once, OnceLock};
 
 use super::listing::is_array;
-use super::quads::is_only_recut;
+use super::quads::differs_only_in_quad_diagonals;
 use crate::error::ensure;
 use crate::formats::builder::Shape;
 use crate::formats::fault::Fault;
@@ -98,7 +98,7 @@ impl Object {
         }
     }
 
-    /// A frame with its quads cut as in the first. An object of one frame is the same in all.
+    /// A frame with its quads triangulated as in the first. An object of one frame is the same in all.
     pub fn read(&self, frame: usize) -> Result<Mesh> {
         let first = match self.first.get() {
             Some(first) => first,
@@ -108,7 +108,7 @@ impl Object {
             return self.scaled(first.clone(), 0);
         }
         let mesh = self.read_unscaled(frame)?;
-        match mesh.faces() != first.faces() && is_only_recut(first, &mesh) {
+        match mesh.faces() != first.faces() && differs_only_in_quad_diagonals(first, &mesh) {
             true => self.scaled(first.with_vertices(mesh.vertices().to_vec())?, frame),
             false => self.scaled(mesh, frame),
         }

@@ -1,11 +1,12 @@
-//! A reader cuts a quad by its shape, so one that folds gets other triangles than in an earlier frame.
+//! A reader picks a quad's diagonal by its shape, so a quad that folds may be triangulated differently than in
+//! an earlier frame.
 
 use crate::Mesh;
 use crate::formats::polygon;
 
-/// Whether the faces differ only as a reader would have cut the same quads. An edge that a remesher
+/// Whether the faces differ only as a reader would have triangulated the same quads. An edge that a remesher
 /// has flipped is a true difference.
-pub(super) fn is_only_recut(first: &Mesh, later: &Mesh) -> bool {
+pub(super) fn differs_only_in_quad_diagonals(first: &Mesh, later: &Mesh) -> bool {
     let (before, after) = (first.faces(), later.faces());
     if before.len() != after.len() || first.vertices().len() != later.vertices().len() {
         return false;
@@ -15,7 +16,7 @@ pub(super) fn is_only_recut(first: &Mesh, later: &Mesh) -> bool {
         let Some(corners) = outline(one, other) else { return false };
         (0..4).any(|start| {
             let quad = [0, 1, 2, 3].map(|k| corners[(start + k) % 4]);
-            [first, later].iter().all(|mesh| cut(mesh, quad) == mesh.faces()[face..face + 2])
+            [first, later].iter().all(|mesh| triangulate_quad(mesh, quad) == mesh.faces()[face..face + 2])
         })
     };
     (0..before.len())
@@ -31,9 +32,9 @@ fn outline(one: [u32; 3], other: [u32; 3]) -> Option<[u32; 4]> {
     })
 }
 
-fn cut(mesh: &Mesh, quad: [u32; 4]) -> Vec<[u32; 3]> {
+fn triangulate_quad(mesh: &Mesh, quad: [u32; 4]) -> Vec<[u32; 3]> {
     let fan: Vec<[u32; 3]> = polygon::fan(&quad).collect();
-    match polygon::fan_fits(mesh.vertices(), &fan) {
+    match polygon::is_fan_valid(mesh.vertices(), &fan) {
         true => fan,
         false => polygon::triangulate(mesh.vertices(), &quad, &[]).unwrap_or_default(),
     }

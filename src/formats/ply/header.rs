@@ -69,13 +69,13 @@ pub(super) struct Property {
     pub role: Role,
 }
 
-pub(super) struct Element {
+pub(super) struct PlyElement {
     pub name: String,
     pub count: usize,
     pub properties: Vec<Property>,
 }
 
-impl Element {
+impl PlyElement {
     pub fn has(&self, role: Role) -> bool {
         self.properties.iter().any(|property| property.role == role)
     }
@@ -116,10 +116,10 @@ impl Element {
 }
 
 /// Reads the header, and gives the elements that have any data.
-pub(super) fn read(input: &mut Input) -> Parsed<(Encoding, Vec<Element>)> {
+pub(super) fn read(input: &mut Input) -> Parsed<(Encoding, Vec<PlyElement>)> {
     let magic = input.record()?.and_then(|mut line| line.word());
     require!(magic.is_some_and(|word| word.eq_ignore_ascii_case(b"ply")), "a PLY file begins with `ply`");
-    let (mut encoding, mut elements) = (None, Vec::<Element>::new());
+    let (mut encoding, mut elements) = (None, Vec::<PlyElement>::new());
     loop {
         let Some(line) = input.line()? else { refuse!("the file ends before `end_header`") };
         let line = line.to_ascii_lowercase();
@@ -139,7 +139,7 @@ pub(super) fn read(input: &mut Input) -> Parsed<(Encoding, Vec<Element>)> {
             }
             b"element" => {
                 let name = String::from_utf8_lossy(line.word().unwrap_or_default()).into_owned();
-                elements.push(Element { name, count: line.count()?, properties: Vec::new() });
+                elements.push(PlyElement { name, count: line.count()?, properties: Vec::new() });
             }
             b"property" => match elements.last_mut() {
                 Some(element) => element.add_property(line)?,

@@ -5,7 +5,7 @@ mod header;
 use std::io::{self, Write};
 use std::path::Path;
 
-use self::header::{Element, Encoding, Role, Scalar};
+use self::header::{Encoding, PlyElement, Role, Scalar};
 use super::builder::{Builder, Shape};
 use super::fault::{Parsed, quoted, require};
 use super::fields::vertex_index;
@@ -38,7 +38,7 @@ struct Body {
 }
 
 impl Body {
-    fn read_text(&mut self, input: &mut Input, elements: &[Element]) -> Parsed<()> {
+    fn read_text(&mut self, input: &mut Input, elements: &[PlyElement]) -> Parsed<()> {
         for element in elements {
             let is_vertex = element.has(Role::Coordinate(0));
             let needed = element.properties.iter().rposition(|p| p.role != Role::Unused).map_or(0, |p| p + 1);
@@ -63,7 +63,7 @@ impl Body {
         Ok(())
     }
 
-    fn read_binary<const BIG: bool>(&mut self, input: &mut Input, elements: &[Element]) -> Parsed<()> {
+    fn read_binary<const BIG: bool>(&mut self, input: &mut Input, elements: &[PlyElement]) -> Parsed<()> {
         for element in elements {
             let is_vertex = element.has(Role::Coordinate(0));
             for _ in 0..element.count {

@@ -11,7 +11,7 @@ use crate::robot::SphereModel;
 use crate::{Result, Sphere};
 
 #[derive(Deserialize)]
-struct File {
+struct ModelJson {
     format: Option<String>,
     version: Option<f64>,
     links: BTreeMap<String, Vec<Sphere>>,
@@ -21,13 +21,13 @@ pub(super) fn read(path: &Path) -> Result<SphereModel> {
     let file = Text::read(path)?;
     let wrong = |error| file.fault(None, format!("not JSON with spheres by link: {error}"));
     match serde_json::from_str(&file.text).map_err(wrong)? {
-        File { format: Some(format), .. } if format != "osculate.robot" => {
+        ModelJson { format: Some(format), .. } if format != "osculate.robot" => {
             Err(file.fault(None, format!("the format is `{format:.60}`, not `osculate.robot`")))
         }
-        File { version: Some(version @ 2.0..), .. } => {
+        ModelJson { version: Some(version @ 2.0..), .. } => {
             Err(file.fault(None, format!("version {version} is too new")))
         }
-        File { links, .. } => Ok(links.into()),
+        ModelJson { links, .. } => Ok(links.into()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::xml::Xml;
 use super::xml_edits::escaped;
 use crate::formats::xml::children;
-use crate::robot::pairs::{IgnoreReason, Pair};
+use crate::robot::semantics::{IgnoreReason, LinkPair};
 use crate::robot::{Robot, SphereModel};
 use crate::{Result, Sphere};
 
@@ -53,7 +53,7 @@ pub(super) fn write(robot: &Robot, model: &SphereModel) -> Result<Vec<u8>> {
 }
 
 pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u8>> {
-    let element = |(pair, reason): (Pair, IgnoreReason)| {
+    let element = |(pair, reason): (LinkPair, IgnoreReason)| {
         let [a, b] = pair.map(|link| escaped(&robot.links[link].name));
         format!(r#"<disable_collisions link1="{a}" link2="{b}" reason="{reason:?}"/>"#)
     };
@@ -68,7 +68,7 @@ pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u
     let listed = children(document.root_element(), "disable_collisions");
     let listed: hashbrown::HashSet<_> =
         listed.map(|old| [old.attribute("link1"), old.attribute("link2")]).collect();
-    let is_new = |(pair, _): &(Pair, IgnoreReason)| {
+    let is_new = |(pair, _): &(LinkPair, IgnoreReason)| {
         let [a, b] = pair.map(|link| Some(robot.links[link].name()));
         !listed.contains(&[a, b]) && !listed.contains(&[b, a])
     };

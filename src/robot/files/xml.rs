@@ -8,7 +8,7 @@ use roxmltree::Document;
 use super::text::Text;
 use crate::formats::xml::{self, Element, child};
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::robot::kinematics::turn;
+use crate::robot::joints::axis_angle;
 use crate::{Error, Result, Vector};
 
 /// A URDF or SRDF file.
@@ -113,7 +113,9 @@ impl Xml {
     fn rotation(&self, origin: Element<'_>) -> Result<UnitQuaternion<f64>> {
         if !origin.has_attribute("quat_xyzw") {
             let [roll, pitch, yaw] = self.numbers_or(Some(origin), "rpy", [0.0; 3])?;
-            return Ok(turn(Vector::z(), yaw) * turn(Vector::y(), pitch) * turn(Vector::x(), roll));
+            return Ok(axis_angle(Vector::z(), yaw)
+                * axis_angle(Vector::y(), pitch)
+                * axis_angle(Vector::x(), roll));
         }
         if origin.has_attribute("rpy") {
             return Err(self.fault(origin, "<origin> has both `rpy` and `quat_xyzw`"));

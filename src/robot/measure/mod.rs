@@ -1,39 +1,19 @@
-//! How well spheres fit a robot, and how much they get in its way.
+//! How well spheres fit a robot, and how many of its free poses they put in collision.
 
+mod options;
 mod poses;
 mod waste;
 
+pub use options::RobotMeasureOptions;
 pub use poses::{BlockedPair, BlockedPoses, PoseVerdict};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Geometry, IgnoreReason, MAX_POSES, Mount, Robot, SphereModel, names};
+use super::{IgnoreReason, LinkGeometry, MAX_POSES, Mount, Robot, SphereModel, names};
 use crate::error::ensure;
 use crate::measure::{gaps, worst_protrusion};
 use crate::spheres::{Union, prove_union};
 use crate::{Estimate, Progress, Result, Sphere};
-
-/// How [`measure`] samples.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RobotMeasureOptions {
-    /// The number of random poses to test; 10,000 by default.
-    pub poses: usize,
-    /// The seed of the poses and the points.
-    pub seed: u64,
-    /// Watches the work.
-    #[serde(skip)]
-    pub progress: Progress,
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub _rest_default: (),
-}
-
-impl Default for RobotMeasureOptions {
-    fn default() -> Self {
-        Self { poses: 10_000, seed: 1, progress: Progress::default(), _rest_default: () }
-    }
-}
 
 /// The measures of a whole robot's spheres, in metres and cubic metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +25,7 @@ pub struct RobotMeasures {
     pub covers_surface: bool,
     /// Whether every link's solid is too. `None` if none is found uncovered, but one is a sheet or a soup.
     pub covers_solid: Option<bool>,
-    /// The share of all links' area that is not.
+    /// The fraction of all links' area that is not.
     pub surface_uncovered: Estimate,
     /// The worst of the links' gaps; `None` if a link has no sphere to measure from.
     pub worst_gap: Option<f64>,
@@ -97,7 +77,7 @@ pub struct LinkMeasures {
     pub covers_surface: bool,
     /// Whether every point of their solid is too. `None` for a sheet or a soup.
     pub covers_solid: Option<bool>,
-    /// The share of the area that is not covered.
+    /// The fraction of the area that is not covered.
     pub surface_uncovered: Estimate,
     /// The greatest distance from the surface to the spheres; `None` if there is no sphere.
     pub worst_gap: Option<f64>,
@@ -120,13 +100,13 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
     let uncovered = sum(links.iter().map(|link| (link.surface_uncovered, link.area / area)));
     let is_unknown = |name: &&String| robot.link_names().all(|known| known != *name);
     let unknown_links: Vec<String> = model.links.keys().filter(is_unknown).cloned().collect();
-    let flags = unknown_links.iter().map(|name| names::unknown("link", name, robot.link_names()));
+    let unknown_warnings = unknown_links.iter().map(|name| names::unknown("link", name, robot.link_names()));
     let (blocked_poses, named_poses) = poses::measure(robot, &spheres, options)?;
     let below = |plane: f64| {
         let base = robot.body_spheres(0, &spheres);
         base.iter().map(|sphere| plane - sphere.center.z + sphere.radius).fold(0.0, f64::max)
     };
-    let mut warnings: Vec<String> = model.warnings.iter().cloned().chain(flags).collect();
+    let mut warnings: Vec<String> = model.warnings.iter().cloned().chain(unknown_warnings).collect();
     warnings.extend(model.rules.as_ref().and_then(|rules| rules.warning(robot, &spheres)));
     if options.poses > 0 && blocked_poses.is_none() {
         warnings
@@ -214,14 +194,16 @@ fn measure_link(
     let cover = prove_union(&mesh, &union, progress)?;
     (found.covers_surface, found.covers_solid) = (cover.covers_surface, cover.covers_solid);
     if !cover.covers_surface {
-        let (share, gap) = gaps(&mesh, &union, seed, progress)?;
-        (found.surface_uncovered, found.worst_gap) = (share, Some(gap));
+        let (fraction, gap) = gaps(&mesh, &union, seed, progress)?;
+        (found.surface_uncovered, found.worst_gap) = (fraction, Some(gap));
     }
     found.worst_protrusion = (!own.is_empty()).then(|| protrusion(geometry, own, progress)).transpose()?;
     Ok(found)
 }
 
-fn protrusion(geometry: &Geometry, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
+/// The greatest distance from `spheres` to the shapes. For one that is concentric with a ball of the URDF,
+/// it is taken as the difference of the radii.
+fn protrusion(geometry: &LinkGeometry, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
     let (mut worst, mut others) = (0.0f64, Vec::new());
     for sphere in spheres {
         match geometry

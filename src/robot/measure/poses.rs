@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::RobotMeasureOptions;
-use crate::robot::checker::Checker;
-use crate::robot::pairs::Pair;
+use super::options::RobotMeasureOptions;
+use crate::robot::self_collision::SelfCollision;
+use crate::robot::semantics::LinkPair;
 use crate::robot::{NamedPose, Robot};
 use crate::{Estimate, Result, Sphere};
 
@@ -19,10 +19,12 @@ pub struct BlockedPoses {
     pub poses: usize,
     /// How many of them are free for the shapes.
     pub free: usize,
-    /// The share of those that the spheres block.
+    /// The fraction of those that the spheres block.
+    #[doc(alias = "false_positive_rate")]
     pub share: Estimate,
     /// How many poses are free for the spheres although the shapes collide. 0 if the spheres cover,
     /// but for what a mounting plane exempts.
+    #[doc(alias = "false_negatives")]
     pub missed: usize,
     /// The pairs of links to blame, the worst first.
     pub pairs: Vec<BlockedPair>,
@@ -34,7 +36,7 @@ pub struct BlockedPoses {
 pub struct BlockedPair {
     /// Their names.
     pub links: [String; 2],
-    /// The share of the free poses that they block.
+    /// The fraction of the free poses that they block.
     pub share: f64,
 }
 
@@ -62,21 +64,24 @@ pub(super) fn measure(
     spheres: &[Vec<Sphere>],
     options: &RobotMeasureOptions,
 ) -> Result<(Option<BlockedPoses>, Vec<PoseVerdict>)> {
-    let checker = Checker::new(robot, spheres);
-    let test = |values: &[f64]| -> (bool, Vec<Pair>) {
-        let frames = robot.place(values);
-        (checker.shapes_are_free(&frames), checker.clashes(&frames).iter().map(|clash| clash.links).collect())
+    let checker = SelfCollision::new(robot, spheres);
+    let test = |values: &[f64]| -> (bool, Vec<LinkPair>) {
+        let frames = robot.forward_kinematics(values);
+        (
+            checker.shapes_are_free(&frames),
+            checker.overlaps(&frames).iter().map(|overlap| overlap.links).collect(),
+        )
     };
-    let names = |pair: Pair| pair.map(|link| robot.links[link].name.clone());
+    let names = |pair: LinkPair| pair.map(|link| robot.links[link].name.clone());
     let named = robot.named_poses().iter().map(|NamedPose { name, joint_values: values }| {
-        let colliding_pairs = checker.collisions(&robot.place(values)).map(names).collect();
+        let colliding_pairs = checker.collisions(&robot.forward_kinematics(values)).map(names).collect();
         PoseVerdict {
             name: name.clone(),
             colliding_pairs,
             blocking_pairs: test(values).1.into_iter().map(names).collect(),
         }
     });
-    let (poses, mut counts) = (options.poses, BTreeMap::<Pair, usize>::new());
+    let (poses, mut counts) = (options.poses, BTreeMap::<LinkPair, usize>::new());
     let (mut free, mut blocked, mut missed) = (0, 0, 0);
     const BATCH: usize = 2048;
     for start in (0..poses).step_by(BATCH) {
@@ -97,7 +102,7 @@ pub(super) fn measure(
     Ok((random, named.collect()))
 }
 
-/// With Wilson's score interval, which holds near 0 and 1 too.
+/// A binomial proportion with Wilson's 95% score interval, which holds near 0 and 1 too.
 fn proportion(hits: usize, trials: usize) -> Estimate {
     let (value, spread) = (hits as f64 / trials as f64, 1.96 * 1.96 / trials as f64);
     let half_width = (spread * value * (1.0 - value) + spread * spread / 4.0).sqrt();

@@ -1,4 +1,4 @@
-//! The volume of a link's spheres outside the robot, by Monte Carlo.
+//! The volume of a link's spheres outside the robot, by randomised quasi-Monte Carlo.
 
 use rand::RngExt;
 
@@ -8,7 +8,7 @@ use crate::robot::Robot;
 use crate::statistics::{REPLICATES, mean_and_half_width};
 use crate::{Estimate, Point, Sphere, Vector};
 
-/// Points in the boxes around a link's spheres, for one replicate.
+/// The number of points in the AABBs of a link's spheres, for one replicate.
 const SAMPLES: usize = 1024;
 
 /// A point of several spheres counts for the one whose power cell holds it, so the links' wastes add up.
@@ -24,7 +24,7 @@ pub(super) fn of_link(robot: &Robot, link: usize, spheres: &[Vec<Sphere>], seed:
         let geometry = robot.links[other].geometry.as_ref()?;
         let queries = if other == link { SAMPLES * REPLICATES / 8 } else { 0 };
         let grid = geometry.mesh.as_deref().map(|mesh| (mesh.bounds(), InsideGrid::new(mesh, queries)));
-        Some((robot.offset(link, other), &geometry.balls, grid))
+        Some((robot.relative_frame(link, other), &geometry.balls, grid))
     };
     let solids: Vec<_> = robot.fixed_to(link).filter_map(solid).collect();
     let is_inside = |point: &Point| {
@@ -41,11 +41,11 @@ pub(super) fn of_link(robot: &Robot, link: usize, spheres: &[Vec<Sphere>], seed:
         let touches = |&(index, other): &(usize, &Sphere)| {
             index != own && other.signed_distance(&sphere.center) < sphere.radius
         };
-        let rivals: Vec<(usize, &Sphere)> = near.iter().enumerate().filter(touches).collect();
+        let neighbors: Vec<(usize, &Sphere)> = near.iter().enumerate().filter(touches).collect();
         let is_waste = |point: &Point| {
             let power = sphere.power(point);
             power <= 0.0
-                && rivals.iter().all(|&(index, rival)| (power, own) < (rival.power(point), index))
+                && neighbors.iter().all(|&(index, neighbor)| (power, own) < (neighbor.power(point), index))
                 && !is_inside(point)
         };
         let count = 8 + (SAMPLES as f64 * sphere.volume() / total) as u64;

@@ -1,6 +1,6 @@
 //! Packs a whole robot within one budget.
 
-mod allot;
+mod allocate;
 mod limits;
 mod options;
 mod parts;
@@ -8,16 +8,15 @@ mod steer;
 
 pub use options::RobotPackOptions;
 
-use self::parts::Parts;
+use self::parts::LinkJobs;
 use self::steer::Steering;
 use super::{Robot, SphereModel};
+use crate::Result;
 use crate::pack::Budget;
 use crate::random::mix;
-use crate::{Error, Result};
 
-/// Quick packings whose blocked poses steer the next, and the poses that each is tested in.
+/// The most packings at the lowest effort that are made only to find the poses that spheres block.
 const DRAFTS: usize = 2;
-const POSES: usize = 3000;
 
 /// The most packings that are made again because a named pose is blocked.
 const RETRIES: usize = 3;
@@ -29,7 +28,7 @@ const RETRIES: usize = 3;
 /// frees the most poses. With a greatest protrusion, links that block many poses are held to less.
 pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
     options.check()?;
-    let (mut parts, mut steering) = (Parts::new(robot, options)?, Steering::new(robot));
+    let (mut parts, mut steering) = (LinkJobs::new(robot, options)?, Steering::new(robot));
     if !options.unblock || robot.joints.is_empty() {
         return Ok(SphereModel::of(robot, parts.pack(&steering, options.effort)?));
     }
@@ -39,7 +38,7 @@ pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
     for draft in 0..DRAFTS {
         let spheres = parts.pack(&steering, 1)?;
         // These are not the poses that `measure` tests with the same seed.
-        let is_blocked = steering.sample(&spheres, POSES, mix(options.seed) ^ draft as u64, 1.0);
+        let is_blocked = steering.sample(&spheres, mix(options.seed) ^ draft as u64);
         if steering.check_named(&spheres, 1.0) == 0 && !is_blocked {
             break;
         }
@@ -56,11 +55,4 @@ pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
         }
     }
     Ok(SphereModel::of(robot, best.1))
-}
-
-fn of_link(name: &str, error: Error) -> Error {
-    match error {
-        Error::Invalid(cause) => Error::Invalid(format!("link `{name}`: {cause}")),
-        other => other,
-    }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Progress;
 use crate::pack::{Budget, PackOptions};
+use crate::robot::names::of_link;
 
 /// What [`pack`](super::pack) makes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,7 +64,7 @@ impl RobotPackOptions {
             (link, self.link_spheres.get(link).map_or(self.budget, |&count| Budget::Spheres(count)), margin)
         });
         counts.chain(margins).try_for_each(|(link, budget, margin)| {
-            self.for_mesh(budget, margin).check().map_err(|error| super::of_link(link, error))
+            self.for_mesh(budget, margin).check().map_err(|error| of_link(link, error))
         })
     }
 

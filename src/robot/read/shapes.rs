@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{RobotOptions, paths};
+use super::options::RobotOptions;
+use super::paths;
 use crate::formats::xml::{Element, child, children};
 use crate::formats::{ReadOptions, read_mesh_with_warnings};
 use crate::geometry::tolerance::FRAME_DRIFT;
@@ -14,7 +15,7 @@ use crate::{Mesh, Result, Sphere, Vector, shapes};
 /// A mesh is suspect if it is larger than this in metres, and than this many of the longest joint offset.
 const SUSPECT_SIZE: f64 = 10.0;
 
-pub(super) struct Loader<'a> {
+pub(super) struct ShapeLoader<'a> {
     urdf: &'a Xml,
     options: &'a RobotOptions,
     /// The longest offset of a joint.
@@ -22,7 +23,7 @@ pub(super) struct Loader<'a> {
     meshes: BTreeMap<PathBuf, Mesh>,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> ShapeLoader<'a> {
     pub fn new(urdf: &'a Xml, options: &'a RobotOptions, longest_offset: f64) -> Self {
         Self { urdf, options, longest_offset, meshes: BTreeMap::new() }
     }

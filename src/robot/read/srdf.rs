@@ -1,4 +1,4 @@
-//! What an SRDF says: the pairs of links to ignore, and named poses.
+//! Reads an SRDF: the pairs of links to ignore, and named poses.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,20 +6,9 @@ use std::path::Path;
 use crate::Result;
 use crate::formats::xml::{Element, child, children};
 use crate::robot::files::xml::Xml;
-use crate::robot::kinematics::rest;
-use crate::robot::pairs::{Pair, pair};
+use crate::robot::joints::rest;
+use crate::robot::semantics::{LinkPair, Semantics, pair};
 use crate::robot::{Joint, Link, NamedPose, names};
-
-#[derive(Debug, Default)]
-pub(in crate::robot) struct Semantics {
-    pub srdf: Option<Xml>,
-    pub disabled: BTreeSet<Pair>,
-    /// Pairs that are tested whatever the shapes suggest, unless they are disabled too.
-    pub enabled: BTreeSet<Pair>,
-    pub poses: Vec<NamedPose>,
-    /// The links that carry an end effector, or failing those the tips of the chains.
-    pub tools: BTreeSet<usize>,
-}
 
 impl Semantics {
     pub(super) fn read(
@@ -40,13 +29,13 @@ impl Semantics {
                 names::find("link", srdf.attribute(element, attribute)?, links.iter().map(Link::name));
             Ok(found.map_err(|error| unknown.insert(error.to_string())).ok())
         };
-        let mut disabled = BTreeSet::<Pair>::new();
+        let mut disabled = BTreeSet::<LinkPair>::new();
         for element in children(root, "disable_default_collisions") {
             if let Some(one) = link(element, "link")? {
                 disabled.extend((0..links.len()).filter(|&other| other != one).map(|other| pair(one, other)));
             }
         }
-        let mut pairs = |tag| -> Result<BTreeSet<Pair>> {
+        let mut pairs = |tag| -> Result<BTreeSet<LinkPair>> {
             let mut found = BTreeSet::new();
             for element in children(root, tag) {
                 found.extend(link(element, "link1")?.zip(link(element, "link2")?).map(|(a, b)| pair(a, b)));
@@ -63,7 +52,7 @@ impl Semantics {
         };
         let tools = Some(named("end_effector", "parent_link")).filter(|tools| !tools.is_empty());
         let tools = tools.unwrap_or_else(|| named("chain", "tip_link"));
-        let all_joints = links.iter().filter_map(|link| Some(link.attachment.as_ref()?.name.as_str()));
+        let all_joints = links.iter().filter_map(|link| Some(link.parent_joint.as_ref()?.name.as_str()));
         let mut poses: Vec<NamedPose> = Vec::new();
         for state in children(root, "group_state") {
             let (mut values, mut moves) = (rest(joints), false);

@@ -6,11 +6,11 @@ use hashbrown::HashMap;
 
 use crate::formats::xml::{Element, child, children};
 use crate::robot::files::xml::Xml;
-use crate::robot::kinematics::{Attachment, Drive};
+use crate::robot::joints::{JointMotion, ParentJoint};
 use crate::robot::{Joint, Link, names};
 use crate::{Result, Vector};
 
-pub(super) struct Tree<'a> {
+pub(super) struct KinematicTree<'a> {
     /// Without their shapes.
     pub links: Vec<Link>,
     pub joints: Vec<Joint>,
@@ -19,36 +19,40 @@ pub(super) struct Tree<'a> {
 }
 
 /// The elements of one kind, which have unique names.
-struct Named<'a> {
+struct NamedElements<'a> {
     urdf: &'a Xml,
     kind: &'a str,
     all: Vec<(&'a str, Element<'a>)>,
-    places: HashMap<&'a str, usize>,
+    indices: HashMap<&'a str, usize>,
 }
 
-impl<'a> Named<'a> {
+impl<'a> NamedElements<'a> {
     fn new(urdf: &'a Xml, root: Element<'a>, kind: &'a str) -> Result<Self> {
-        let (mut all, mut places) = (Vec::new(), HashMap::new());
+        let (mut all, mut indices) = (Vec::new(), HashMap::new());
         for element in children(root, kind) {
             let name = urdf.attribute(element, "name")?;
-            if places.insert(name, all.len()).is_some() {
+            if indices.insert(name, all.len()).is_some() {
                 return Err(urdf.fault(element, format!("a second {kind} is named `{name}`")));
             }
             all.push((name, element));
         }
-        Ok(Self { urdf, kind, all, places })
+        Ok(Self { urdf, kind, all, indices })
     }
 
     /// The one that `element` refers to.
     fn find(&self, element: Element<'_>) -> Result<usize> {
         let name = self.urdf.attribute(element, self.kind)?;
         let unknown = || names::unknown(self.kind, name, self.all.iter().map(|entry| entry.0));
-        self.places.get(name).copied().ok_or_else(|| self.urdf.fault(element, unknown()))
+        self.indices.get(name).copied().ok_or_else(|| self.urdf.fault(element, unknown()))
     }
 }
 
-pub(super) fn read<'a>(urdf: &'a Xml, root: Element<'a>, warnings: &mut Vec<String>) -> Result<Tree<'a>> {
-    let (links, joints) = (Named::new(urdf, root, "link")?, Named::new(urdf, root, "joint")?);
+pub(super) fn read<'a>(
+    urdf: &'a Xml,
+    root: Element<'a>,
+    warnings: &mut Vec<String>,
+) -> Result<KinematicTree<'a>> {
+    let (links, joints) = (NamedElements::new(urdf, root, "link")?, NamedElements::new(urdf, root, "joint")?);
     let (mut below, mut has_parent) = (vec![Vec::new(); links.all.len()], vec![false; links.all.len()]);
     for (index, &(_, joint)) in joints.all.iter().enumerate() {
         let link = links.find(urdf.needed(joint, "child")?)?;
@@ -59,28 +63,28 @@ pub(super) fn read<'a>(urdf: &'a Xml, root: Element<'a>, warnings: &mut Vec<Stri
     }
     let mut roots = (0..links.all.len()).filter(|&link| !has_parent[link]);
     let mut todo = Vec::from_iter(roots.next().map(|root| (root, None::<(usize, usize)>)));
-    let (drives, moving) = drives(&joints, warnings)?;
-    let mut tree = Tree { links: Vec::new(), joints: moving, elements: Vec::new() };
+    let (motions, moving) = motions(&joints, warnings)?;
+    let mut tree = KinematicTree { links: Vec::new(), joints: moving, elements: Vec::new() };
     while let Some((link, above)) = todo.pop() {
         let (index, (name, element)) = (tree.links.len(), links.all[link]);
         let attach = |(parent, joint): (usize, usize)| {
             let (name, element) = joints.all[joint];
-            urdf.origin(element).map(|origin| Attachment {
+            urdf.origin(element).map(|origin| ParentJoint {
                 name: name.into(),
                 parent,
                 origin,
-                drive: drives[joint],
+                motion: motions[joint],
             })
         };
-        let attachment = above.map(attach).transpose()?;
-        let fixed = attachment.as_ref().filter(|attachment| attachment.drive.is_none());
-        let body = fixed.map_or(index, |attachment| tree.links[attachment.parent].body);
+        let parent_joint = above.map(attach).transpose()?;
+        let fixed = parent_joint.as_ref().filter(|parent_joint| parent_joint.motion.is_none());
+        let body = fixed.map_or(index, |parent_joint| tree.links[parent_joint.parent].body);
         tree.links.push(Link {
             name: name.into(),
-            attachment,
+            parent_joint,
             body,
             geometry: None,
-            uncut: None,
+            collision_mesh: None,
             is_left_out: false,
         });
         tree.elements.push(element);
@@ -95,9 +99,12 @@ pub(super) fn read<'a>(urdf: &'a Xml, root: Element<'a>, warnings: &mut Vec<Stri
     if tree.links.is_empty() { Err(urdf.fault(root, "the robot has no links")) } else { Ok(tree) }
 }
 
-/// What moves each joint, and those that move by themselves.
-fn drives(joints: &Named<'_>, warnings: &mut Vec<String>) -> Result<(Vec<Option<Drive>>, Vec<Joint>)> {
-    let (urdf, mut drives, mut moving) = (joints.urdf, Vec::new(), Vec::new());
+/// Each joint's motion, with chains of `<mimic>` resolved, and the independent joints.
+fn motions(
+    joints: &NamedElements<'_>,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Option<JointMotion>>, Vec<Joint>)> {
+    let (urdf, mut motions, mut moving) = (joints.urdf, Vec::new(), Vec::new());
     for &(name, element) in &joints.all {
         let kind = urdf.attribute(element, "type")?;
         match kind {
@@ -108,40 +115,40 @@ fn drives(joints: &Named<'_>, warnings: &mut Vec<String>) -> Result<(Vec<Option<
             _ => return Err(urdf.fault(element, format!("joint `{name}` has the unknown type `{kind:.60}`"))),
         }
         if kind == "fixed" {
-            drives.push(None);
+            motions.push(None);
             continue;
         }
-        let mut drive = Drive {
+        let mut motion = JointMotion {
             axis: Vector::x(),
-            slides: kind == "prismatic",
-            is_loose: matches!(kind, "floating" | "planar"),
+            is_prismatic: kind == "prismatic",
+            is_floating: matches!(kind, "floating" | "planar"),
             joint: None,
             multiplier: 1.0,
             offset: 0.0,
         };
-        if !drive.is_loose {
+        if !motion.is_floating {
             let axis = Vector::from(urdf.numbers_or(child(element, "axis"), "xyz", [1.0, 0.0, 0.0])?);
             let no_axis = || urdf.fault(element, format!("the axis of joint `{name}` has no length"));
-            drive.axis = axis.try_normalize(0.0).ok_or_else(no_axis)?;
+            motion.axis = axis.try_normalize(0.0).ok_or_else(no_axis)?;
             if child(element, "mimic").is_none() {
-                drive.joint = Some(moving.len());
+                motion.joint = Some(moving.len());
                 moving.push(Joint { name: name.into(), limits: limits(urdf, element, kind)? });
             }
         }
-        drives.push(Some(drive));
+        motions.push(Some(motion));
     }
     // SolidWorks writes limits of 0 until they are filled in.
-    let stuck = moving.iter().filter(|joint| joint.limits[0] == joint.limits[1]);
+    let without_range = moving.iter().filter(|joint| joint.limits[0] == joint.limits[1]);
     warnings.extend(
-        names::listed(stuck.map(|joint| joint.name.as_str()))
+        names::listed(without_range.map(|joint| joint.name.as_str()))
             .map(|names| format!("joints whose limits are equal are tested in that one position: {names}")),
     );
     for (index, &(name, element)) in joints.all.iter().enumerate() {
-        let Some(mut drive) = drives[index] else { continue };
+        let Some(mut motion) = motions[index] else { continue };
         let (mut leader, mut steps) = (index, 0);
-        while let Some(mimic) = child(joints.all[leader].1, "mimic").filter(|_| drives[leader].is_some()) {
-            drive.offset += drive.multiplier * urdf.numbers_or(Some(mimic), "offset", [0.0])?[0];
-            drive.multiplier *= urdf.numbers_or(Some(mimic), "multiplier", [1.0])?[0];
+        while let Some(mimic) = child(joints.all[leader].1, "mimic").filter(|_| motions[leader].is_some()) {
+            motion.offset += motion.multiplier * urdf.numbers_or(Some(mimic), "offset", [0.0])?[0];
+            motion.multiplier *= urdf.numbers_or(Some(mimic), "multiplier", [1.0])?[0];
             (leader, steps) = (joints.find(mimic)?, steps + 1);
             if steps > joints.all.len() {
                 return Err(
@@ -149,9 +156,10 @@ fn drives(joints: &Named<'_>, warnings: &mut Vec<String>) -> Result<(Vec<Option<
                 );
             }
         }
-        drives[index] = Some(Drive { joint: drives[leader].and_then(|leader| leader.joint), ..drive });
+        motions[index] =
+            Some(JointMotion { joint: motions[leader].and_then(|leader| leader.joint), ..motion });
     }
-    Ok((drives, moving))
+    Ok((motions, moving))
 }
 
 fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<[f64; 2]> {

@@ -4,7 +4,7 @@ use crate::Place;
 use crate::formats::fault::{Fault, Parsed, quoted, refuse};
 
 /// What groups thousands in some locale, besides a point or a comma.
-const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+const GROUP_SEPARATORS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 /// The decimal mark of a whole file.
 #[derive(Clone, Copy)]
@@ -53,22 +53,22 @@ impl DecimalMark {
     }
 
     fn value(self, cell: &str) -> Option<f64> {
-        let (sign, digits) = match cell.strip_prefix(['-', '−']) {
+        let (sign, digits) = match cell.strip_prefix('-') {
             Some(digits) => ("-", digits),
             None => ("", cell.strip_prefix('+').unwrap_or(cell)),
         };
-        let is_spacer = |c: char| c != self.0 && (c == '.' || c == ',' || SPACERS.contains(&c));
+        let is_separator = |c: char| c != self.0 && (c == '.' || c == ',' || GROUP_SEPARATORS.contains(&c));
         let (whole, fraction) = digits.split_once(self.0).unwrap_or((digits, ""));
-        if let Some((first, rest)) = whole.split_once(is_spacer) {
+        if let Some((first, rest)) = whole.split_once(is_separator) {
             let is_group = |group: &str| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit());
             if !(1..=3).contains(&first.len())
                 || first.starts_with('0')
-                || !rest.split(is_spacer).all(is_group)
+                || !rest.split(is_separator).all(is_group)
             {
                 return None;
             }
         }
         let point = if whole.len() < digits.len() { "." } else { "" };
-        [sign, &whole.replace(is_spacer, ""), point, fraction].concat().parse().ok()
+        [sign, &whole.replace(is_separator, ""), point, fraction].concat().parse().ok()
     }
 }

@@ -1,4 +1,4 @@
-//! New spheres in an old configuration.
+//! Merges new spheres into an existing cuRobo configuration.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub(in crate::robot::files) fn merge(
 ) -> Result<Vec<u8>> {
     let (config, spheres) = (Config::read(path)?, model.by_link(robot)?);
     let (old, active) = (config.spheres()?, config.active().unwrap_or_default());
-    // What is kept must load too.
+    // The old spheres that stay are checked, so that the result is known to load.
     for (link, list) in old.iter().filter(|(link, _)| !model.links.contains_key(*link)) {
         config.entries(link, list)?;
         config.buffer(link)?;
@@ -55,9 +55,9 @@ pub(in crate::robot::files) fn merge(
     let changes = changes.iter().filter(|(key, value)| value != config.get(key));
     let changes = Vec::from_iter(changes.map(|(key, value)| (*key, value)));
     let (mut wanted, mut sibling) = (config.root.clone(), String::new());
-    if let Some(Value::Object(home)) = wanted.pointer_mut(config.home) {
-        sibling.extend(home.keys().next().cloned());
-        home.extend(changes.iter().map(|&(key, value)| (key.into(), value.clone())));
+    if let Some(Value::Object(pointer)) = wanted.pointer_mut(config.pointer) {
+        sibling.extend(pointer.keys().next().cloned());
+        pointer.extend(changes.iter().map(|&(key, value)| (key.into(), value.clone())));
     }
     Ok(yaml::edited(&config.file, &changes, &sibling, &wanted))
 }

@@ -13,7 +13,7 @@ pub(super) use write::write;
 use super::text::Text;
 use super::yaml;
 use crate::robot::SphereModel;
-use crate::robot::rules::OwnRules;
+use crate::robot::rules::PlannerRules;
 use crate::{Result, Sphere};
 
 const SPHERES: &str = "collision_spheres";
@@ -22,7 +22,7 @@ const IGNORE: &str = "self_collision_ignore";
 const PADDING: &str = "self_collision_buffer";
 
 #[derive(Deserialize)]
-struct Entry {
+struct SphereEntry {
     center: [f64; 3],
     radius: f64,
 }
@@ -31,25 +31,25 @@ struct Config {
     file: Text,
     root: Value,
     /// A JSON pointer to the map that has the spheres.
-    home: &'static str,
+    pointer: &'static str,
 }
 
 impl Config {
     fn read(path: &Path) -> Result<Self> {
         let file = Text::read(path)?;
         let root = yaml::parse(&file, &file.text)?;
-        let is_home = |home: &&str| {
-            root.pointer(home)
-                .is_some_and(|map| map.is_object() && (!home.is_empty() || map.get(SPHERES).is_some()))
+        let is_home = |pointer: &&str| {
+            root.pointer(pointer)
+                .is_some_and(|map| map.is_object() && (!pointer.is_empty() || map.get(SPHERES).is_some()))
         };
-        let home = ["/robot_cfg/kinematics", "/kinematics", ""].into_iter().find(is_home);
-        let home =
-            home.ok_or_else(|| file.fault(None, format!("there is no `{SPHERES}` or `kinematics`")))?;
-        Ok(Self { file, root, home })
+        let pointer = ["/robot_cfg/kinematics", "/kinematics", ""].into_iter().find(is_home);
+        let pointer =
+            pointer.ok_or_else(|| file.fault(None, format!("there is no `{SPHERES}` or `kinematics`")))?;
+        Ok(Self { file, root, pointer })
     }
 
     fn get(&self, key: &str) -> &Value {
-        self.root.pointer(self.home).map_or(&Value::Null, |home| &home[key])
+        self.root.pointer(self.pointer).map_or(&Value::Null, |pointer| &pointer[key])
     }
 
     /// Each link's list, from this file or from the one that it names.
@@ -70,7 +70,7 @@ impl Config {
         }
     }
 
-    fn entries(&self, link: &str, list: &Value) -> Result<Vec<Entry>> {
+    fn entries(&self, link: &str, list: &Value) -> Result<Vec<SphereEntry>> {
         let wrong = |error| self.file.fault(None, format!("a sphere of link `{link}`: {error}"));
         Ok(Option::deserialize(list).map_err(wrong)?.unwrap_or_default())
     }
@@ -87,7 +87,7 @@ impl Config {
 
     /// Whether it is a robot's configuration, and not just a file of spheres for one to name.
     fn is_whole(&self) -> bool {
-        !self.home.is_empty()
+        !self.pointer.is_empty()
             || [LINKS, "base_link", "urdf_path"].iter().any(|key| self.root.get(key).is_some())
     }
 
@@ -97,13 +97,13 @@ impl Config {
     }
 
     /// The rules for self-collision, with `ignored` as the map of pairs to ignore.
-    fn rules(&self, ignored: &Value) -> Option<OwnRules> {
+    fn rules(&self, ignored: &Value) -> Option<PlannerRules> {
         let pairs = ignored.as_object().into_iter().flatten().flat_map(|(link, others)| {
             others.as_array().into_iter().flatten().map(|other| [link.clone(), link_name(other)])
         });
         let padding = self.get(PADDING).as_object().into_iter().flatten();
         let padding = padding.filter_map(|(link, padding)| Some((link.clone(), padding.as_f64()?))).collect();
-        self.is_whole().then(|| OwnRules { ignored: pairs.collect(), padding })
+        self.is_whole().then(|| PlannerRules { ignored: pairs.collect(), padding })
     }
 }
 

@@ -1,4 +1,4 @@
-//! A new configuration.
+//! Writes a new cuRobo configuration.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,9 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::{IGNORE, LINKS, PADDING, SPHERES};
 use crate::formats::xml::{Element, child, children};
-use crate::robot::checker::Checker;
 use crate::robot::files::yaml;
-use crate::robot::kinematics::rest;
+use crate::robot::joints::rest;
+use crate::robot::self_collision::SelfCollision;
 use crate::robot::{Robot, names};
 use crate::{Error, Result, Sphere};
 
@@ -51,7 +51,7 @@ fn tips(robot: &Robot) -> Vec<usize> {
     ends.filter(|&link| Some(rank(link)) == best).collect()
 }
 
-/// cuRobo starts its searches here, so it is the first named, resting or random pose that is free.
+/// The pose from which cuRobo starts its searches: the first named, resting or random one that is free.
 fn start(robot: &Robot, spheres: &[Vec<Sphere>]) -> Vec<f64> {
     let within = |values: &[f64]| {
         Vec::from_iter(
@@ -60,18 +60,18 @@ fn start(robot: &Robot, spheres: &[Vec<Sphere>]) -> Vec<f64> {
     };
     let named = robot.named_poses().iter().map(|pose| within(&pose.joint_values));
     let mut poses = named.chain([rest(&robot.joints)]).chain((0..STARTS).map(|k| robot.random_pose(0, k)));
-    let checker = Checker::new(robot, spheres);
+    let checker = SelfCollision::new(robot, spheres);
     poses
-        .find(|values| checker.clashes(&robot.place(values)).is_empty())
+        .find(|values| checker.overlaps(&robot.forward_kinematics(values)).is_empty())
         .unwrap_or_else(|| rest(&robot.joints))
 }
 
 /// Warns of the joints of these `links` that cuRobo cannot load or move.
 fn check_joints(robot: &Robot, links: &BTreeSet<usize>, warnings: &mut Vec<String>) -> Result<()> {
     let (urdf, document) = (&robot.urdf, robot.urdf.document()?);
-    let moving = links.iter().filter_map(|&link| robot.links[link].attachment.as_ref());
+    let moving = links.iter().filter_map(|&link| robot.links[link].parent_joint.as_ref());
     let moving: BTreeSet<&str> =
-        moving.filter_map(|joint| joint.drive.map(|_| joint.name.as_str())).collect();
+        moving.filter_map(|joint| joint.motion.map(|_| joint.name.as_str())).collect();
     let fault = |joint: Element<'_>| {
         let axis = urdf.numbers_or(child(joint, "axis"), "xyz", [1.0, 0.0, 0.0]).unwrap_or_default();
         match child(joint, "limit") {
@@ -116,7 +116,7 @@ pub(in crate::robot::files) fn write(
     let chains: BTreeSet<usize> = chains.collect();
     check_joints(robot, &chains, warnings)?;
     let joints: BTreeSet<usize> =
-        chains.iter().filter_map(|&link| robot.links[link].attachment.as_ref()?.drive?.joint).collect();
+        chains.iter().filter_map(|&link| robot.links[link].parent_joint.as_ref()?.motion?.joint).collect();
     let start = start(robot, spheres);
     let path = &robot.urdf.file.path;
     let path = std::path::absolute(path).map_err(|source| Error::Io { path: path.clone(), source })?;

@@ -1,16 +1,17 @@
-//! Shares a budget among links, each sphere to where it saves the most.
+//! Allocates a budget of spheres among links, greedily by the marginal saving in waste.
 
 use std::collections::BinaryHeap;
 
 /// Beyond the counts that were tried, waste falls as the count to this power.
-const TAIL: f64 = -0.6;
+const TAIL_EXPONENT: f64 = -0.6;
 
 /// A link's waste at rising counts, from 1.
 #[derive(Clone, Debug)]
-pub(super) struct Curve(Vec<(usize, f64)>);
+pub(super) struct WasteCurve(Vec<(usize, f64)>);
 
-impl Curve {
-    /// From estimates of the union's volume, which are made to fall and to stay above the `solid`'s.
+impl WasteCurve {
+    /// From estimates of the union's volume, less the `solid`'s. The waste is clamped to at least 1% of
+    /// the union and made non-increasing, which removes sampling noise that would mislead the greedy choice.
     pub fn new(mut volumes: Vec<(usize, f64)>, solid: f64) -> Self {
         let mut least = f64::MAX;
         for (_, cost) in &mut volumes {
@@ -21,16 +22,16 @@ impl Curve {
     }
 
     /// The highest count that was tried.
-    pub fn reach(&self) -> usize {
+    pub fn max_count(&self) -> usize {
         self.0[self.0.len() - 1].0
     }
 
-    /// A power law joins the counts that were tried.
+    /// The waste at `count`, interpolated linearly on logarithmic axes between the counts that were tried.
     pub fn at(&self, count: usize) -> f64 {
         let next = self.0.partition_point(|&(tried, _)| tried <= count);
         let (from, cost) = self.0[next - 1];
         let slope = |&(to, end): &(usize, f64)| libm::log(end / cost) / libm::log(to as f64 / from as f64);
-        cost * libm::pow(count as f64 / from as f64, self.0.get(next).map_or(TAIL, slope))
+        cost * libm::pow(count as f64 / from as f64, self.0.get(next).map_or(TAIL_EXPONENT, slope))
     }
 
     /// The best saving for each sphere of adding up to `room` to `count`, and how many that takes. A
@@ -44,22 +45,23 @@ impl Curve {
 }
 
 /// A count of at least 1 for each curve, `budget` in all.
-pub(super) fn allot(curves: &[&Curve], budget: usize) -> Vec<usize> {
+pub(super) fn allocate(curves: &[&WasteCurve], budget: usize) -> Vec<usize> {
     let (mut counts, mut room) = (vec![1; curves.len()], budget - curves.len());
     // Floats that are not negative order as their bits do.
-    let offer = |link: usize, count, room| {
+    let candidate = |link: usize, count, room| {
         let (saving, step) = curves[link].best_step(count, room);
         (saving.to_bits(), link, step)
     };
-    let mut offers: BinaryHeap<_> = (0..curves.len()).map(|link| offer(link, 1, room.max(1))).collect();
+    let mut candidates: BinaryHeap<_> =
+        (0..curves.len()).map(|link| candidate(link, 1, room.max(1))).collect();
     while room > 0
-        && let Some((_, link, step)) = offers.pop()
+        && let Some((_, link, step)) = candidates.pop()
     {
         if step <= room {
             counts[link] += step;
             room -= step;
         }
-        offers.push(offer(link, counts[link], room.max(1)));
+        candidates.push(candidate(link, counts[link], room.max(1)));
     }
     counts
 }
@@ -69,14 +71,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shares_equal_the_best_of_all_splits() {
+    fn the_counts_equal_the_best_of_all_splits() {
         let law = |scale: f64, power| {
-            Curve::new([1, 2, 3, 5, 8, 12].map(|n| (n, scale * (n as f64).powf(power))).into(), 0.0)
+            WasteCurve::new([1, 2, 3, 5, 8, 12].map(|n| (n, scale * (n as f64).powf(power))).into(), 0.0)
         };
         let (a, b) = (law(9.0, -1.5), law(4.0, -0.5));
         for budget in 2..40 {
             let cost = |first: usize| a.at(first) + b.at(budget - first);
-            let counts = allot(&[&a, &b], budget);
+            let counts = allocate(&[&a, &b], budget);
             assert_eq!(counts[0] + counts[1], budget);
             assert!((1..budget).all(|first| cost(counts[0]) <= cost(first) + 1e-12), "{budget}");
         }
@@ -84,8 +86,8 @@ mod tests {
 
     #[test]
     fn a_saving_behind_a_plateau_is_found() {
-        let disk = Curve::new(vec![(1, 9.0), (2, 9.0), (3, 9.0), (5, 2.0)], 0.0);
-        let rod = Curve::new(vec![(1, 2.0), (2, 1.0), (5, 0.5)], 0.0);
-        assert_eq!(allot(&[&disk, &rod], 7), [5, 2]);
+        let disk = WasteCurve::new(vec![(1, 9.0), (2, 9.0), (3, 9.0), (5, 2.0)], 0.0);
+        let rod = WasteCurve::new(vec![(1, 2.0), (2, 1.0), (5, 0.5)], 0.0);
+        assert_eq!(allocate(&[&disk, &rod], 7), [5, 2]);
     }
 }
