@@ -1,3 +1,5 @@
+//! Confidence intervals from independent replicates.
+
 use serde::{Deserialize, Serialize};
 
 /// How many independent replicates stand behind each interval.

@@ -3,20 +3,20 @@
 use rayon::prelude::*;
 
 use super::axes::better_axes;
-use super::{Bvh, FAR, ITEM, Node, PADDING, WIDTH};
+use super::{AabbNode, Bvh, Child, FAR, ITEM, PADDING, WIDTH};
 use crate::geometry::morton;
-use crate::{Aabb, Point};
+use crate::{Aabb, Point, Sphere};
 
 /// Fewer items than this are not worth a second thread.
 const GRAIN: usize = 4096;
 
-const UNUSED: Node =
-    Node { min: [[4.0 * FAR; WIDTH]; 3], max: [[-4.0 * FAR; WIDTH]; 3], children: [u32::MAX; WIDTH] };
+const UNUSED: AabbNode =
+    AabbNode { min: [[4.0 * FAR; WIDTH]; 3], max: [[-4.0 * FAR; WIDTH]; 3], children: [u32::MAX; WIDTH] };
 
 impl Bvh {
     /// A hierarchy over `count` items, fewer than 2³¹ - 1, with finite boxes.
     pub fn new(count: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) -> Self {
-        Self::build(count, &bounds_of, None)
+        Self::build(count, &bounds_of, |bounds| (bounds.center(), bounds.extents().max()))
     }
 
     /// A hierarchy over `count` triangles, on the axes that fit them best.
@@ -28,26 +28,51 @@ impl Bvh {
         // the padding.
         let world = Aabb::around((0..count).flat_map(&triangle));
         let turned = |index| triangle(index).map(|corner| Point::from(axes * (corner - world.center())));
-        let frame = Aabb::around([Point::origin()]).grown(world.diagonal() / 2.0);
-        let bvh = Self::build(count, &|index| Aabb::around(turned(index)), Some(frame));
+        let bvh =
+            Self::build(count, &|index| Aabb::around(turned(index)), |_| (Point::origin(), world.diagonal()));
         Self { origin: world.center(), axes: Some(axes), ..bvh }
     }
 
-    /// `frame` is the box that is mapped to within ±1/2: by default, that of the items.
-    fn build(count: usize, bounds_of: &(dyn Fn(usize) -> Aabb + Sync), frame: Option<Aabb>) -> Self {
+    /// A hierarchy of sphere-swept boxes: each holds centres, and is swept by their largest radius. Where
+    /// many spheres overlap, that is far tighter than a box around the spheres.
+    pub fn over_spheres(spheres: &[Sphere]) -> Self {
+        let largest = spheres.iter().fold(0.0, |largest, sphere| sphere.radius.max(largest));
+        let frame = |centers: &Aabb| (centers.center(), centers.extents().max() + 2.0 * largest);
+        let mut bvh = Self::build(spheres.len(), &|index| Aabb::around([spheres[index].center]), frame);
+        let mut radii = vec![[0.0f32; WIDTH]; bvh.nodes.len()];
+        for node in (0..radii.len()).rev() {
+            for (lane, child) in bvh.children(node).enumerate() {
+                radii[node][lane] = match child {
+                    Child::Node(below) => radii[below].into_iter().fold(0.0, f32::max),
+                    // The padding covers the rounding of the radius, and of distances up to 2 in `f32`.
+                    Child::Item(index) => (spheres[index].radius * bvh.scale) as f32 + 2.0 * PADDING,
+                };
+            }
+        }
+        bvh.radii = radii;
+        bvh
+    }
+
+    /// Given the box around all items, `frame` returns the tree's origin and its unit of length.
+    fn build(
+        count: usize,
+        bounds_of: &(dyn Fn(usize) -> Aabb + Sync),
+        frame: impl FnOnce(&Aabb) -> (Point, f64),
+    ) -> Self {
         let items = || (0..count).into_par_iter().with_min_len(GRAIN);
         let bounds = items().map(bounds_of).reduce(|| Aabb::EMPTY, |a, b| a.merged(&b));
         let bounds = if count == 0 { Aabb::around([Point::origin()]) } else { bounds };
         let encode = morton::encoder(&bounds);
         let mut keys: Vec<(u64, u32)> = items().map(|i| (encode(&bounds_of(i).center()), i as u32)).collect();
         keys.par_sort_unstable();
-        let frame = frame.unwrap_or(bounds);
+        let (origin, unit) = frame(&bounds);
         let mut bvh = Self {
             nodes: Vec::with_capacity(count / 4 + 1),
             order: keys.iter().map(|key| key.1).collect(),
-            origin: frame.center(),
+            radii: Vec::new(),
+            origin,
             axes: None,
-            scale: 1.0 / frame.extents().max().max(1e-150),
+            scale: 1.0 / unit.max(1e-150),
             level: crate::simd::level(),
         };
         bvh.add_node(&keys, &|item, bvh: &Self| bvh.local_box(&bounds_of(item)));

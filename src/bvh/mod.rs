@@ -26,7 +26,7 @@ const FAR: f32 = 1e15;
 
 #[derive(Clone, Debug)]
 #[repr(align(32))]
-struct Node {
+struct AabbNode {
     min: [[f32; WIDTH]; 3],
     max: [[f32; WIDTH]; 3],
     children: [u32; WIDTH],
@@ -43,7 +43,10 @@ pub(crate) enum Child {
 /// come after it.
 #[derive(Clone, Debug)]
 pub(crate) struct Bvh {
-    nodes: Vec<Node>,
+    nodes: Vec<AabbNode>,
+    /// In a tree over spheres the boxes hold only the centres, and this has, for each lane of each node, the
+    /// largest radius below it. In any other tree it is empty.
+    radii: Vec<[f32; WIDTH]>,
     order: Vec<u32>,
     /// The tree's frame: a point is moved by `-origin`, turned by `axes`, and multiplied by `scale`.
     origin: Point,
@@ -119,6 +122,33 @@ mod tests {
                 let distance = |item: usize| (boxes[item].min - from).norm_squared();
                 let nearest = bvh.nearest(&from, f64::INFINITY, distance).map(|(_, distance)| distance);
                 assert_eq!(nearest, (0..count).map(distance).reduce(f64::min));
+            }
+        }
+    }
+
+    #[test]
+    fn a_tree_over_spheres_equals_a_scan() {
+        let mut rng = generator(13, 0);
+        for (count, steps, offset) in [(1, 9, 0.0), (300, 1, 5.0), (700, 4, 0.0), (900, 20, 1e9)] {
+            let mut number = |steps: u32| 0.125 * f64::from(rng.random_range(0..steps));
+            let mut sphere =
+                || crate::Sphere::new([(); 3].map(|()| offset + number(steps)).into(), number(5));
+            let spheres: Vec<_> = (0..count).map(|_| sphere()).collect();
+            let bvh = Bvh::over_spheres(&spheres);
+            for case in 0..100 {
+                let query = sphere().bounds();
+                let mut found = Vec::new();
+                bvh.for_each_overlapping(&query, |item| found.push(item));
+                for (item, sphere) in spheres.iter().enumerate() {
+                    let touches = sphere.contains(&sphere.center.sup(&query.min).inf(&query.max));
+                    assert_eq!(found.contains(&item), touches);
+                }
+
+                let from = query.min + Vector::y() * f64::from(case % 3 * 1000);
+                let cost = |item: usize| spheres[item].signed_distance(&from);
+                let cost = |item: usize| cost(item) * cost(item).abs();
+                let nearest = bvh.nearest(&from, f64::INFINITY, cost).map(|(_, cost)| cost);
+                assert_eq!(nearest, (0..count).map(cost).reduce(f64::min));
             }
         }
     }

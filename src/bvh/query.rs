@@ -5,15 +5,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
 use nalgebra::Rotation3;
 
-use super::{Bvh, ITEM, Node, PADDING};
+use super::{AabbNode, Bvh, ITEM, PADDING};
 use crate::{Aabb, Point, Vector};
 
 /// A path takes at most 63 splits by code bit and 31 by count, and each node on it leaves seven
 /// entries behind at most.
-type Stack<T> = ArrayVec<T, { 7 * (63 + 31) + 8 }>;
+type TraversalStack<T> = ArrayVec<T, { 7 * (63 + 31) + 8 }>;
 
 /// The points whose dot product with `normal` lies from `low` to `high`.
-struct Slab {
+struct QuerySlab {
     normal: [f32; 3],
     low: f32,
     high: f32,
@@ -38,8 +38,8 @@ impl Bvh {
         });
     }
 
-    /// The item with the least `cost`, if that is below `limit`. Outside an item's box, its cost must
-    /// be at least the squared distance from `point` to the box; inside, it may be negative.
+    /// The item with the least `cost`, if that is below `limit`. An item's cost must be at least the
+    /// squared distance from `point` to its box. For a sphere it is the signed distance d, as d |d|.
     #[inline]
     pub fn nearest(
         &self,
@@ -51,7 +51,7 @@ impl Bvh {
     }
 
     fn search_box(&self, bounds: [[f32; 3]; 2], accept: &mut dyn FnMut(usize) -> bool) -> Option<usize> {
-        dispatch!(self.level, simd => search_box(simd, &self.nodes, bounds, &[], accept))
+        dispatch!(self.level, simd => search_box(simd, self, bounds, &[], accept))
     }
 
     /// In a turned tree the query is an OBB. It is tested on six of the fifteen separating axes: the tree's
@@ -71,7 +71,7 @@ impl Bvh {
             // The second term covers the rounding of the ends and of a node's dot product in `f32`.
             let radius = axes.tr_mul(&normal).abs().dot(&half) + f64::from(PADDING);
             let middle = normal.dot(&center);
-            Slab {
+            QuerySlab {
                 normal: normal.cast().into(),
                 low: (middle - radius) as f32,
                 high: (middle + radius) as f32,
@@ -85,7 +85,7 @@ impl Bvh {
         });
         let reach = axes.abs() * half;
         let aligned = [center - reach, center + reach].map(|corner| corner.cast().into());
-        dispatch!(self.level, simd => search_box(simd, &self.nodes, aligned, &slabs, accept))
+        dispatch!(self.level, simd => search_box(simd, self, aligned, &slabs, accept))
     }
 
     fn search_nearest(
@@ -101,21 +101,26 @@ impl Bvh {
 #[inline(always)]
 fn search_box<S: Simd>(
     simd: S,
-    nodes: &[Node],
+    bvh: &Bvh,
     [min, max]: [[f32; 3]; 2],
-    slabs: &[Slab],
+    slabs: &[QuerySlab],
     accept: &mut dyn FnMut(usize) -> bool,
 ) -> Option<usize> {
-    let mut stack = Stack::new();
+    let mut stack = TraversalStack::new();
     let mut next = Some(0);
     while let Some(index) = next {
-        let node = &nodes[index as usize];
+        let node = &bvh.nodes[index as usize];
         let mut hits = u64::MAX;
-        for k in 0..3 {
-            let below = f32x8::load_array_ref(simd, &node.min[k]).simd_le(max[k]);
-            hits &= (below & f32x8::load_array_ref(simd, &node.max[k]).simd_ge(min[k])).to_bitmask();
+        if let Some(radii) = bvh.radii.get(index as usize) {
+            let radii = f32x8::load_array_ref(simd, radii);
+            hits = squared_distances(simd, node, [min, max]).simd_le(radii * radii).to_bitmask();
+        } else {
+            for k in 0..3 {
+                let below = f32x8::load_array_ref(simd, &node.min[k]).simd_le(max[k]);
+                hits &= (below & f32x8::load_array_ref(simd, &node.max[k]).simd_ge(min[k])).to_bitmask();
+            }
         }
-        for Slab { normal, low, high } in slabs {
+        for QuerySlab { normal, low, high } in slabs {
             let (mut least, mut most) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
             for (k, &component) in normal.iter().enumerate() {
                 let from = f32x8::load_array_ref(simd, &node.min[k]) * component;
@@ -147,10 +152,14 @@ fn search_nearest<S: Simd>(
     cost: &mut dyn FnMut(usize) -> f64,
 ) -> Option<(usize, f64)> {
     // The factor covers the rounding of distances in `f32`; the cap keeps unused lanes out.
-    let local = |limit: f64| ((limit.max(0.0) * bvh.scale * bvh.scale * (1.0 + 1e-5)) as f32).min(4.0e30);
+    let least = if bvh.radii.is_empty() { 0.0 } else { f64::MIN };
+    let local = |limit: f64| {
+        let scaled = limit.max(least) * bvh.scale * bvh.scale;
+        ((scaled * (1.0 + 1e-5f64.copysign(scaled))) as f32).min(4.0e30)
+    };
     let (mut best, mut reach) = (None, local(limit));
-    let mut stack = Stack::<(f32, u32)>::new();
-    stack.push((0.0, 0));
+    let mut stack = TraversalStack::<(f32, u32)>::new();
+    stack.push((f32::NEG_INFINITY, 0));
     while let Some((distance, child)) = stack.pop() {
         if distance > reach {
             continue;
@@ -164,13 +173,10 @@ fn search_nearest<S: Simd>(
             continue;
         }
         let node = &bvh.nodes[child as usize];
-        let mut distances = f32x8::splat(simd, 0.0);
-        for (k, coordinate) in point.into_iter().enumerate() {
-            let at = f32x8::splat(simd, coordinate);
-            let (min, max) =
-                (f32x8::load_array_ref(simd, &node.min[k]), f32x8::load_array_ref(simd, &node.max[k]));
-            let outside = (min - at).max(at - max).max(0.0);
-            distances += outside * outside;
+        let mut distances = squared_distances(simd, node, [point, point]);
+        if let Some(radii) = bvh.radii.get(child as usize) {
+            let signed = distances.sqrt() - f32x8::load_array_ref(simd, radii);
+            distances = signed * signed.abs();
         }
         let mut hits = distances.simd_le(reach).to_bitmask();
         let (distances, bottom) = (distances.to_array(), stack.len());
@@ -186,4 +192,16 @@ fn search_nearest<S: Simd>(
         }
     }
     best
+}
+
+/// The squared distance from each box of `node` to the box from `min` to `max`.
+#[inline(always)]
+fn squared_distances<S: Simd>(simd: S, node: &AabbNode, [min, max]: [[f32; 3]; 2]) -> f32x8<S> {
+    let mut sum = f32x8::splat(simd, 0.0);
+    for k in 0..3 {
+        let above = f32x8::load_array_ref(simd, &node.min[k]) - max[k];
+        let gap = above.max(f32x8::splat(simd, min[k]) - f32x8::load_array_ref(simd, &node.max[k])).max(0.0);
+        sum += gap * gap;
+    }
+    sum
 }

@@ -5,16 +5,21 @@ use super::{Point, Sphere, Vector};
 /// Each pivot enlarges the sphere, so only rounding could make this many.
 const MAX_PIVOTS: usize = 64;
 
-/// Squared distances that differ by less than this share count as equal while pivoting.
+/// Squared distances that differ by less than this fraction count as equal while pivoting.
 const TIE: f64 = 1e-12;
 
 impl Sphere {
     /// The smallest sphere around `points`, with its radius rounded up so that it holds them all.
     /// `None` if there are no points.
+    #[doc(alias = "minimum bounding sphere", alias = "miniball")]
     pub fn enclosing(points: &[Point]) -> Option<Self> {
         let origin = *points.first()?;
-        let mut ball =
-            Ball { center: Vector::zeros(), radius_squared: 0.0, support: [Vector::zeros(); 4], size: 1 };
+        let mut ball = SupportedBall {
+            center: Vector::zeros(),
+            radius_squared: 0.0,
+            support: [Vector::zeros(); 4],
+            size: 1,
+        };
         let mut pivots = 0;
         loop {
             let center = origin + ball.center;
@@ -36,14 +41,14 @@ impl Sphere {
 }
 
 /// The smallest ball around up to four points on its surface.
-struct Ball {
+struct SupportedBall {
     center: Vector,
     radius_squared: f64,
     support: [Vector; 4],
     size: usize,
 }
 
-impl Ball {
+impl SupportedBall {
     fn holds(&self, point: &Vector) -> bool {
         (point - self.center).norm_squared() <= self.radius_squared * (1.0 + TIE)
     }

@@ -23,8 +23,10 @@ pub struct Baselines {
     /// The smallest sphere around the mesh.
     pub bounding_sphere: f64,
     /// The axis-aligned box.
+    #[doc(alias = "AABB")]
     pub axis_aligned_box: f64,
     /// The least of the boxes on the principal axes and flush with the hull's largest faces.
+    #[doc(alias = "OBB")]
     pub oriented_box: f64,
     /// The convex hull; `None` if the vertices lie in a plane. Past 40,000 vertices it is the hull of a
     /// thinned set, and a little too small.
@@ -69,6 +71,7 @@ fn hull(points: &[Point]) -> Option<(Vec<Point>, Vec<[Point; 3]>)> {
     Some((corners, faces))
 }
 
+/// The point farthest from the middle in each cell of a grid.
 fn thinned(points: &[Point]) -> Vec<Point> {
     let scale = Aabb::around(points.iter().copied()).extents().map(|side| HULL_GRID / side);
     let mut outermost: HashMap<[i16; 3], usize> = HashMap::default();
@@ -89,9 +92,10 @@ fn box_volume(points: &[Point], axes: &Matrix3<f64>) -> f64 {
     Aabb::around(points.iter().map(|point| axes * point)).volume()
 }
 
+/// The axes of the smallest OBB among those flush with a large face and an edge, and that on the principal axes.
 fn best_axes(corners: &[Point], faces: &[[Point; 3]]) -> Matrix3<f64> {
     let mean = corners.iter().map(|corner| corner.coords).sum::<Vector>() / corners.len() as f64;
-    let spread: Matrix3<f64> =
+    let covariance: Matrix3<f64> =
         corners.iter().map(|c| (c.coords - mean) * (c.coords - mean).transpose()).sum();
     let flush = faces.iter().take(BOX_FACES).flat_map(|face| {
         (0..3).filter_map(|k| {
@@ -100,7 +104,7 @@ fn best_axes(corners: &[Point], faces: &[[Point; 3]]) -> Matrix3<f64> {
             Some(Matrix3::from_columns(&[normal, across, normal.cross(&across)]).transpose())
         })
     });
-    let candidates = flush.chain([spread.symmetric_eigen().eigenvectors.transpose()]);
+    let candidates = flush.chain([covariance.symmetric_eigen().eigenvectors.transpose()]);
     let best = candidates.map(|axes| (box_volume(corners, &axes), axes)).min_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or(Matrix3::identity(), |(_, axes)| axes)
 }

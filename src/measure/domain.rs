@@ -4,7 +4,7 @@
 
 use nalgebra::Matrix3;
 
-use super::Subject;
+use super::MeasuredMesh;
 use crate::geometry::triangle;
 use crate::mesh::SolidKind;
 use crate::spheres::Union;
@@ -22,7 +22,7 @@ pub(super) struct Domain {
     pub volume: f64,
 }
 
-impl Subject<'_> {
+impl MeasuredMesh<'_> {
     /// Halves the cells and drops the empty ones, for as long as there are at most `limit`.
     pub(super) fn domain(&self, union: &Union<'_>, limit: usize) -> Domain {
         let axes = self.mesh.bvh().axes();

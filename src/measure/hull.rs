@@ -34,7 +34,7 @@ fn first_tetrahedron(points: &[Point]) -> Option<[u32; 4]> {
     Some(if side(&points[d]) > 0 { [0, b, c, d] } else { [0, c, b, d] }.map(|index| index as u32))
 }
 
-struct Face {
+struct HullFace {
     corners: [u32; 3],
     /// The points that lie strictly in front of it, in the order of insertion.
     conflicts: Vec<u32>,
@@ -45,7 +45,7 @@ struct Face {
 struct Hull {
     /// In the order of insertion.
     points: Vec<Point>,
-    faces: Vec<Face>,
+    faces: Vec<HullFace>,
     /// The face to the left of each directed edge.
     edges: HashMap<[u32; 2], usize>,
     /// For each point, the faces whose first conflict it is. When its turn comes, it sees just those.
@@ -62,7 +62,7 @@ impl Hull {
             self.visible[first as usize].push(self.faces.len());
         }
         self.edges.extend([[a, b], [b, c], [c, a]].map(|edge| (edge, self.faces.len())));
-        self.faces.push(Face { corners, conflicts, is_removed: false });
+        self.faces.push(HullFace { corners, conflicts, is_removed: false });
     }
 
     /// Replaces the faces that `point` sees by a cone from it to their horizon.

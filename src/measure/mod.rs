@@ -1,6 +1,6 @@
 //! How well spheres fit a mesh: Monte Carlo estimates with intervals, beside proven bounds.
 //!
-//! A hollow shell of spheres games the classic volume ratio, so the measures are reported together.
+//! A hollow shell of spheres scores well on the classic volume ratio, so the measures are reported together.
 
 mod baselines;
 mod closed_form;
@@ -8,7 +8,7 @@ mod domain;
 mod hull;
 mod protrusion;
 mod sphere_protrusions;
-mod surface_share;
+mod uncovered_area;
 mod volumes;
 
 pub use baselines::Baselines;
@@ -34,7 +34,7 @@ pub const MAX_SAMPLES: u64 = 1 << 36;
 pub enum Sampling {
     /// Independent uniform points.
     Plain,
-    /// Equal shares for equal cells, and in each a randomly shifted low-discrepancy sequence.
+    /// Equal counts for equal cells, and in each a randomly shifted low-discrepancy sequence.
     #[default]
     #[serde(alias = "quasi-random")]
     QuasiRandom,
@@ -46,7 +46,7 @@ pub enum Sampling {
 pub struct MeasureOptions {
     /// Take this many samples for each level, rounded up to a multiple of 32, in place of `precision`.
     pub samples: Option<u64>,
-    /// Sample until the volume ratio is known to this share of its value (of 1, if it is less), or to 268
+    /// Sample until the volume ratio is known to this fraction of its value (of 1, if it is less), or to 268
     /// million samples.
     pub precision: f64,
     /// How points are placed.
@@ -124,7 +124,7 @@ pub struct LevelMeasures {
     pub sum_ratio: Option<f64>,
     /// The union's volume, in the mesh's units.
     pub union_volume: Estimate,
-    /// The share of the surface's area outside the union.
+    /// The fraction of the surface's area outside the union.
     pub surface_uncovered: Estimate,
     /// Whether every point of the surface is covered. Exact.
     pub covers_surface: bool,
@@ -132,9 +132,11 @@ pub struct LevelMeasures {
     pub covers_solid: Option<bool>,
     /// The greatest distance from the surface to the union; 0 exactly when it is covered. Never too
     /// small, and at most 0.01% too large: growing every radius by it covers the surface.
+    #[doc(alias = "Hausdorff distance")]
     pub worst_gap: f64,
     /// The greatest distance from the union to the mesh and its solid. Never too small, and at most
     /// 1%, or 0.01% of the diagonal, too large. For a soup it is only an upper bound.
+    #[doc(alias = "Hausdorff distance")]
     pub worst_protrusion: f64,
     /// The number of points sampled for the volumes.
     pub samples: u64,
@@ -142,7 +144,7 @@ pub struct LevelMeasures {
 
 /// Measures each level of `tree`, and simple bounding shapes beside them.
 pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Result<Measures> {
-    let subject = Subject::new(mesh, options)?;
+    let subject = MeasuredMesh::new(mesh, options)?;
     let mut levels: Vec<LevelMeasures> = Vec::new();
     for (depth, level) in tree.levels().iter().enumerate() {
         let repeats = depth > 0 && level.spheres == tree.levels()[depth - 1].spheres;
@@ -162,19 +164,19 @@ pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Resu
 /// Measures one set of spheres, as [`measure`] does each level.
 pub fn measure_level(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<LevelMeasures> {
     crate::spheres::check_spheres(spheres)?;
-    Subject::new(mesh, options)?.measure(spheres)
+    MeasuredMesh::new(mesh, options)?.measure(spheres)
 }
 
 /// Only the volume ratio of [`measure_level`], without the cost of the proofs. `None` for a sheet.
 pub fn volume_ratio(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<Option<Estimate>> {
     crate::spheres::check_spheres(spheres)?;
-    Ok(Subject::new(mesh, options)?
+    Ok(MeasuredMesh::new(mesh, options)?
         .sample_volumes(&Union::new(spheres), false)?
         .ratios
         .map(|ratios| ratios[0]))
 }
 
-/// Only the uncovered share and the worst gap of [`measure_level`], for spheres known to leave a gap.
+/// Only the uncovered fraction and the worst gap of [`measure_level`], for spheres known to leave a gap.
 pub(crate) fn gaps(
     mesh: &Mesh,
     union: &Union<'_>,
@@ -183,12 +185,15 @@ pub(crate) fn gaps(
 ) -> Result<(Estimate, f64)> {
     const SAMPLES: u64 = 1 << 16;
     let options = MeasureOptions { samples: Some(SAMPLES), seed, ..MeasureOptions::default() };
-    Ok((Subject::new(mesh, &options)?.uncovered_share(union, SAMPLES), worst_gap(mesh, union, progress)?))
+    Ok((
+        MeasuredMesh::new(mesh, &options)?.uncovered_fraction(union, SAMPLES),
+        worst_gap(mesh, union, progress)?,
+    ))
 }
 
 /// Only the worst protrusion of [`measure_level`].
 pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<f64> {
-    Subject::new(mesh, &few_samples(progress))?.worst_protrusion(&Union::new(spheres))
+    MeasuredMesh::new(mesh, &few_samples(progress))?.worst_protrusion(&Union::new(spheres))
 }
 
 /// Whether no point of the spheres is farther than `limit` from the mesh and its solid. `true` is a proof.
@@ -198,7 +203,7 @@ pub(crate) fn protrudes_at_most(
     limit: f64,
     progress: &Progress,
 ) -> Result<bool> {
-    Subject::new(mesh, &few_samples(progress))?.protrudes_at_most(&Union::new(spheres), limit)
+    MeasuredMesh::new(mesh, &few_samples(progress))?.protrudes_at_most(&Union::new(spheres), limit)
 }
 
 /// Options for work that makes few inside tests, and so needs only a coarse grid.
@@ -207,14 +212,14 @@ fn few_samples(progress: &Progress) -> MeasureOptions {
 }
 
 /// A mesh, prepared for measuring.
-struct Subject<'a> {
+struct MeasuredMesh<'a> {
     mesh: &'a Mesh,
     inside: InsideGrid<'a>,
     volume: Option<Estimate>,
     options: &'a MeasureOptions,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> MeasuredMesh<'a> {
     fn new(mesh: &'a Mesh, options: &'a MeasureOptions) -> Result<Self> {
         options.check()?;
         options.progress.report("preparing the mesh", 0, 2)?;
@@ -229,7 +234,9 @@ impl<'a> Subject<'a> {
         let volumes = self.sample_volumes(&union, cover.covers_solid == Some(true))?;
         let (surface_uncovered, worst_gap) = match cover.covers_surface {
             true => (Estimate::exact(0.0), 0.0),
-            false => (self.uncovered_share(&union, volumes.samples), worst_gap(self.mesh, &union, progress)?),
+            false => {
+                (self.uncovered_fraction(&union, volumes.samples), worst_gap(self.mesh, &union, progress)?)
+            }
         };
         Ok(LevelMeasures {
             spheres: spheres.len(),

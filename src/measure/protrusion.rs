@@ -1,8 +1,12 @@
-//! The worst protrusion, by branch and bound over cubes.
+//! The worst protrusion, which is the directed Hausdorff distance from the union to the solid, by branch and
+//! bound over an octree of cubes.
+//!
+//! The distance to any one point of the mesh bounds a cube's protrusion from above, and the protrusion at any
+//! point of the union bounds the worst from below. Cubes are split until the two bounds meet.
 
 use rayon::prelude::*;
 
-use super::Subject;
+use super::MeasuredMesh;
 use crate::spheres::Union;
 use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
@@ -17,15 +21,15 @@ pub(crate) fn protrusion_tolerance(mesh: &Mesh, protrusion: f64) -> f64 {
 
 /// A cube that may hold the worst point.
 #[derive(Clone, Copy)]
-struct Cube {
+struct OctreeCell {
     center: Point,
-    /// A point of the mesh near it.
-    anchor: Point,
+    /// The point of the mesh from which its bound is measured.
+    witness: Point,
     /// No point of the union in the cube protrudes farther.
     bound: f64,
 }
 
-impl Subject<'_> {
+impl MeasuredMesh<'_> {
     /// An upper bound on the worst protrusion, within [`protrusion_tolerance`] of it.
     pub(super) fn worst_protrusion(&self, union: &Union<'_>) -> Result<f64> {
         self.bound_protrusion(union, |found| found + protrusion_tolerance(self.mesh, found))
@@ -45,7 +49,7 @@ impl Subject<'_> {
         let rounding = 1e-13 * union.bounds().magnitude();
         let enough = |found: f64| threshold(found).max(found + rounding);
         let ranges: Vec<_> =
-            union.spheres.par_chunks(BATCH).flat_map_iter(|batch| self.ranges(batch)).collect();
+            union.spheres.par_chunks(BATCH).flat_map_iter(|batch| self.sphere_bounds(batch)).collect();
         let mut found = ranges.iter().fold(0.0, |found, range| range.0.max(found));
         let (mut settled, mut open) = (0.0f64, Vec::new());
         for (sphere, (_, bound)) in union.spheres.iter().zip(ranges) {
@@ -55,10 +59,11 @@ impl Subject<'_> {
             return Ok(settled.max(found));
         }
         let union = &Union::new(&open);
-        let (bounds, anchor) = (union.bounds(), self.mesh.triangle(0)[0]);
-        let mut cubes = vec![Cube { center: bounds.center(), anchor, bound: f64::INFINITY }];
+        let (bounds, witness) = (union.bounds(), self.mesh.triangle(0)[0]);
+        let mut cubes = vec![OctreeCell { center: bounds.center(), witness, bound: f64::INFINITY }];
         let mut half = bounds.extents().max() / 2.0;
-        // The bounds are second-order, but at the latest they close when the cubes reach the floor.
+        // The bounds are second-order, and
+        // at the latest they meet when the cubes are as small as the tolerance.
         while !cubes.is_empty() {
             half /= 2.0;
             cubes.sort_by(|a, b| b.bound.total_cmp(&a.bound));
@@ -68,7 +73,7 @@ impl Subject<'_> {
                 let limit = enough(found);
                 let (open, closed) = batch.split_at(batch.partition_point(|cube| cube.bound > limit));
                 settled = closed.iter().fold(settled, |settled, cube| settled.max(cube.bound));
-                let split = |cube: &Cube| self.split(union, cube, half, found, limit);
+                let split = |cube: &OctreeCell| self.split(union, cube, half, found, limit);
                 for (child, reached) in open.par_iter().map(split).collect::<Vec<_>>().into_iter().flatten() {
                     found = found.max(reached);
                     if child.bound > limit {
@@ -83,9 +88,9 @@ impl Subject<'_> {
         Ok(settled.max(found))
     }
 
-    /// For each sphere, a protrusion that it reaches and one that it cannot pass: its radius less its
-    /// centre's depth. The two are equal unless the mesh is concave there.
-    fn ranges(&self, spheres: &[Sphere]) -> Vec<(f64, f64)> {
+    /// For each sphere, the greatest protrusion found so far, and an upper bound on its own: its radius plus its
+    /// centre's signed distance. The sphere reaches that bound unless the mesh is concave there.
+    fn sphere_bounds(&self, spheres: &[Sphere]) -> Vec<(f64, f64)> {
         let (solid, mut found) = (self.mesh.solid(), 0.0f64);
         let range = |&Sphere { center, radius }: &Sphere| {
             let arm = solid.closest_point(self.mesh, &center) - center;
@@ -104,45 +109,50 @@ impl Subject<'_> {
     }
 
     /// The eight cubes of half side `half` in `parent`, each with a protrusion that the union reaches.
-    fn split(&self, union: &Union<'_>, parent: &Cube, half: f64, found: f64, limit: f64) -> [(Cube, f64); 8] {
+    fn split(
+        &self,
+        union: &Union<'_>,
+        parent: &OctreeCell,
+        half: f64,
+        found: f64,
+        limit: f64,
+    ) -> [(OctreeCell, f64); 8] {
         let (solid, radius) = (self.mesh.solid(), half * 3f64.sqrt() * (1.0 + 1e-9));
         let mut near = Vec::new();
-        let reach = Aabb::around([parent.center]).grown(2.0 * half);
+        let reach = Aabb::around([parent.center])
+            .grown(2.0 * half + 4.0 * f64::EPSILON * parent.center.coords.amax());
         // Among many spheres that are smaller than the cube, their bounds gain nothing over its own.
         let mut small = 0;
         let crowded = union.find_overlapping(&reach, |index| {
-            let sphere = union.spheres[index];
-            if sphere.power(&parent.center) <= 4.0 * radius * (sphere.radius + radius) {
-                near.push(sphere);
-                small += usize::from(sphere.radius < radius);
-            }
+            near.push(union.spheres[index]);
+            small += usize::from(union.spheres[index].radius < radius);
             small > 256
         });
-        let mut anchor = parent.anchor;
+        let mut witness = parent.witness;
         std::array::from_fn(|corner| {
             let offset = Vector::from_fn(|axis, _| if corner >> axis & 1 == 1 { half } else { -half });
             let center = parent.center + offset;
-            let bound_from = |anchor: &Point| match crowded {
-                Some(_) => ((center - anchor).norm() + radius, None),
-                None => farthest(&near, &center, radius, anchor),
+            let bound_from = |witness: &Point| match crowded {
+                Some(_) => ((center - witness).norm() + radius, None),
+                None => farthest(&near, &center, radius, witness),
             };
-            let mut cube = Cube { center, anchor, bound: bound_from(&anchor).0.min(parent.bound) };
+            let mut cube = OctreeCell { center, witness, bound: bound_from(&witness).0.min(parent.bound) };
             if cube.bound <= limit {
                 return (cube, 0.0);
             }
-            anchor = solid.closest_point(self.mesh, &center);
-            let (bound, sphere) = bound_from(&anchor);
-            (cube.anchor, cube.bound) = (anchor, cube.bound.min(bound));
+            witness = solid.closest_point(self.mesh, &center);
+            let (bound, sphere) = bound_from(&witness);
+            (cube.witness, cube.bound) = (witness, cube.bound.min(bound));
             if cube.bound > limit && self.inside.contains(&center) {
-                let depth = if solid.is_bounded() { (center - anchor).norm() } else { 0.0 };
+                let depth = if solid.is_bounded() { (center - witness).norm() } else { 0.0 };
                 cube.bound = cube.bound.min(radius - depth).max(0.0);
                 return (cube, 0.0);
             }
             let Some(sphere) = sphere.filter(|_| cube.bound > found) else { return (cube, 0.0) };
             // The point of that sphere nearest to the cube's side that is farthest from the mesh.
-            let target = center + (center - anchor).try_normalize(0.0).unwrap_or_default() * half;
+            let target = center + (center - witness).try_normalize(0.0).unwrap_or_default() * half;
             let point = sphere.center + (target - sphere.center).cap_magnitude(sphere.radius);
-            if (point - anchor).norm() <= found || self.inside.contains(&point) {
+            if (point - witness).norm() <= found || self.inside.contains(&point) {
                 return (cube, 0.0);
             }
             (cube, (solid.closest_point(self.mesh, &point) - point).norm())
@@ -150,17 +160,17 @@ impl Subject<'_> {
     }
 }
 
-/// How far from `anchor` a point of the spheres can be within `radius` of `center`, and whose it is.
+/// How far from `witness` a point of the spheres can be within `radius` of `center`, and whose it is.
 ///
 /// In a sphere the power is at most 0, so for any λ ≥ 0 the squared distance is at most itself less λ
-/// times the power. The λ that best cancels the gradient makes this bound second-order in the radius.
+/// times the power. The Lagrange multiplier λ that best cancels the gradient makes this bound second-order in the radius.
 fn farthest<'a>(
     spheres: &'a [Sphere],
     center: &Point,
     radius: f64,
-    anchor: &Point,
+    witness: &Point,
 ) -> (f64, Option<&'a Sphere>) {
-    let away = center - anchor;
+    let away = center - witness;
     let plain = (away.norm() + radius).powi(2);
     let mut worst = (0.0, None);
     for sphere in spheres {
@@ -170,11 +180,11 @@ fn farthest<'a>(
             continue;
         }
         let lambda = (away.dot(&arm) / arm_squared).max(0.0);
-        let blended = away.norm_squared() - lambda * (arm_squared - sphere.radius.powi(2))
+        let lagrangian = away.norm_squared() - lambda * (arm_squared - sphere.radius.powi(2))
             + 2.0 * radius * (away - arm * lambda).norm()
             + (1.0 - lambda).max(0.0) * radius * radius;
-        let whole = ((sphere.center - anchor).norm() + sphere.radius).powi(2);
-        let bound = plain.min(blended).min(whole);
+        let whole = ((sphere.center - witness).norm() + sphere.radius).powi(2);
+        let bound = plain.min(lagrangian).min(whole);
         if bound > worst.0 {
             worst = (bound, Some(sphere));
         }

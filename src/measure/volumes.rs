@@ -8,7 +8,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::domain::Domain;
-use super::{Sampling, Subject};
+use super::{MeasuredMesh, Sampling};
 use crate::random::{generator, mix, quasi_random};
 use crate::spheres::Union;
 use crate::statistics::{REPLICATES, mean_and_half_width};
@@ -37,7 +37,7 @@ struct Tally {
     solid_only: u64,
 }
 
-impl Subject<'_> {
+impl MeasuredMesh<'_> {
     /// With `covers_solid` proven, nothing is missed.
     pub(super) fn sample_volumes(&self, union: &Union<'_>, covers_solid: bool) -> Result<Volumes> {
         let options = self.options;
@@ -112,7 +112,8 @@ impl Subject<'_> {
         let weight = domain / taken as f64;
         let volume_of = |count: &dyn Fn(&Tally) -> f64| {
             let (mean, half_width) = mean_and_half_width(&tallies.map(|tally| count(&tally) * weight));
-            // Replicates that all agree prove little: a volume of three samples hides one time in twenty.
+            // Replicates that all agree prove little: by the rule of three, a volume that is worth three samples is
+            // missed by all of them one time in twenty.
             (mean, half_width.max(3.0 * weight / REPLICATES as f64))
         };
         let excess = volume_of(&|tally| tally.union_only as f64);

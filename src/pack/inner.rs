@@ -16,8 +16,8 @@ use crate::{Aabb, Level, Mesh, Point, Result, Sphere, SphereTree, Vector};
 /// The spheres placed since the hierarchy over them was built are scanned one by one.
 const BATCH: usize = 128;
 
-/// The steps of each centre away from its nearest obstacles.
-const CLIMB: usize = 32;
+/// Steps of gradient ascent on the clearance, which is the distance to the surface and the placed spheres.
+const ASCENT_STEPS: usize = 32;
 
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     ensure!(mesh.volume().is_some(), "the method `inner` needs a solid, and the mesh is a sheet");
@@ -58,8 +58,10 @@ fn seeds(mesh: &Mesh, count: usize, seed: u64) -> Vec<Sphere> {
     points.into_par_iter().zip(inside).filter_map(clear).collect()
 }
 
+/// Places spheres greedily, each near the seed with the most clearance. The queue is lazy: an entry whose
+/// clearance has shrunk is put back when it comes up.
 fn fill(mesh: &Mesh, seeds: &[Sphere], count: usize, options: &PackOptions) -> Result<Vec<Sphere>> {
-    let by_place = Bvh::new(seeds.len(), |k| Aabb::around([seeds[k].center]));
+    let bvh = Bvh::new(seeds.len(), |k| Aabb::around([seeds[k].center]));
     let mut clearances: Vec<f64> = seeds.iter().map(|seed| seed.radius).collect();
     // Positive floats order as their bits do.
     let mut queue: BinaryHeap<(u64, usize)> =
@@ -67,28 +69,28 @@ fn fill(mesh: &Mesh, seeds: &[Sphere], count: usize, options: &PackOptions) -> R
     let (mut placed, gap) = (Vec::new(), padding(mesh));
     while placed.len() < count && !queue.is_empty() {
         options.progress.report("filling", placed.len(), count)?;
-        let (mut room, mut batch) = (
-            Room { mesh, earlier: Union::new(&placed), latest: Vec::new() },
+        let (mut free, mut batch) = (
+            FreeSpace { mesh, earlier: Union::new(&placed), latest: Vec::new() },
             BATCH.max(placed.len().isqrt()),
         );
         batch = batch.min(count - placed.len());
-        while room.latest.len() < batch
+        while free.latest.len() < batch
             && let Some((bits, seed)) = queue.pop()
         {
             let clearance = clearances[seed];
             if clearance > 4.0 * gap && clearance.to_bits() < bits {
                 queue.push((clearance.to_bits(), seed));
             } else if clearance > 4.0 * gap {
-                let widest = room.climb(seeds[seed].center);
-                let sphere = Sphere::new(widest.center, widest.radius - gap);
-                by_place.for_each_overlapping(&sphere.bounds().grown(clearance), |k| {
+                let largest = free.largest_near(seeds[seed].center);
+                let sphere = Sphere::new(largest.center, largest.radius - gap);
+                bvh.for_each_overlapping(&sphere.bounds().grown(clearance), |k| {
                     clearances[k] = clearances[k].min(sphere.signed_distance(&seeds[k].center));
                 });
                 queue.push((bits, seed));
-                room.latest.push(sphere);
+                free.latest.push(sphere);
             }
         }
-        let latest = room.latest;
+        let latest = free.latest;
         placed.extend(latest);
     }
     placed.sort_by(|a, b| b.radius.total_cmp(&a.radius));
@@ -96,14 +98,14 @@ fn fill(mesh: &Mesh, seeds: &[Sphere], count: usize, options: &PackOptions) -> R
 }
 
 /// The part of the solid that is still free.
-struct Room<'a> {
+struct FreeSpace<'a> {
     mesh: &'a Mesh,
     earlier: Union<'a>,
     latest: Vec<Sphere>,
 }
 
-impl Room<'_> {
-    /// The distance to the nearest obstacle, and the direction away from it.
+impl FreeSpace<'_> {
+    /// The clearance at `point`, and its gradient.
     fn clearance(&self, point: &Point) -> (f64, Vector) {
         let mut nearest = Sphere::new(self.mesh.solid().closest_point(self.mesh, point), 0.0);
         let earlier = self.earlier.nearest(point).map(|(k, _)| &self.earlier.spheres[k]);
@@ -116,11 +118,12 @@ impl Room<'_> {
         (least, (point - nearest.center).try_normalize(0.0).unwrap_or_default())
     }
 
-    /// The widest free sphere on a walk from `point`. No step is as long as the clearance, so only a
+    /// The largest empty sphere on a gradient ascent from `point`.
+    /// No step is as long as the clearance, so only a
     /// gap in a soup lets one leave the solid.
-    fn climb(&self, mut point: Point) -> Sphere {
+    fn largest_near(&self, mut point: Point) -> Sphere {
         let (mut best, mut stride) = (Sphere::new(point, 0.0), 0.4);
-        for _ in 0..CLIMB {
+        for _ in 0..ASCENT_STEPS {
             let (clearance, away) = self.clearance(&point);
             if clearance > best.radius && (self.mesh.solid().is_bounded() || self.mesh.contains(&point)) {
                 best = Sphere::new(point, clearance);
@@ -133,7 +136,7 @@ impl Room<'_> {
 }
 
 /// Each level keeps the spheres above it, as their own children, and adds the next largest. A new
-/// sphere's parent is the nearest that has room.
+/// sphere's parent is the nearest with fewer than `branch` children.
 fn levels(spheres: &[Sphere], branch: usize, depth: usize) -> Vec<Level> {
     let mut levels = vec![Level { spheres: spheres[..1].to_vec(), parents: Vec::new() }];
     for _ in 0..depth {
@@ -141,12 +144,12 @@ fn levels(spheres: &[Sphere], branch: usize, depth: usize) -> Vec<Level> {
         let spheres = spheres[..spheres.len().min(above.len() * branch)].to_vec();
         let (mut parents, mut sizes): (Vec<u32>, _) =
             ((0..above.len() as u32).collect(), vec![1; above.len()]);
-        let by_place = Bvh::new(above.len(), |k| Aabb::around([above[k].center]));
+        let bvh = Bvh::new(above.len(), |k| Aabb::around([above[k].center]));
         for Sphere { center, .. } in &spheres[above.len()..] {
             let cost = |k: usize| {
                 if sizes[k] < branch { (above[k].center - center).norm_squared() } else { f64::INFINITY }
             };
-            let parent = by_place.nearest(center, f64::INFINITY, cost).map_or(0, |(k, _)| k);
+            let parent = bvh.nearest(center, f64::INFINITY, cost).map_or(0, |(k, _)| k);
             sizes[parent] += 1;
             parents.push(parent as u32);
         }

@@ -10,7 +10,7 @@ pub(super) fn target(mesh: &Mesh, limit: f64) -> f64 {
     (limit - 1.01 * protrusion_tolerance(mesh, limit)).max(limit / 2.0)
 }
 
-/// Refuses a search that would `need` too many spheres, or that has stopped making headway.
+/// Refuses a search that would `need` too many spheres, or that has stopped making progress.
 pub(super) fn check_count(limit: f64, need: f64, is_advancing: bool) -> Result<()> {
     ensure!(
         is_advancing && need <= MAX_FITTED as f64,

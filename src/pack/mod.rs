@@ -14,12 +14,12 @@ mod verify;
 
 pub use method::{Method, Packer};
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
-pub(crate) use tight::{Obstacle, cost_curve};
+pub(crate) use tight::{KeepOut, cost_curve};
 pub use verify::verify;
 
 use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
-/// What packers add to a radius, as a share of the mesh's diagonal. It is well above
+/// What packers add to a radius, as a fraction of the mesh's diagonal. It is well above
 /// `CLIP_DRIFT`, so that the proof of cover seldom needs exact arithmetic.
 const RADIUS_PADDING: f64 = 2e-11;
 
@@ -35,12 +35,13 @@ const TREE_PADDING: f64 = 2e-7;
 ///
 /// The spheres of [`Method::Cluster`] and [`Method::Octree`] cover by construction. Those of the other
 /// methods are proven, as by [`verify`], before they are returned.
+#[doc(alias = "sphere tree construction", alias = "sphere decomposition")]
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     pack_among(mesh, &[], options)
 }
 
-/// [`pack`], where [`Method::Tight`] with a count also keeps out of `obstacles` as far as that pays.
-pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOptions) -> Result<SphereTree> {
+/// [`pack`], where [`Method::Tight`] with a count adds a penalty for entering `keep_outs`.
+pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
     options.check()?;
     let mut bare = options.clone();
     if let Budget::MaxProtrusion(limit) = &mut bare.budget {
@@ -48,7 +49,7 @@ pub(crate) fn pack_among(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOpti
         *limit -= options.margin.max(0.0);
     }
     let tree = match (options.method, bare.budget) {
-        (Method::Tight, _) => tight::pack(mesh, obstacles, &bare),
+        (Method::Tight, _) => tight::pack(mesh, keep_outs, &bare),
         (_, Budget::MaxProtrusion(limit)) => limit::search(mesh, limit, &bare),
         (Method::Medial, _) => medial::pack(mesh, &bare),
         (Method::Cluster, _) => cluster::pack(mesh, &bare),
@@ -88,7 +89,7 @@ fn grown(tree: SphereTree, amount: f64, round: fn(f64) -> f64) -> Result<SphereT
     SphereTree::new(levels)
 }
 
-/// What to add to a radius, for the rounding of cut corners and so that the proof is quick.
+/// What to add to a radius, for the rounding of clipped corners and so that floating point settles the proof.
 fn padding(mesh: &Mesh) -> f64 {
     let bounds = mesh.bounds();
     RADIUS_PADDING * bounds.diagonal() + 256.0 * f64::EPSILON * bounds.magnitude() + 1e-100

@@ -9,7 +9,7 @@ use crate::{Aabb, Level, Mesh, Result, Sphere, SphereTree, Vector};
 
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     let (bounds, slack) = (mesh.bounds(), padding(mesh));
-    let grid = Grid { mesh, slack, padding: 4.0 * slack + TREE_PADDING * bounds.diagonal() };
+    let grid = Voxelizer { mesh, slack, padding: 4.0 * slack + TREE_PADDING * bounds.diagonal() };
     mesh.bvh();
     mesh.solid();
     let (branch, depth) = match options.budget {
@@ -45,14 +45,14 @@ fn divisions(sides: Vector, limit: usize) -> [usize; 3] {
     }
 }
 
-struct Grid<'a> {
+struct Voxelizer<'a> {
     mesh: &'a Mesh,
     /// More than the rounding of a cell's sides, and of clipping by them.
     slack: f64,
     padding: f64,
 }
 
-impl Grid<'_> {
+impl Voxelizer<'_> {
     fn spheres(&self, cells: &[Aabb]) -> Vec<Sphere> {
         cells.iter().map(|cell| Sphere::new(cell.center(), cell.diagonal() / 2.0 + self.padding)).collect()
     }
@@ -104,9 +104,9 @@ impl Grid<'_> {
             piece.clear();
             piece.extend(solid.triangle(self.mesh, index));
             for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-                let wall = if side > 0.0 { reach.max[axis] } else { reach.min[axis] };
+                let plane = if side > 0.0 { reach.max[axis] } else { reach.min[axis] };
                 spare.clear();
-                polygon::clip(&piece, |corner| side * (corner[axis] - wall), &mut spare);
+                polygon::clip(&piece, |corner| side * (corner[axis] - plane), &mut spare);
                 std::mem::swap(&mut piece, &mut spare);
             }
             !piece.is_empty()

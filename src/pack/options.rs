@@ -37,6 +37,7 @@ pub enum Budget {
         branch: usize,
     },
     /// One level of few spheres, none farther than this from the mesh, the margin included.
+    #[doc(alias = "Hausdorff distance")]
     MaxProtrusion(f64),
 }
 
@@ -77,7 +78,7 @@ pub struct PackOptions {
     pub margin: f64,
     /// From 1 to [`MAX_EFFORT`]; 4 by default. For [`Method::Tight`] each step about doubles the time.
     pub effort: u8,
-    /// The seed, for methods that use chance.
+    /// The seed, for the randomised methods.
     pub seed: u64,
     /// Watches the work.
     #[serde(skip)]

@@ -1,14 +1,16 @@
+//! A list of convex polygons in one buffer.
+
 use crate::Point;
 
 /// A part of a surface, as convex polygons.
 #[derive(Clone, Default)]
-pub(super) struct Pieces {
+pub(super) struct PolygonList {
     pub corners: Vec<Point>,
     /// The number of corners of each.
     pub sizes: Vec<u16>,
 }
 
-impl Pieces {
+impl PolygonList {
     pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
         let mut rest = &self.corners[..];
         self.sizes.iter().filter_map(move |&size| rest.split_off(..usize::from(size)))

@@ -1,3 +1,5 @@
+//! Checks a tree against the promises of the options that it was packed with.
+
 use super::{Budget, PackOptions, grown, padding};
 use crate::error::ensure;
 use crate::measure::protrudes_at_most;
@@ -76,7 +78,7 @@ fn verify_inner(mesh: &Mesh, spheres: &[Sphere]) -> Result<()> {
         ensure!(is_clear && mesh.contains(center), "sphere {index} is not inside the solid");
         let overlaps = |other: usize| other != index && spheres[other].signed_distance(center) < radius + gap;
         ensure!(
-            union.find_overlapping(&sphere.bounds(), overlaps).is_none(),
+            union.find_overlapping(&sphere.bounds().grown(gap), overlaps).is_none(),
             "sphere {index} overlaps another"
         );
     }

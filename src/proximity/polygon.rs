@@ -8,6 +8,7 @@ use crate::geometry::predicates::orient2d;
 
 /// Whether `point` is on the polygon's outline, or the outline winds around it. The polygon may be
 /// concave, cross itself, and run either way. It is exact, and fails only for a number that is not finite.
+#[doc(alias = "point in polygon")]
 pub fn polygon_contains(corners: &[Point2<f64>], point: &Point2<f64>) -> Result<bool> {
     let is_finite = |p: &Point2<f64>| p.x.is_finite() && p.y.is_finite();
     ensure!(corners.iter().chain([point]).all(is_finite), "a coordinate is not a finite number");

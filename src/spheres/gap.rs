@@ -1,4 +1,5 @@
-//! The worst gap: the least growth of all radii that makes spheres cover the surface.
+//! The worst gap: the least growth of all radii that makes spheres cover the surface. It is the directed
+//! Hausdorff distance from the surface to the union, found for each triangle by bisection on the growth.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,7 +10,7 @@ use super::cover::{CHUNK, CLIP_DRIFT, TriangleProver};
 use crate::geometry::triangle;
 use crate::{Aabb, Mesh, Point, Progress, Result};
 
-/// The worst gap is at most this share too large.
+/// The worst gap is at most this fraction too large.
 const GAP_PRECISION: f64 = 1e-4;
 
 /// An upper bound on the greatest distance from the surface to a union that does not cover it.

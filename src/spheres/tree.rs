@@ -1,3 +1,5 @@
+//! The sphere tree: levels of spheres, linked by their parents.
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
@@ -23,6 +25,7 @@ pub struct Level {
 /// In a covering tree, every surface point has a chain of spheres around it from the first level
 /// to the last. A parent covers its children's part of the object, not the children themselves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(alias = "bounding sphere hierarchy")]
 #[serde(try_from = "Vec<Level>", into = "Vec<Level>")]
 pub struct SphereTree {
     levels: Vec<Level>,

@@ -7,7 +7,7 @@ use super::cover::{CHUNK, TriangleProver};
 use crate::geometry::{polygon, triangle};
 use crate::{Mesh, Point, Sphere};
 
-/// The outline is followed to this share of the mesh's diagonal.
+/// The outline is followed to this fraction of the mesh's diagonal.
 const RESOLUTION: f64 = 1.0 / 400.0;
 
 /// The part of the surface outside all spheres, as triangles that face the way their faces do.

@@ -1,3 +1,5 @@
+//! Point and box queries on a union of spheres.
+
 use crate::bvh::Bvh;
 use crate::{Aabb, Point, Sphere};
 
@@ -9,11 +11,7 @@ pub(crate) struct Union<'a> {
 
 impl<'a> Union<'a> {
     pub fn new(spheres: &'a [Sphere]) -> Self {
-        let bvh = Bvh::new(spheres.len(), |index| {
-            let bounds = spheres[index].bounds();
-            bounds.grown(2.0 * f64::EPSILON * bounds.magnitude())
-        });
-        Self { spheres, bvh }
+        Self { spheres, bvh: Bvh::over_spheres(spheres) }
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -67,9 +67,11 @@ fn gap_and_protrusion_bound_dense_samples_closely() {
         let level = measure_level(&mesh, &spheres, &MeasureOptions::default()).unwrap();
         let gap = points_on(&mesh, 48).iter().map(|point| gap_at(&spheres, point)).fold(0.0, f64::max);
         assert!(gap <= level.worst_gap && level.worst_gap <= gap + 0.01, "{gap} {}", level.worst_gap);
-        let covers = |share: f64| {
-            let grown: Vec<Sphere> =
-                spheres.iter().map(|s| Sphere::new(s.center, s.radius + share * level.worst_gap)).collect();
+        let covers = |fraction: f64| {
+            let grown: Vec<Sphere> = spheres
+                .iter()
+                .map(|s| Sphere::new(s.center, s.radius + fraction * level.worst_gap))
+                .collect();
             prove_cover(&mesh, &grown).unwrap().covers_surface
         };
         assert!(covers(1.0) && !covers(0.9998));

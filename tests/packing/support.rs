@@ -37,7 +37,7 @@ pub fn joined(parts: &[Mesh]) -> Mesh {
     Mesh::new(vertices, faces).unwrap()
 }
 
-/// Every face with vertices of its own, each moved towards the face's middle by the share `crack`.
+/// Every face with vertices of its own, each moved towards the face's middle by the fraction `crack`.
 pub fn loose(mesh: &Mesh, crack: f64) -> Mesh {
     let corners = (0..mesh.faces().len()).map(|face| mesh.triangle(face)).flat_map(|[a, b, c]| {
         [a, b, c].map(|corner| corner + ((a.coords + b.coords + c.coords) / 3.0 - corner.coords) * crack)
@@ -127,9 +127,9 @@ pub fn awkward_meshes() -> Vec<(&'static str, Mesh)> {
 }
 
 #[track_caller]
-pub fn assert_close(value: f64, expected: f64, share: f64) {
+pub fn assert_close(value: f64, expected: f64, fraction: f64) {
     assert!(
-        (value - expected).abs() <= share * expected.abs(),
-        "{value} is not within {share} of {expected}"
+        (value - expected).abs() <= fraction * expected.abs(),
+        "{value} is not within {fraction} of {expected}"
     );
 }

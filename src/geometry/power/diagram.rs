@@ -1,17 +1,19 @@
-use super::{PowerVertex, Triangulation};
+//! The power diagram, as the dual of the regular triangulation.
+
+use super::{PowerVertex, RegularTriangulation};
 use crate::{Aabb, Point, Sphere, Vector};
 
 /// A power diagram with its vertices in floating point. It guides searches, and proves nothing.
-pub(crate) struct Diagram {
-    pub triangulation: Triangulation,
+pub(crate) struct PowerDiagram {
+    pub triangulation: RegularTriangulation,
     /// One for each tetrahedron. That of a nearly flat one may be far off, or not finite.
     pub vertices: Vec<Point>,
 }
 
-impl Diagram {
-    /// The cells are true within `region`.
+impl PowerDiagram {
+    /// The cells are correct within `region`. Far outside it, the four bounding points cut them off.
     pub fn new(spheres: &[Sphere], region: &Aabb) -> Self {
-        let triangulation = Triangulation::new(spheres, region);
+        let triangulation = RegularTriangulation::new(spheres, region);
         let vertices = triangulation.tetrahedra.iter().map(|tetrahedron| {
             let corners = triangulation.corners(tetrahedron);
             let PowerVertex { offset, denominator } = PowerVertex::<f64>::of(&corners);

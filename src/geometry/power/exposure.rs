@@ -9,29 +9,29 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_8, SQRT_2};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x4};
 
-use super::Diagram;
+use super::PowerDiagram;
 use super::triangulation::FACES;
 use crate::{Point, Sphere, Vector};
 
-/// The part of a sphere that no other covers.
+/// The exposed part of a sphere's surface, which lies in no other sphere.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Exposure {
+pub(crate) struct ExposedSurface {
     /// Its area: the derivative of the union's volume by the radius.
     pub area: f64,
     /// Its vector area: the derivative by the centre.
     pub vector_area: Vector,
 }
 
-impl Diagram {
+impl PowerDiagram {
     /// The union's volume, and each sphere's exposure.
-    pub fn exposure(&self) -> (f64, Vec<Exposure>) {
+    pub fn exposure(&self) -> (f64, Vec<ExposedSurface>) {
         dispatch!(crate::simd::level(), simd => self.exposure_with(simd))
     }
 
     #[inline(always)]
-    fn exposure_with<S: Simd>(&self, simd: S) -> (f64, Vec<Exposure>) {
+    fn exposure_with<S: Simd>(&self, simd: S) -> (f64, Vec<ExposedSurface>) {
         let (spheres, count) = (&self.triangulation.spheres, self.spheres().len());
-        let (mut flat_cones, mut exposures) = (0.0, vec![Exposure::default(); spheres.len()]);
+        let (mut flat_cones, mut exposures) = (0.0, vec![ExposedSurface::default(); spheres.len()]);
         for (index, tetrahedron) in self.triangulation.tetrahedra.iter().enumerate() {
             for (face, neighbor) in FACES.into_iter().zip(tetrahedron.neighbors) {
                 let corners = face.map(|k| tetrahedron.corners[k] as usize);
@@ -63,7 +63,7 @@ impl Diagram {
 }
 
 /// What an edge adds for each of its three faces, one in each lane.
-struct Terms {
+struct EdgeTerms {
     /// The exposed solid angle of the sphere on either side.
     solid_angles: [[f64; 4]; 2],
     /// The face's area within the spheres, over the distance between their centres, and times it.
@@ -73,7 +73,11 @@ struct Terms {
 
 /// The terms of the edge between the cells of three spheres, which runs along their triangle's normal.
 #[inline(always)]
-fn edge_terms<S: Simd>(simd: S, [first, second, third]: [&Sphere; 3], ends: [&Point; 2]) -> Option<Terms> {
+fn edge_terms<S: Simd>(
+    simd: S,
+    [first, second, third]: [&Sphere; 3],
+    ends: [&Point; 2],
+) -> Option<EdgeTerms> {
     let (a, b) = (second.center - first.center, third.center - first.center);
     let (normal, weight) = (a.cross(&b), first.radius * first.radius);
     let inverse = 1.0 / normal.norm();
@@ -122,7 +126,7 @@ fn edge_terms<S: Simd>(simd: S, [first, second, third]: [&Sphere; 3], ends: [&Po
             solid_angles[side] += (depth / (radii[side] + 1e-200)).min(1.0).max(-1.0) * turn - tilt;
         }
     }
-    Some(Terms {
+    Some(EdgeTerms {
         solid_angles: [solid_angles[0].to_array(), solid_angles[1].to_array()],
         area_by_length: (area * per_length).to_array(),
         cones: (area * length).to_array(),
@@ -168,7 +172,7 @@ mod tests {
     #[test]
     fn the_volume_equals_a_count_of_points_and_the_gradient_its_differences() {
         let mut rng = generator(8, 0);
-        let volume = |spheres: &[Sphere]| Diagram::new(spheres, &Aabb::EMPTY).exposure().0;
+        let volume = |spheres: &[Sphere]| PowerDiagram::new(spheres, &Aabb::EMPTY).exposure().0;
         for count in [1, 2, 3, 9, 40] {
             let sphere = |_| Sphere::new(rng.random::<[f64; 3]>().into(), rng.random_range(0.1..0.5));
             let spheres: Vec<Sphere> = (0..count).map(sphere).collect();
@@ -176,7 +180,8 @@ mod tests {
             let hits = points.filter(|point| spheres.iter().any(|sphere| sphere.contains(point))).count();
             assert!((volume(&spheres) - 8e-5 * hits as f64).abs() < 5e-3, "{count}");
 
-            for (index, exposure) in Diagram::new(&spheres, &Aabb::EMPTY).exposure().1.iter().enumerate() {
+            for (index, exposure) in PowerDiagram::new(&spheres, &Aabb::EMPTY).exposure().1.iter().enumerate()
+            {
                 let way = Vector::new(0.3, -0.5, 0.8);
                 let [before, after] = [-1e-4, 1e-4].map(|step| {
                     let mut moved = spheres.clone();

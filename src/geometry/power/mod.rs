@@ -7,7 +7,7 @@ mod exposure;
 mod predicates;
 mod triangulation;
 
-pub(crate) use diagram::Diagram;
-pub(crate) use exposure::Exposure;
+pub(crate) use diagram::PowerDiagram;
+pub(crate) use exposure::ExposedSurface;
 pub(crate) use predicates::PowerVertex;
-pub(crate) use triangulation::{Tetrahedron, Triangulation};
+pub(crate) use triangulation::{RegularTriangulation, Tetrahedron};

@@ -1,3 +1,5 @@
+//! The vertex of a power diagram, and the power test: the in-sphere test for weighted points.
+
 use std::array::from_fn;
 
 use crate::Sphere;
@@ -33,11 +35,12 @@ fn lift<N: Number>(arm: &[N; 3], sphere: &Sphere, base: &Sphere) -> N {
     dot(arm, arm) + N::from(base.radius).squared() - N::from(sphere.radius).squared()
 }
 
-/// Whether `newcomer` has strictly less power than four positively oriented spheres at their vertex.
+/// The power test: whether `inserted` has strictly less power than four positively oriented spheres at their
+/// vertex, so that inserting it destroys their tetrahedron.
 #[inline]
-pub(super) fn takes_vertex(spheres: [&Sphere; 4], newcomer: &Sphere) -> bool {
-    let weight = newcomer.radius * newcomer.radius;
-    let [a, b, c, d] = spheres.map(|sphere| sphere.center - newcomer.center);
+pub(super) fn is_in_conflict(spheres: [&Sphere; 4], inserted: &Sphere) -> bool {
+    let weight = inserted.radius * inserted.radius;
+    let [a, b, c, d] = spheres.map(|sphere| sphere.center - inserted.center);
     let squares = [a, b, c, d].map(|arm| arm.norm_squared());
     let heights: [f64; 4] = from_fn(|k| squares[k] + weight - spheres[k].radius * spheres[k].radius);
     let (ab, cd) = (a.cross(&b), c.cross(&d));
@@ -50,14 +53,14 @@ pub(super) fn takes_vertex(spheres: [&Sphere; 4], newcomer: &Sphere) -> bool {
     if determinant.abs() > 10.0 * f64::EPSILON * permanent + 1e-190 {
         determinant > 0.0
     } else {
-        takes_vertex_exactly(spheres, newcomer)
+        is_in_conflict_exactly(spheres, inserted)
     }
 }
 
 #[cold]
-pub(super) fn takes_vertex_exactly(spheres: [&Sphere; 4], newcomer: &Sphere) -> bool {
+pub(super) fn is_in_conflict_exactly(spheres: [&Sphere; 4], inserted: &Sphere) -> bool {
     let vertex = PowerVertex::<Exact>::of(&spheres.map(|sphere| *sphere));
-    let arm = difference(&newcomer.center, &spheres[0].center);
-    let height: Exact = lift(&arm, newcomer, spheres[0]);
+    let arm = difference(&inserted.center, &spheres[0].center);
+    let height: Exact = lift(&arm, inserted, spheres[0]);
     (dot(&arm, &vertex.offset) * Exact::from(2.0) - height * vertex.denominator).sign() > 0
 }

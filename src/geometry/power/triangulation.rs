@@ -3,7 +3,7 @@
 //! Built by Bowyer-Watson insertion with exact predicates. A tie is no conflict, which keeps every
 //! tetrahedron's volume positive on degenerate input.
 
-use super::predicates::takes_vertex;
+use super::predicates::is_in_conflict;
 use crate::geometry::morton;
 use crate::geometry::predicates::orient3d;
 use crate::random::mix;
@@ -16,20 +16,20 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tetrahedron {
-    /// Indices into [`Triangulation::spheres`], positively oriented.
+    /// Indices into [`RegularTriangulation::spheres`], positively oriented.
     pub corners: [u32; 4],
     /// The tetrahedron opposite each corner; `u32::MAX` beyond the four outer points.
     pub neighbors: [u32; 4],
 }
 
-pub(crate) struct Triangulation {
+pub(crate) struct RegularTriangulation {
     /// The given spheres, then four distant points around them all, which bound every cell.
     /// A sphere whose cell is empty is in no tetrahedron.
     pub spheres: Vec<Sphere>,
     pub tetrahedra: Vec<Tetrahedron>,
 }
 
-impl Triangulation {
+impl RegularTriangulation {
     /// The four outer points lie well outside `region` and the spheres.
     pub fn new(spheres: &[Sphere], region: &Aabb) -> Self {
         let bounds = spheres.iter().fold(*region, |bounds, sphere| bounds.merged(&sphere.bounds()));
@@ -38,14 +38,15 @@ impl Triangulation {
             .map(|direction| Sphere::new(bounds.center() + Vector::from(direction) * reach, 0.0));
         let first =
             Tetrahedron { corners: [0, 1, 2, 3].map(|k| spheres.len() as u32 + k), neighbors: [NONE; 4] };
-        let mut builder = Builder {
+        let mut builder = BowyerWatson {
             spheres: [spheres, &outer].concat(),
             tetrahedra: vec![first],
             visits: vec![0],
             edges_from: vec![NONE; spheres.len() + 4],
-            ..Builder::default()
+            ..BowyerWatson::default()
         };
-        // Random rounds of growing size, each along a space-filling curve (Amenta, Choi and Rote 2003).
+        // A biased randomised insertion order: rounds of growing size, each along a space-filling curve
+        // (Amenta, Choi and Rote 2003).
         let encode = morton::encoder(&bounds);
         let mut order: Vec<(u32, u64, u32)> = (spheres.iter().zip(0u32..))
             .map(|(sphere, i)| (32 - mix(i.into()).leading_zeros() / 3, encode(&sphere.center), i))
@@ -93,16 +94,17 @@ impl Triangulation {
     }
 }
 
-/// A directed edge on the rim of a cavity, in a list by its first corner.
+/// A directed edge on the boundary of a cavity, in a list by its first corner.
 #[derive(Clone, Copy)]
-struct RimEdge {
+struct BoundaryEdge {
     to: u32,
     tetrahedron: u32,
     next: u32,
 }
 
+/// An insertion removes the tetrahedra in conflict with the new sphere, the cavity, and fills it with a cone.
 #[derive(Default)]
-struct Builder {
+struct BowyerWatson {
     spheres: Vec<Sphere>,
     tetrahedra: Vec<Tetrahedron>,
     /// For each tetrahedron, twice the last insertion that tested it, plus 1 if it was in conflict.
@@ -112,14 +114,15 @@ struct Builder {
     free: Vec<u32>,
     cavity: Vec<u32>,
     /// The cavity's faces: three corners, the tetrahedron outside, and that one's side.
-    rim: Vec<([u32; 3], u32, usize)>,
+    boundary: Vec<([u32; 3], u32, usize)>,
     created: Vec<u32>,
-    edges: Vec<RimEdge>,
+    edges: Vec<BoundaryEdge>,
     edges_from: Vec<u32>,
 }
 
-impl Builder {
-    /// Walks towards the centre. Varying the first face tried breaks the cycles that ties allow.
+impl BowyerWatson {
+    /// Point location by a stochastic visibility walk. Varying the first face tried breaks the cycles that
+    /// ties allow.
     fn locate(&self, sphere: &Sphere) -> u32 {
         let (mut current, mut previous, mut steps) = (self.newest, NONE, 0);
         'walk: loop {
@@ -145,7 +148,7 @@ impl Builder {
         let visit = &mut self.visits[tetrahedron as usize];
         if *visit >> 1 != self.insertion {
             let corners = self.tetrahedra[tetrahedron as usize].corners.map(|k| &self.spheres[k as usize]);
-            *visit = self.insertion << 1 | u32::from(takes_vertex(corners, sphere));
+            *visit = self.insertion << 1 | u32::from(is_in_conflict(corners, sphere));
             if *visit & 1 == 1 {
                 self.cavity.push(tetrahedron);
             }
@@ -157,7 +160,7 @@ impl Builder {
         let sphere = self.spheres[index as usize];
         self.insertion += 1;
         self.cavity.clear();
-        self.rim.clear();
+        self.boundary.clear();
         self.conflicts(self.locate(&sphere), &sphere);
         let mut next = 0;
         while let Some(&inside) = self.cavity.get(next) {
@@ -167,7 +170,7 @@ impl Builder {
                 if outside == NONE || !self.conflicts(outside, &sphere) {
                     let beyond = self.tetrahedra.get(outside as usize);
                     let side = beyond.and_then(|t| t.neighbors.iter().position(|&n| n == inside));
-                    self.rim.push((face.map(|k| corners[k]), outside, side.unwrap_or(0)));
+                    self.boundary.push((face.map(|k| corners[k]), outside, side.unwrap_or(0)));
                 }
             }
         }
@@ -175,11 +178,11 @@ impl Builder {
         self.fill_cavity(index);
     }
 
-    /// Joins `apex` to each face of the rim, and the new tetrahedra to each other by their edges.
+    /// Joins `apex` to each face of the boundary, and the new tetrahedra to each other by their edges.
     fn fill_cavity(&mut self, apex: u32) {
         self.edges.clear();
         self.created.clear();
-        for &([a, b, c], outside, side) in &self.rim {
+        for &([a, b, c], outside, side) in &self.boundary {
             let new = Tetrahedron { corners: [a, b, c, apex], neighbors: [NONE, NONE, NONE, outside] };
             let slot = self.free.pop().unwrap_or_else(|| {
                 self.tetrahedra.push(new);
@@ -192,7 +195,7 @@ impl Builder {
             }
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 let next = std::mem::replace(&mut self.edges_from[from as usize], self.edges.len() as u32);
-                self.edges.push(RimEdge { to, tetrahedron: slot, next });
+                self.edges.push(BoundaryEdge { to, tetrahedron: slot, next });
             }
             self.created.push(slot);
             self.newest = slot;
@@ -207,13 +210,13 @@ impl Builder {
                 neighbors[side] = edge.tetrahedron;
             }
         }
-        for corner in self.rim.iter().flat_map(|face| face.0) {
+        for corner in self.boundary.iter().flat_map(|face| face.0) {
             self.edges_from[corner as usize] = NONE;
         }
     }
 
     /// Fills the unused slots with the last tetrahedra.
-    fn finish(mut self) -> Triangulation {
+    fn finish(mut self) -> RegularTriangulation {
         self.free.sort_unstable();
         for &slot in self.free.iter().rev() {
             self.tetrahedra.swap_remove(slot as usize);
@@ -227,7 +230,7 @@ impl Builder {
                 }
             }
         }
-        Triangulation { spheres: self.spheres, tetrahedra: self.tetrahedra }
+        RegularTriangulation { spheres: self.spheres, tetrahedra: self.tetrahedra }
     }
 }
 
@@ -235,24 +238,24 @@ impl Builder {
 mod tests {
     use rand::RngExt;
 
-    use super::super::predicates::takes_vertex_exactly;
+    use super::super::predicates::is_in_conflict_exactly;
     use super::*;
     use crate::random::generator;
 
     #[test]
-    fn no_sphere_takes_any_vertex_and_neighbours_agree() {
+    fn no_sphere_conflicts_with_any_tetrahedron_and_neighbours_agree() {
         let mut rng = generator(5, 0);
         for case in 0..24 {
             let steps = [3, 4, 1000][case % 3];
             let spheres: Vec<Sphere> = (0..1 + 2 * case)
                 .map(|_| [steps, steps, 1 + case % 4, steps].map(|n| rng.random_range(0..n) as f64).into())
                 .collect();
-            let result = Triangulation::new(&spheres, &Aabb::EMPTY);
+            let result = RegularTriangulation::new(&spheres, &Aabb::EMPTY);
             for (tetrahedron, index) in result.tetrahedra.iter().zip(0..) {
                 let corners = result.corners(tetrahedron);
                 let [a, b, c, d] = corners.map(|sphere| sphere.center);
                 assert_eq!(orient3d(&a, &b, &c, &d), 1);
-                assert!(spheres.iter().all(|sphere| !takes_vertex_exactly(corners.each_ref(), sphere)));
+                assert!(spheres.iter().all(|sphere| !is_in_conflict_exactly(corners.each_ref(), sphere)));
                 for side in (0..4).filter(|&side| tetrahedron.neighbors[side] != NONE) {
                     let other = result.tetrahedra[tetrahedron.neighbors[side] as usize];
                     assert!(other.neighbors.contains(&index));

@@ -8,7 +8,7 @@ mod patch;
 
 use rayon::prelude::*;
 
-use self::patch::Patch;
+use self::patch::SurfaceCluster;
 use super::{Budget, PackOptions, padding};
 use crate::{Aabb, Level, Mesh, Result, SphereTree};
 
@@ -21,7 +21,7 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
         Budget::Tree { branch, depth } => levels(mesh, branch, depth, options)?,
         budget => {
             let patches =
-                divide(Patch::whole(mesh), budget.count(), cut_size(mesh, budget.count()), options)?;
+                divide(SurfaceCluster::whole(mesh), budget.count(), cut_size(mesh, budget.count()), options)?;
             vec![Level { spheres: patches.iter().map(|patch| patch.sphere).collect(), parents: Vec::new() }]
         }
     };
@@ -33,12 +33,12 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
 fn levels(mesh: &Mesh, branch: usize, depth: usize, options: &PackOptions) -> Result<Vec<Level>> {
     let leaves = branch.saturating_pow(depth as u32).min(FINEST_CUT.max(mesh.faces().len()));
     let (cut_size, quiet) = (cut_size(mesh, leaves), PackOptions::default());
-    let mut patches = vec![Patch::whole(mesh)];
+    let mut patches = vec![SurfaceCluster::whole(mesh)];
     let mut levels = vec![Level { spheres: vec![patches[0].sphere], parents: Vec::new() }];
     for done in 0..depth {
         options.progress.report("clustering", done, depth)?;
         let divided = patches.into_par_iter().map(|patch| divide(patch, branch, cut_size, &quiet));
-        let families: Vec<Vec<Patch>> = divided.collect::<Result<_>>()?;
+        let families: Vec<Vec<SurfaceCluster>> = divided.collect::<Result<_>>()?;
         let parents = families
             .iter()
             .zip(0..)
@@ -50,7 +50,7 @@ fn levels(mesh: &Mesh, branch: usize, depth: usize, options: &PackOptions) -> Re
     Ok(levels)
 }
 
-/// Pieces no longer than this are never cut: there are enough of them for `count` spheres.
+/// PolygonList no longer than this are never cut: there are enough of them for `count` spheres.
 fn cut_size(mesh: &Mesh, count: usize) -> f64 {
     let bounds = mesh.bounds();
     let longest = mesh.triangles().map(|corners| Aabb::around(corners).diagonal()).fold(0.0, f64::max);
@@ -59,7 +59,12 @@ fn cut_size(mesh: &Mesh, count: usize) -> f64 {
 }
 
 /// Halves the patches with the largest spheres until there are `count`, or none can be halved.
-fn divide(whole: Patch, count: usize, cut_size: f64, options: &PackOptions) -> Result<Vec<Patch>> {
+fn divide(
+    whole: SurfaceCluster,
+    count: usize,
+    cut_size: f64,
+    options: &PackOptions,
+) -> Result<Vec<SurfaceCluster>> {
     let (mut open, mut done) = (vec![whole], Vec::new());
     while !open.is_empty() && open.len() + done.len() < count {
         options.progress.report(

@@ -1,19 +1,19 @@
 //! A part of the surface, as convex pieces of its triangles.
 
 use crate::geometry::polygon;
-use crate::pack::pieces::Pieces;
+use crate::pack::pieces::PolygonList;
 use crate::{Aabb, Mesh, Point, Sphere};
 
-/// A piece is cut only if it spans this share of its patch. A smaller one goes to one side whole.
+/// A piece is cut only if it spans this fraction of its patch. A smaller one goes to one side whole.
 const LARGE: f64 = 0.1;
 
-pub(super) struct Patch {
+pub(super) struct SurfaceCluster {
     pub sphere: Sphere,
-    pieces: Pieces,
+    pieces: PolygonList,
 }
 
-impl Patch {
-    fn of(mut pieces: Pieces) -> Self {
+impl SurfaceCluster {
+    fn of(mut pieces: PolygonList) -> Self {
         pieces.corners.shrink_to_fit();
         let sphere = Sphere::enclosing(&pieces.corners).unwrap_or(Sphere::new(Point::origin(), 0.0));
         Self { sphere, pieces }
@@ -22,7 +22,7 @@ impl Patch {
     pub fn whole(mesh: &Mesh) -> Self {
         let mut corners = Vec::with_capacity(3 * mesh.faces().len());
         mesh.triangles().for_each(|triangle| corners.extend(triangle));
-        Self::of(Pieces { corners, sizes: vec![3; mesh.faces().len()] })
+        Self::of(PolygonList { corners, sizes: vec![3; mesh.faces().len()] })
     }
 
     /// Splits across the middle of the longest side. Gives the patch back if it is one small piece,
@@ -43,8 +43,10 @@ impl Patch {
     }
 
     fn split(&self, axis: usize, at: f64, cut_above: f64) -> Option<[Self; 2]> {
-        let mut halves = [(); 2]
-            .map(|()| Pieces { corners: Vec::with_capacity(self.pieces.corners.len()), sizes: Vec::new() });
+        let mut halves = [(); 2].map(|()| PolygonList {
+            corners: Vec::with_capacity(self.pieces.corners.len()),
+            sizes: Vec::new(),
+        });
         for piece in self.pieces.iter() {
             let range = (f64::INFINITY, f64::NEG_INFINITY);
             let (low, high) =

@@ -1,9 +1,9 @@
-//! Power cells within each family, and the pieces that they cut a triangle into.
+//! The power cells within each family, and the convex pieces into which they cut a triangle.
 
-use super::walls::{Screen, Wall};
-use super::{Layout, Subject};
+use super::planes::{PlaneFilter, RadicalPlane};
+use super::{LevelSpheres, NormalizedMesh};
 use crate::geometry::polygon;
-use crate::geometry::power::Triangulation;
+use crate::geometry::power::RegularTriangulation;
 use crate::{Point, Sphere};
 
 /// In a family of at most this many, every sibling counts as a neighbour.
@@ -12,41 +12,42 @@ const SMALL_FAMILY: usize = 12;
 /// A side of a piece that lies on the triangle's own edge `k` is labelled `EDGE + k`.
 pub(super) const EDGE: u32 = u32::MAX - 3;
 
-pub(in crate::pack) struct Cells<'a> {
+/// Each sphere's cell, as its neighbouring siblings and its radical planes with them.
+pub(in crate::pack) struct PowerCells<'a> {
     pub spheres: &'a [Sphere],
-    /// Where each sphere's run of neighbours and walls starts.
+    /// Where each sphere's run of neighbours and planes starts.
     starts: Vec<u32>,
     neighbors: Vec<u32>,
-    walls: Vec<Wall>,
-    screen: Screen,
+    planes: Vec<RadicalPlane>,
+    filter: PlaneFilter,
     /// For each family, a sphere whose cell is not empty.
     entries: Vec<u32>,
 }
 
 /// A corner of a piece, and the label of the side that leaves it: a neighbour, or an [`EDGE`].
-pub(super) type Vertex = (Point, u32);
+pub(super) type LabelledVertex = (Point, u32);
 
-/// Buffers for [`Cells::for_each_piece`].
+/// Buffers for [`PowerCells::for_each_piece`].
 #[derive(Default)]
-pub(in crate::pack) struct Scratch {
+pub(in crate::pack) struct ClipBuffers {
     queue: Vec<u32>,
     crossed: Vec<u32>,
-    piece: Vec<Vertex>,
-    spare: Vec<Vertex>,
+    piece: Vec<LabelledVertex>,
+    spare: Vec<LabelledVertex>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> PowerCells<'a> {
     /// `whole` is the triangulation of all the spheres, if that is at hand.
-    pub fn of(layout: &'a Layout, whole: Option<&Triangulation>) -> Self {
-        let (spheres, members) = (&layout.spheres[..], layout.members());
+    pub fn of(level: &'a LevelSpheres, whole: Option<&RegularTriangulation>) -> Self {
+        let (spheres, members) = (&level.spheres[..], level.members());
         let (starts, neighbors) = match whole {
             Some(whole) if members.len() == 1 => whole.adjacency(),
             _ => sibling_adjacency(spheres, &members),
         };
-        let mut walls = Vec::with_capacity(neighbors.len());
+        let mut planes = Vec::with_capacity(neighbors.len());
         for (own, run) in spheres.iter().zip(starts.windows(2)) {
             let others = neighbors[run[0] as usize..run[1] as usize].iter();
-            walls.extend(others.map(|&other| Wall::between(own, &spheres[other as usize])));
+            planes.extend(others.map(|&other| RadicalPlane::between(own, &spheres[other as usize])));
         }
         let entry = |family: &Vec<u32>| {
             let linked = family.iter().find(|&&k| starts[k as usize] < starts[k as usize + 1]);
@@ -56,10 +57,10 @@ impl<'a> Cells<'a> {
         Self {
             spheres,
             entries: members.iter().map(entry).collect(),
-            screen: Screen::new(&walls),
+            filter: PlaneFilter::new(&planes),
             starts,
             neighbors,
-            walls,
+            planes,
         }
     }
 
@@ -72,21 +73,21 @@ impl<'a> Cells<'a> {
         &self.neighbors[self.run(sphere)]
     }
 
-    /// Where a walk starts. The cells of a flat layout serve every family.
+    /// Where a walk starts. The cells of a flat level serve every family.
     pub fn entry(&self, family: u32) -> u32 {
         self.entries[(family as usize).min(self.entries.len() - 1)]
     }
 
-    /// The sphere of `family` whose cell holds `point`, by a walk from its member `start`.
+    /// The sphere of `family` whose cell holds `point`, by a greedy walk from its member `start`.
     #[inline]
     pub fn locate(&self, point: &Point, family: u32, start: u32) -> u32 {
         let mut current = if self.run(start).is_empty() { self.entry(family) } else { start };
         // Each step lowers the power, so only rounding could make a cycle.
         for _ in 0..self.spheres.len() {
             let (mut next, mut gain) = (current, 0.0);
-            for (wall, &other) in self.walls[self.run(current)].iter().zip(self.neighbors(current)) {
-                if wall.at(point) > gain {
-                    (next, gain) = (other, wall.at(point));
+            for (plane, &other) in self.planes[self.run(current)].iter().zip(self.neighbors(current)) {
+                if plane.at(point) > gain {
+                    (next, gain) = (other, plane.at(point));
                 }
             }
             if std::mem::replace(&mut current, next) == next {
@@ -96,14 +97,14 @@ impl<'a> Cells<'a> {
         current
     }
 
-    /// Visits each cell's piece of `triangle`. Some cell of `seeds` must have one.
+    /// Visits each cell's piece of `triangle`, by a flood fill from `seeds`, one of which must have a piece.
     #[inline]
     pub(in crate::pack) fn for_each_piece(
         &self,
         triangle: &[Point; 3],
         seeds: &[u32],
-        Scratch { queue, crossed, piece, spare }: &mut Scratch,
-        mut visit: impl FnMut(u32, &[Vertex]),
+        ClipBuffers { queue, crossed, piece, spare }: &mut ClipBuffers,
+        mut visit: impl FnMut(u32, &[LabelledVertex]),
     ) {
         let enqueue = |queue: &mut Vec<u32>, cell: u32| {
             if cell < EDGE && !queue.contains(&cell) {
@@ -117,9 +118,9 @@ impl<'a> Cells<'a> {
             done += 1;
             piece.clear();
             piece.extend(triangle.iter().copied().zip(EDGE..));
-            self.screen.crossed(self.run(cell), triangle, crossed);
-            for &wall in crossed.iter() {
-                clip(piece, &self.walls[wall as usize], self.neighbors[wall as usize], spare);
+            self.filter.crossed(self.run(cell), triangle, crossed);
+            for &plane in crossed.iter() {
+                clip(piece, &self.planes[plane as usize], self.neighbors[plane as usize], spare);
                 std::mem::swap(piece, spare);
             }
             if !piece.is_empty() {
@@ -130,15 +131,22 @@ impl<'a> Cells<'a> {
     }
 }
 
+/// Sets `kept` to the part of `piece` where `plane` is at most 0. The new side gets `label`.
 #[inline]
-pub(super) fn clip(piece: &[Vertex], wall: &Wall, label: u32, kept: &mut Vec<Vertex>) {
+pub(super) fn clip(
+    piece: &[LabelledVertex],
+    plane: &RadicalPlane,
+    label: u32,
+    kept: &mut Vec<LabelledVertex>,
+) {
     kept.clear();
-    let crossing = |from: &Vertex, to: &Vertex, [start, end]: [f64; 2]| {
+    let crossing = |from: &LabelledVertex, to: &LabelledVertex, [start, end]: [f64; 2]| {
         Some((from.0 + (to.0 - from.0) * (start / (start - end)), if end > 0.0 { label } else { from.1 }))
     };
-    polygon::clip_with(piece, |(point, _)| wall.at(point), crossing, kept);
+    polygon::clip_with(piece, |(point, _)| plane.at(point), crossing, kept);
 }
 
+/// As [`RegularTriangulation::adjacency`], with a triangulation for each large family.
 fn sibling_adjacency(spheres: &[Sphere], members: &[Vec<u32>]) -> (Vec<u32>, Vec<u32>) {
     let mut lists = vec![Vec::new(); spheres.len()];
     for family in members {
@@ -149,7 +157,7 @@ fn sibling_adjacency(spheres: &[Sphere], members: &[Vec<u32>]) -> (Vec<u32>, Vec
             continue;
         }
         let siblings: Vec<Sphere> = family.iter().map(|&k| spheres[k as usize]).collect();
-        let (starts, neighbors) = Triangulation::new(&siblings, &Subject::REGION).adjacency();
+        let (starts, neighbors) = RegularTriangulation::new(&siblings, &NormalizedMesh::REGION).adjacency();
         for (&own, run) in family.iter().zip(starts.windows(2)) {
             let run = &neighbors[run[0] as usize..run[1] as usize];
             lists[own as usize] = run.iter().map(|&k| family[k as usize]).collect();

@@ -1,17 +1,16 @@
-//! The points that decide cover. Power is convex in each cell, so it peaks at a corner of that cell's
-//! part of the solid.
+//! Finds the corners: the vertices of the power diagram restricted to the solid. They decide cover.
 
 use rayon::prelude::*;
 
-use super::cells::{EDGE, Scratch};
-use super::{Cells, Subject, Surface};
-use crate::geometry::power::{Diagram, Tetrahedron};
+use super::cells::{ClipBuffers, EDGE};
+use super::{AssignedSurface, NormalizedMesh, PowerCells};
+use crate::geometry::power::{PowerDiagram, Tetrahedron};
 use crate::geometry::triangle;
 use crate::{Point, Vector};
 
 /// A corner of a cell's part of the solid.
 #[derive(Clone, Copy)]
-pub(in crate::pack) enum Corner {
+pub(in crate::pack) enum CellCorner {
     /// A vertex of the surface, in one cell.
     Vertex(u32),
     /// Where an edge with this direction passes between two cells.
@@ -22,7 +21,7 @@ pub(in crate::pack) enum Corner {
     Inside([u32; 4]),
 }
 
-impl Corner {
+impl CellCorner {
     /// The first is the cell that the corner was found in.
     pub fn spheres(&self) -> &[u32] {
         match self {
@@ -37,27 +36,29 @@ impl Corner {
 /// Vertices or triangles in one parallel job.
 const CHUNK: usize = 2048;
 
-/// Finds a surface's corners again and again, while the spheres move but keep their numbers.
-pub(in crate::pack) struct Sweep<'a> {
-    surface: &'a Surface,
-    /// For each vertex, a sphere that owns it or holds it deep inside.
+/// Finds a surface's corners in each step of a descent, with hints from the step before. The spheres may move
+/// between steps, but must keep their indices.
+pub(in crate::pack) struct CornerFinder<'a> {
+    surface: &'a AssignedSurface,
+    /// For each vertex, a sphere whose cell holds it, or to which its power is below the threshold.
     hints: Vec<u32>,
 }
 
-impl<'a> Sweep<'a> {
-    pub fn new(surface: &'a Surface) -> Self {
+impl<'a> CornerFinder<'a> {
+    pub fn new(surface: &'a AssignedSurface) -> Self {
         Self { surface, hints: Vec::new() }
     }
 
-    /// What `pick` makes of the corners, with their power, that have more than their sphere's floor. A
-    /// corner is left out if its triangle lies in one sphere about as well, and may come once for each cell.
+    /// Maps `pick` over the corners whose power exceeds their sphere's entry in `thresholds`. A triangle is
+    /// skipped if it lies in one cell, or below one sphere's threshold. A corner may come once for each cell.
     pub fn run<T: Send>(
         &mut self,
-        cells: &Cells<'_>,
-        floors: &[f64],
-        pick: impl Fn(Corner, &Point, f64) -> Option<T> + Sync,
+        cells: &PowerCells<'_>,
+        thresholds: &[f64],
+        pick: impl Fn(CellCorner, &Point, f64) -> Option<T> + Sync,
     ) -> Vec<Vec<T>> {
-        let (surface, search) = (self.surface, CornerSearch { surface: self.surface, cells, floors, pick });
+        let (surface, search) =
+            (self.surface, CornerSearch { surface: self.surface, cells, thresholds, pick });
         if self.hints.is_empty() {
             self.hints = surface.owners(cells);
         }
@@ -78,29 +79,29 @@ impl<'a> Sweep<'a> {
 }
 
 struct CornerSearch<'a, Pick> {
-    surface: &'a Surface,
-    cells: &'a Cells<'a>,
-    floors: &'a [f64],
+    surface: &'a AssignedSurface,
+    cells: &'a PowerCells<'a>,
+    thresholds: &'a [f64],
     pick: Pick,
 }
 
-impl<T, Pick: Fn(Corner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
-    /// The power at `point`, unless that is deep in `sphere`.
+impl<T, Pick: Fn(CellCorner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
+    /// The power of `point` to `sphere`, if it exceeds the threshold.
     #[inline(always)]
-    fn shallow(&self, sphere: u32, point: &Point) -> Option<f64> {
+    fn power_above(&self, sphere: u32, point: &Point) -> Option<f64> {
         Some(self.cells.spheres[sphere as usize].power(point))
-            .filter(|&power| power > self.floors[sphere as usize])
+            .filter(|&power| power > self.thresholds[sphere as usize])
     }
 
     fn at_vertices(&self, first: usize, hints: &mut [u32]) -> Vec<T> {
         let mut found = Vec::new();
         let vertices = self.surface.vertices[first..].iter().zip(&self.surface.families[first..]);
         for ((point, &family), hint) in vertices.zip(hints) {
-            if self.shallow(*hint, point).is_some() {
+            if self.power_above(*hint, point).is_some() {
                 *hint = self.cells.locate(point, family, *hint);
                 found.extend(
-                    self.shallow(*hint, point)
-                        .and_then(|power| (self.pick)(Corner::Vertex(*hint), point, power)),
+                    self.power_above(*hint, point)
+                        .and_then(|power| (self.pick)(CellCorner::Vertex(*hint), point, power)),
                 );
             }
         }
@@ -108,27 +109,28 @@ impl<T, Pick: Fn(Corner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
     }
 
     fn in_triangles(&self, triangles: &[[u32; 3]], hints: &[u32]) -> Vec<T> {
-        let (mut found, mut scratch) = (Vec::new(), Scratch::default());
+        let (mut found, mut buffers) = (Vec::new(), ClipBuffers::default());
         for &triangle @ [a, b, c] in triangles {
             let (a, b, c) = (hints[a as usize], hints[b as usize], hints[c as usize]);
             if a == b && a == c {
                 continue;
             }
             let corners = self.surface.corners(triangle);
-            let holds = |sphere| corners.iter().all(|point| self.shallow(sphere, point).is_none());
+            let holds = |sphere| corners.iter().all(|point| self.power_above(sphere, point).is_none());
             if holds(a) || holds(b) || holds(c) {
                 continue;
             }
             let seed = self.cells.locate(&corners[0], self.surface.families[triangle[0] as usize], a);
-            self.cells.for_each_piece(&corners, &[seed], &mut scratch, |own, piece| {
+            self.cells.for_each_piece(&corners, &[seed], &mut buffers, |own, piece| {
+                // The labels of the two sides at a corner tell its kind.
                 let mut arriving = piece[piece.len() - 1].1;
                 for (point, leaving) in piece {
                     let (low, high) = (arriving.min(*leaving), arriving.max(*leaving));
                     arriving = *leaving;
-                    let Some(power) = self.shallow(own, point).filter(|_| low < EDGE) else { continue };
+                    let Some(power) = self.power_above(own, point).filter(|_| low < EDGE) else { continue };
                     let corner = match high.checked_sub(EDGE).map(|edge| edge as usize) {
-                        Some(edge) => Corner::Edge([own, low], corners[(edge + 1) % 3] - corners[edge]),
-                        None => Corner::Face([own, low, high], triangle::vector_area(&corners)),
+                        Some(edge) => CellCorner::Edge([own, low], corners[(edge + 1) % 3] - corners[edge]),
+                        None => CellCorner::Face([own, low, high], triangle::vector_area(&corners)),
                     };
                     found.extend((self.pick)(corner, point, power));
                 }
@@ -138,21 +140,23 @@ impl<T, Pick: Fn(Corner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
     }
 }
 
-impl Subject<'_> {
-    /// What `pick` makes of the diagram's vertices in the solid that have more power than their first
-    /// sphere's floor.
+impl NormalizedMesh<'_> {
+    /// Maps `pick` over the diagram's vertices in the solid whose power exceeds their first sphere's threshold.
     pub fn inside_corners<T>(
         &self,
-        diagram: &Diagram,
-        floors: &[f64],
-        pick: impl Fn(Corner, &Point, f64) -> Option<T>,
+        diagram: &PowerDiagram,
+        thresholds: &[f64],
+        pick: impl Fn(CellCorner, &Point, f64) -> Option<T>,
     ) -> Vec<T> {
         let corner = |(tetrahedron, point): (&Tetrahedron, &Point)| {
             let mut spheres = tetrahedron.corners;
             spheres.sort_unstable();
             let power = diagram.triangulation.spheres[spheres[0] as usize].power(point);
-            let is_shallow = (spheres[3] as usize) < floors.len() && power > floors[spheres[0] as usize];
-            is_shallow.then(|| pick(Corner::Inside(spheres), point, power))?.filter(|_| self.contains(point))
+            let is_above =
+                (spheres[3] as usize) < thresholds.len() && power > thresholds[spheres[0] as usize];
+            is_above
+                .then(|| pick(CellCorner::Inside(spheres), point, power))?
+                .filter(|_| self.contains(point))
         };
         diagram.triangulation.tetrahedra.iter().zip(&diagram.vertices).filter_map(corner).collect()
     }

@@ -1,28 +1,38 @@
-//! From spheres that nearly cover to spheres that are proven to.
+//! Grows spheres that nearly cover until they do, and proves it.
 
-use super::{Cells, Corner, Layout, Subject, Surface, Sweep};
-use crate::geometry::power::Diagram;
+use super::{AssignedSurface, CellCorner, CornerFinder, LevelSpheres, NormalizedMesh, PowerCells};
+use crate::geometry::power::PowerDiagram;
 use crate::spheres::{Union, prove_union};
 use crate::{Error, Point, Progress, Result, Sphere};
 
-impl Subject<'_> {
+impl NormalizedMesh<'_> {
     /// Grows each sphere to the farthest corner of its cell's part: first of the surface, then of the solid.
-    pub fn grow(&self, surface: &Surface, layout: &mut Layout) {
-        let floors = vec![0.0f64; layout.spheres.len()];
+    /// A corner of power p lies on the sphere of squared radius r² + p.
+    pub fn grow(&self, surface: &AssignedSurface, level: &mut LevelSpheres) {
+        let thresholds = vec![0.0f64; level.spheres.len()];
         for inside in [false, true] {
-            let pick = |corner: Corner, _: &Point, power: f64| Some((corner, power));
+            let pick = |corner: CellCorner, _: &Point, power: f64| Some((corner, power));
             let corners = match inside {
-                false => Sweep::new(surface).run(&Cells::of(layout, None), &floors, pick),
+                false => CornerFinder::new(surface).run(&PowerCells::of(level, None), &thresholds, pick),
                 true => {
-                    vec![self.inside_corners(&Diagram::new(&layout.spheres, &Self::REGION), &floors, pick)]
+                    vec![self.inside_corners(
+                        &PowerDiagram::new(&level.spheres, &Self::REGION),
+                        &thresholds,
+                        pick,
+                    )]
                 }
             };
-            let mut lacks = floors.clone();
+            let mut deficits = thresholds.clone();
             for (corner, power) in corners.iter().flatten() {
-                corner.spheres().iter().for_each(|&k| lacks[k as usize] = lacks[k as usize].max(*power));
+                corner
+                    .spheres()
+                    .iter()
+                    .for_each(|&k| deficits[k as usize] = deficits[k as usize].max(*power));
             }
-            for (sphere, lack) in layout.spheres.iter_mut().zip(lacks).filter(|(_, lack)| *lack > 0.0) {
-                sphere.radius = (sphere.radius * sphere.radius + lack).sqrt();
+            for (sphere, deficit) in
+                level.spheres.iter_mut().zip(deficits).filter(|(_, deficit)| *deficit > 0.0)
+            {
+                sphere.radius = (sphere.radius * sphere.radius + deficit).sqrt();
             }
         }
     }
@@ -31,16 +41,16 @@ impl Subject<'_> {
     ///
     /// The proof fails only if rounding misled [`Self::grow`]. Then it is retried with eight times the
     /// padding, and `progress` is told of each retry, so that tests can count them.
-    pub fn prove(&self, layout: &mut Layout, progress: &Progress) -> Result<Vec<Sphere>> {
+    pub fn prove(&self, level: &mut LevelSpheres, progress: &Progress) -> Result<Vec<Sphere>> {
         let mut padding = self.padding;
         while padding.is_finite() {
             let pad = |sphere: Sphere| Sphere::new(sphere.center, sphere.radius + padding);
             let spheres: Vec<Sphere> =
-                layout.spheres.iter().map(|sphere| pad(self.to_world(sphere))).collect();
+                level.spheres.iter().map(|sphere| pad(self.to_world(sphere))).collect();
             let cover = prove_union(self.mesh, &Union::new(&spheres), &Progress::default())?;
             if cover.covers_solid.unwrap_or(cover.covers_surface) {
-                // The next level must share out the surface among exactly these.
-                layout.spheres = spheres.iter().map(|sphere| self.to_local(sphere)).collect();
+                // The next level must partition the surface among exactly these.
+                level.spheres = spheres.iter().map(|sphere| self.to_local(sphere)).collect();
                 return Ok(spheres);
             }
             progress.report("retrying the proof with more padding", 0, 1)?;

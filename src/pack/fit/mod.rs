@@ -1,34 +1,38 @@
-//! What the methods that cover the solid share: the surface cut by power cells, the corners that
-//! decide cover, and the last growth, which the exact proof checks.
+//! The restricted power diagram, and the building of a tree level by level, for `tight` and `medial`.
 //!
-//! Work goes level by level. The children of one sphere, a family, must cover the part of the surface in
-//! that sphere's cell, which gives the tree its invariant. All families together must cover the inside.
+//! The spheres' power cells cut the solid into parts. Power is convex, so in each part it is greatest at a
+//! vertex, here called a *corner*. The spheres cover the solid exactly when no corner has positive power.
+//! A method places the spheres of a level; each then grows to its farthest corner, and the exact proof runs.
+//!
+//! The children of one sphere are a *family*. Each family must cover the part of the surface that is
+//! assigned to its parent, which gives every surface point a chain of spheres from the root to a leaf. So the
+//! surface is cut by the power cells within each family. The inside is covered by all families together.
 
 mod cells;
 mod corners;
 mod grow;
-mod handover;
+mod normalized;
+mod planes;
+mod reassign;
 mod simplify;
-mod subject;
 mod surface;
-mod walls;
 
-pub(super) use cells::Cells;
-pub(super) use corners::{Corner, Sweep};
-pub(super) use subject::Subject;
-pub(super) use surface::Surface;
+pub(super) use cells::PowerCells;
+pub(super) use corners::{CellCorner, CornerFinder};
+pub(super) use normalized::NormalizedMesh;
+pub(super) use surface::AssignedSurface;
 
 use super::{Budget, PackOptions, TREE_PADDING};
 use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
-/// The spheres of one level in the [`Subject`]'s frame, and the family of each.
+/// The spheres of one level in the [`NormalizedMesh`]'s frame, and the family of each, as its parent's index.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct LevelSpheres {
     pub spheres: Vec<Sphere>,
     pub families: Vec<u32>,
 }
 
-impl Layout {
+impl LevelSpheres {
     /// Each sphere as the only child of itself.
     pub fn repeating(parents: &[Sphere]) -> Self {
         Self { spheres: parents.to_vec(), families: (0..parents.len() as u32).collect() }
@@ -47,73 +51,77 @@ impl Layout {
     }
 }
 
-/// What a method is asked for one level.
-pub(super) struct Task<'a> {
-    pub subject: &'a Subject<'a>,
-    pub surface: &'a Surface,
+/// The problem that a method solves for one level.
+pub(super) struct LevelProblem<'a> {
+    pub normalized: &'a NormalizedMesh<'a>,
+    pub surface: &'a AssignedSurface,
     /// The levels above, the last of which holds the parents.
-    pub above: &'a [Layout],
+    pub above: &'a [LevelSpheres],
     /// The most spheres in a family. Each needs at least one.
     pub branch: usize,
 }
 
-impl Task<'_> {
+impl LevelProblem<'_> {
     pub fn parents(&self) -> &[Sphere] {
         &self.above[self.above.len() - 1].spheres
     }
 }
 
-/// A method's answer to a [`Task`].
-pub(super) struct Proposal {
-    pub layout: Layout,
-    /// The surface, if it was shared out anew by [`Task::handed_over`].
-    pub shared: Option<Surface>,
+/// A method's answer to a [`LevelProblem`].
+pub(super) struct LevelSolution {
+    pub level: LevelSpheres,
+    /// The surface, if its parts were reassigned by [`LevelProblem::reassigned`].
+    pub reassigned: Option<AssignedSurface>,
 }
 
-/// Builds the levels of the budget from spheres that `propose` places, each level grown until it is proven.
+/// Builds the levels of the budget from spheres that `solve` places, each level grown until it is proven.
 pub(super) fn build(
     mesh: &Mesh,
     options: &PackOptions,
-    mut propose: impl FnMut(&Task<'_>) -> Result<Proposal>,
+    mut solve: impl FnMut(&LevelProblem<'_>) -> Result<LevelSolution>,
 ) -> Result<SphereTree> {
     let (branch, depth, has_root) = match options.budget {
         Budget::Tree { branch, depth } => (branch, depth, true),
         flat => (flat.count(), 1, false),
     };
-    let mut subject = Subject::new(mesh);
+    let mut normalized = NormalizedMesh::new(mesh);
     if depth > 1 {
-        subject.padding += TREE_PADDING * mesh.bounds().diagonal();
+        normalized.padding += TREE_PADDING * mesh.bounds().diagonal();
     }
-    let mut surface = Surface::whole(&subject);
-    let mut above = vec![Layout::flat(Sphere::enclosing(&surface.vertices).into_iter().collect())];
+    let mut surface = AssignedSurface::whole(&normalized);
+    let mut above = vec![LevelSpheres::flat(Sphere::enclosing(&surface.vertices).into_iter().collect())];
     let mut levels = Vec::new();
     if has_root {
-        levels.push(Level { spheres: subject.prove(&mut above[0], &options.progress)?, parents: Vec::new() });
+        levels.push(Level {
+            spheres: normalized.prove(&mut above[0], &options.progress)?,
+            parents: Vec::new(),
+        });
     }
     for done in 0..depth {
         if done > 0 {
-            surface =
-                surface.shared_out(&Cells::of(&above[done], None), |cell, _, piece, give| give(cell, piece));
+            surface = surface
+                .partitioned(&PowerCells::of(&above[done], None), |cell, _, piece, give| give(cell, piece));
         }
-        let task = Task { subject: &subject, surface: &surface, above: &above, branch };
-        let is_settled = branch == 1 || mesh.bounds().diagonal() == 0.0;
-        let repeated = || Proposal { layout: Layout::repeating(task.parents()), shared: None };
-        let Proposal { mut layout, shared } = if is_settled { repeated() } else { propose(&task)? };
-        surface = shared.unwrap_or(surface);
-        subject.grow(&surface, &mut layout);
-        let spheres = subject.prove(&mut layout, &options.progress)?;
-        levels.push(Level { spheres, parents: if has_root { layout.families.clone() } else { Vec::new() } });
-        above.push(layout);
+        let problem = LevelProblem { normalized: &normalized, surface: &surface, above: &above, branch };
+        let is_trivial = branch == 1 || mesh.bounds().diagonal() == 0.0;
+        let repeated =
+            || LevelSolution { level: LevelSpheres::repeating(problem.parents()), reassigned: None };
+        let LevelSolution { mut level, reassigned } = if is_trivial { repeated() } else { solve(&problem)? };
+        surface = reassigned.unwrap_or(surface);
+        normalized.grow(&surface, &mut level);
+        let spheres = normalized.prove(&mut level, &options.progress)?;
+        levels.push(Level { spheres, parents: if has_root { level.families.clone() } else { Vec::new() } });
+        above.push(level);
     }
     SphereTree::new(levels)
 }
 
 /// Grows anyone's spheres until they are proven to cover.
 pub(super) fn grow_flat(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<Vec<Sphere>> {
-    let subject = Subject::new(mesh);
-    let mut layout = Layout::flat(spheres.iter().map(|sphere| subject.to_local(sphere)).collect());
-    subject.grow(&Surface::whole(&subject), &mut layout);
-    let grown = subject.prove(&mut layout, progress)?;
+    let normalized = NormalizedMesh::new(mesh);
+    let mut level = LevelSpheres::flat(spheres.iter().map(|sphere| normalized.to_local(sphere)).collect());
+    normalized.grow(&AssignedSurface::whole(&normalized), &mut level);
+    let grown = normalized.prove(&mut level, progress)?;
     Ok(spheres
         .iter()
         .zip(grown)

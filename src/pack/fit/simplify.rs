@@ -1,14 +1,14 @@
-//! A coarse stand-in for a surface, by vertex clustering (Rossignac and Borrel 1993). It works on any
+//! A simplified copy of a surface, by vertex clustering (Rossignac and Borrel 1993). It works on any
 //! mesh, and keeps thin parts as degenerate triangles.
 
 use hashbrown::{HashMap, HashSet};
 use nalgebra::Matrix3;
 
-use super::Surface;
+use super::AssignedSurface;
 use crate::Vector;
 use crate::geometry::triangle;
 
-impl Surface {
+impl AssignedSurface {
     /// About `count` triangles, on vertices of this surface.
     pub fn simplified(&self, count: usize) -> Self {
         let per_unit = 1.0 / (3.0 * self.area() / count as f64).sqrt().max(1.0 / count as f64);

@@ -1,16 +1,16 @@
-//! The surface to cover, with each part given to one family.
+//! The surface to cover, with each part assigned to one family.
 
 use std::ops::Range;
 
-use super::cells::{EDGE, Scratch, Vertex};
-use super::{Cells, Subject};
+use super::cells::{ClipBuffers, EDGE, LabelledVertex};
+use super::{NormalizedMesh, PowerCells};
 use crate::Point;
 use crate::geometry::triangle;
 use crate::mesh::Sets;
 
-/// Faces and caps, in the [`Subject`]'s frame. A triangle's vertices are of one family.
+/// Faces and caps, in the [`NormalizedMesh`]'s frame. A triangle's vertices are of one family.
 #[derive(Default)]
-pub(in crate::pack) struct Surface {
+pub(in crate::pack) struct AssignedSurface {
     pub vertices: Vec<Point>,
     pub families: Vec<u32>,
     /// How many borders between families each vertex lies on.
@@ -18,23 +18,23 @@ pub(in crate::pack) struct Surface {
     pub triangles: Vec<[u32; 3]>,
 }
 
-impl Surface {
+impl AssignedSurface {
     /// All in one family, in an order that keeps neighbours together.
-    pub fn whole(subject: &Subject<'_>) -> Self {
-        let (mesh, mut surface) = (subject.mesh, Self::default());
+    pub fn whole(normalized: &NormalizedMesh<'_>) -> Self {
+        let (mesh, mut surface) = (normalized.mesh, Self::default());
         let mut numbers = vec![u32::MAX; mesh.vertices().len()];
         for &face in mesh.bvh().order() {
             let triangle = mesh.faces()[face as usize].map(|vertex| {
                 let number = &mut numbers[vertex as usize];
                 if *number == u32::MAX {
-                    *number = surface.add_vertex(subject.local(&mesh.vertices()[vertex as usize]), 0, 0);
+                    *number = surface.add_vertex(normalized.local(&mesh.vertices()[vertex as usize]), 0, 0);
                 }
                 *number
             });
             surface.triangles.push(triangle);
         }
         for cap in &mesh.solid().caps {
-            let triangle = cap.map(|corner| surface.add_vertex(subject.local(&corner), 0, 0));
+            let triangle = cap.map(|corner| surface.add_vertex(normalized.local(&corner), 0, 0));
             surface.triangles.push(triangle);
         }
         surface
@@ -68,7 +68,7 @@ impl Surface {
     }
 
     /// The sphere whose cell holds each vertex.
-    pub fn owners(&self, cells: &Cells<'_>) -> Vec<u32> {
+    pub fn owners(&self, cells: &PowerCells<'_>) -> Vec<u32> {
         let mut last = (u32::MAX, 0);
         let locate = |(point, &family): (&Point, &u32)| {
             let start = if last.0 == family { last.1 } else { cells.entry(family) };
@@ -79,31 +79,35 @@ impl Surface {
     }
 
     /// Visits each cell's piece of each triangle, with the triangle's index.
-    pub fn for_each_piece(&self, cells: &Cells<'_>, mut visit: impl FnMut(usize, u32, &[Vertex])) {
-        let (owners, mut scratch) = (self.owners(cells), Scratch::default());
+    pub fn for_each_piece(
+        &self,
+        cells: &PowerCells<'_>,
+        mut visit: impl FnMut(usize, u32, &[LabelledVertex]),
+    ) {
+        let (owners, mut buffers) = (self.owners(cells), ClipBuffers::default());
         for (index, &triangle) in self.triangles.iter().enumerate() {
             let (corners, seeds) = (self.corners(triangle), triangle.map(|vertex| owners[vertex as usize]));
             if seeds[0] == seeds[1] && seeds[0] == seeds[2] {
                 visit(index, seeds[0], &[0, 1, 2].map(|k| (corners[k], EDGE + k as u32)));
             } else {
-                cells.for_each_piece(&corners, &seeds, &mut scratch, |cell, piece| visit(index, cell, piece));
+                cells.for_each_piece(&corners, &seeds, &mut buffers, |cell, piece| visit(index, cell, piece));
             }
         }
     }
 
     /// The same surface, cut by `cells`. `assign` is given a piece's cell, its old family and its corners,
     /// and hands the piece, or its parts, to families. A triangle that goes to one family stays whole.
-    pub fn shared_out(
+    pub fn partitioned(
         &self,
-        cells: &Cells<'_>,
-        mut assign: impl FnMut(u32, u32, &[Vertex], &mut dyn FnMut(u32, &[Vertex])),
+        cells: &PowerCells<'_>,
+        mut assign: impl FnMut(u32, u32, &[LabelledVertex], &mut dyn FnMut(u32, &[LabelledVertex])),
     ) -> Self {
-        let mut sharing =
-            Sharing { old: self, new: Self::default(), copies: vec![u32::MAX; self.vertices.len()] };
+        let mut partition =
+            SurfacePartition { old: self, new: Self::default(), copies: vec![u32::MAX; self.vertices.len()] };
         let (mut current, mut corners, mut pieces) = (0, Vec::new(), Vec::new());
         self.for_each_piece(cells, |index, cell, piece| {
             if index != current {
-                sharing.add(std::mem::replace(&mut current, index), &corners, &pieces);
+                partition.add(std::mem::replace(&mut current, index), &corners, &pieces);
                 corners.clear();
                 pieces.clear();
             }
@@ -114,21 +118,22 @@ impl Surface {
                 }
             });
         });
-        sharing.add(current, &corners, &pieces);
-        sharing.new
+        partition.add(current, &corners, &pieces);
+        partition.new
     }
 }
 
-struct Sharing<'a> {
-    old: &'a Surface,
-    new: Surface,
+/// Builds the result of [`AssignedSurface::partitioned`].
+struct SurfacePartition<'a> {
+    old: &'a AssignedSurface,
+    new: AssignedSurface,
     /// Each old vertex's latest copy.
     copies: Vec<u32>,
 }
 
-impl Sharing<'_> {
+impl SurfacePartition<'_> {
     /// Adds the `pieces` of one triangle: each a family and a run of `corners`.
-    fn add(&mut self, index: usize, corners: &[Vertex], pieces: &[(u32, Range<usize>)]) {
+    fn add(&mut self, index: usize, corners: &[LabelledVertex], pieces: &[(u32, Range<usize>)]) {
         let (Some((first, _)), triangle) = (pieces.first(), self.old.triangles[index]) else { return };
         if pieces.iter().all(|(family, _)| family == first) {
             let whole = triangle.map(|vertex| self.copy(vertex, *first));

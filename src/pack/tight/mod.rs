@@ -1,82 +1,103 @@
-//! The least union volume that covers the solid.
+//! Minimises the volume of the union of the spheres, subject to covering the solid.
 //!
-//! While spheres cover, their waste is their union's volume less a constant, so the objective needs no
-//! mesh query. The constraints are the corners of the power cells, so no sample can miss what binds.
-//! The set grows by splitting (as in Linde, Buzo and Gray 1980), with a descent after each change.
+//! **Objective.** While the spheres cover, their waste (their volume outside the solid) is the union's volume
+//! less a constant. That volume and its gradient come in closed form from the power diagram, with no query
+//! on the mesh.
+//!
+//! **Constraints.** The solid is covered exactly when the power is at most 0 at each corner of the power
+//! cells restricted to it (see [`fit`]). So there are finitely many constraints, and no samples.
+//!
+//! **Continuous optimisation.** [`step`] linearises the nearly active constraints and solves a quadratic
+//! program, which is one step of projected gradient descent. [`descent`] repeats it, with momentum, down to
+//! a local minimum.
+//!
+//! **Discrete optimisation.** The set grows from one sphere by splitting, as a codebook does in Linde, Buzo
+//! and Gray 1980. [`patches`] estimates each sphere's waste and the cost of removing it; [`moves`] removes
+//! the cheapest spheres and splits the most wasteful; [`search`] follows each such move with a descent. At
+//! the full count the moves go on, as an iterated local search. [`plan`] sets how many there are.
+//!
+//! **Variants.** [`balance`] looks one level ahead in a tree, [`protrusion`] meets a limit on protrusion in
+//! place of a count, and [`keep_outs`] adds a penalty for entering given balls.
 
 mod balance;
 mod curve;
 mod descent;
+mod keep_outs;
 mod moments;
 mod moves;
-mod obstacles;
+mod patches;
 mod plan;
 mod protrusion;
 mod search;
 mod step;
-mod survey;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 pub(crate) use self::curve::cost_curve;
-use self::moves::Change;
-pub(crate) use self::obstacles::Obstacle;
-use self::plan::Plan;
-use self::search::{Search, State};
-use super::fit::{self, Proposal, Task};
+pub(crate) use self::keep_outs::KeepOut;
+use self::moves::Move;
+use self::plan::SearchPlan;
+use self::search::{LocalSearch, SearchState};
+use super::fit::{self, LevelProblem, LevelSolution};
 use super::{Budget, PackOptions};
 use crate::random::generator;
 use crate::{Mesh, Result, SphereTree};
 
-pub(super) fn pack(mesh: &Mesh, obstacles: &[Obstacle], options: &PackOptions) -> Result<SphereTree> {
-    fit::build(mesh, options, |task| match options.budget {
-        Budget::MaxProtrusion(limit) => protrusion::propose(task, limit, options),
-        _ => propose(task, obstacles, options),
+pub(super) fn pack(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
+    fit::build(mesh, options, |problem| match options.budget {
+        Budget::MaxProtrusion(limit) => protrusion::solve(problem, limit, options),
+        _ => solve(problem, keep_outs, options),
     })
 }
 
-fn propose(task: &Task<'_>, obstacles: &[Obstacle], options: &PackOptions) -> Result<Proposal> {
-    let total = task.branch * task.parents().len();
-    let plan = Plan::new(options.effort, task.branch, task.parents().len());
-    let mut search = Search::new(task, &plan, total);
-    search.obstacles = obstacles::to_local(task.subject, obstacles);
+/// The best of several independent searches for one level.
+fn solve(problem: &LevelProblem<'_>, keep_outs: &[KeepOut], options: &PackOptions) -> Result<LevelSolution> {
+    let total = problem.branch * problem.parents().len();
+    let plan = SearchPlan::new(options.effort, problem.branch, problem.parents().len());
+    let mut search = LocalSearch::new(problem, &plan, total);
+    search.keep_outs = keep_outs::to_local(problem.normalized, keep_outs);
     let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
-    let work = plan.chains * (plan.sizes.iter().sum::<usize>() + plan.rounds * task.branch) + 2 * task.branch;
+    let work = plan.restarts * (plan.sizes.iter().sum::<usize>() + plan.rounds * problem.branch)
+        + 2 * problem.branch;
     let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);
     let by_parts = search.one_for_each_part();
-    let chain = |chain: usize| -> Result<State> {
-        let mut rng = generator(options.seed, (task.above.len() << 16 | chain) as u64);
-        let (mut state, mut rival) = (search.start(), by_parts.as_ref());
+    let restart = |index: usize| -> Result<SearchState> {
+        let mut rng = generator(options.seed, (problem.above.len() << 16 | index) as u64);
+        let (mut state, mut alternative) = (search.start(), by_parts.as_ref());
         for &size in &plan.sizes {
             report(size)?;
-            state = search.advance(&state, Change::growing(size), &mut rng);
-            if let Some(rival) = rival.take_if(|rival| rival.layout.spheres.len() <= size) {
-                let rival = search.advance(rival, Change::shuffling(size, 0.0), &mut rng);
-                state = if rival.volume < state.volume { rival } else { state };
+            state = search.advance(&state, Move::growing(size), &mut rng);
+            // Once the count allows one sphere for each connected part, that competes with the grown set.
+            if let Some(alternative) =
+                alternative.take_if(|alternative| alternative.level.spheres.len() <= size)
+            {
+                let alternative = search.advance(alternative, Move::relocating(size, 0.0), &mut rng);
+                state = if alternative.volume < state.volume { alternative } else { state };
             }
         }
         let mut best = state.clone();
         for round in 0..plan.rounds {
-            report(task.branch)?;
+            report(problem.branch)?;
             let moved = plan.moved(round).max(1.0 / total as f64);
             let from = if plan.keeps_best { &best } else { &state };
-            state = search.advance(from, Change::shuffling(task.branch, moved), &mut rng);
+            state = search.advance(from, Move::relocating(problem.branch, moved), &mut rng);
             if state.volume < best.volume {
                 best = state.clone();
             }
         }
         Ok(best)
     };
-    let ends: Vec<State> = (0..plan.chains).into_par_iter().map(chain).collect::<Result<_>>()?;
+    let ends: Vec<SearchState> = (0..plan.restarts).into_par_iter().map(restart).collect::<Result<_>>()?;
     let best = ends.into_iter().min_by(|a, b| a.volume.total_cmp(&b.volume));
-    report(task.branch)?;
+    report(problem.branch)?;
     let mut best = best.unwrap_or_else(|| search.start());
-    if options.effort > 2 && matches!(options.budget, Budget::Tree { depth, .. } if task.above.len() < depth)
+    if options.effort > 2
+        && matches!(options.budget, Budget::Tree { depth, .. } if problem.above.len() < depth)
     {
-        let mut rng = generator(options.seed, !(task.above.len() as u64));
-        best = balance::balanced(task, &search, best, options.effort.into(), &mut rng);
+        let mut rng = generator(options.seed, !(problem.above.len() as u64));
+        best = balance::balanced(problem, &search, best, options.effort.into(), &mut rng);
     }
     Ok(search.finish(best))
 }

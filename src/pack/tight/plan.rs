@@ -1,16 +1,18 @@
-//! How the effort is spent.
+//! Turns the effort into numbers of restarts, moves and steps.
 
-/// Up to this many spheres, optima differ so much that fresh starts pay more than further moves.
+/// Up to this many spheres, local minima differ so much that restarts gain more than further moves.
 const FEW: usize = 16;
 
-/// Above this many, moves in many places are judged together, and a setback in one must not undo the rest.
+/// Above this many, one round relocates spheres in many places. Rejecting it for a loss in one place would
+/// discard the gains in the others, so every round is accepted.
 const MANY: usize = 128;
 
-pub(super) struct Plan {
+/// The parameters of the search for one level.
+pub(super) struct SearchPlan {
     /// The sizes that each family passes through.
     pub sizes: Vec<usize>,
     /// Independent searches, of which the best is kept.
-    pub chains: usize,
+    pub restarts: usize,
     /// Rounds of moves at the full size.
     pub rounds: usize,
     /// Whether each round starts from the best so far, and not from the last.
@@ -22,7 +24,7 @@ pub(super) struct Plan {
     pub detail: usize,
 }
 
-impl Plan {
+impl SearchPlan {
     pub fn new(effort: u8, branch: usize, families: usize) -> Self {
         let (total, is_quick) = (branch * families, effort == 1);
         let mut sizes = vec![branch];
@@ -31,14 +33,14 @@ impl Plan {
         }
         sizes.reverse();
         let rounds = (1 << effort) - 2;
-        let (chains, rounds) = match total {
+        let (restarts, rounds) = match total {
             ..=FEW => (1 << (effort - 1), rounds.min(8)),
             ..=MANY if effort > 3 => (2, rounds),
             _ => (1, rounds),
         };
         Self {
             sizes,
-            chains,
+            restarts,
             rounds,
             keeps_best: total <= MANY && families == 1,
             steps: if is_quick { 9 } else { 12 },
@@ -47,7 +49,7 @@ impl Plan {
         }
     }
 
-    /// The share of the spheres that move in `round`. It falls, as in annealing.
+    /// The fraction of the spheres to relocate in `round`. It falls geometrically, as in simulated annealing.
     pub fn moved(&self, round: usize) -> f64 {
         0.12 * libm::pow(0.2, round as f64 / self.rounds as f64)
     }

@@ -1,80 +1,85 @@
-//! Few spheres that stick out by at most a limit. Those that pass it split, and pay more for their volume.
+//! Few spheres whose protrusion, their greatest distance from the solid, is at most a limit.
+//!
+//! The set grows until the limit is met. The spheres that exceed it most are split first, and the descent
+//! gives their volume more weight. A local search estimates each protrusion; branch and bound confirms them.
 
-use super::moves::Change;
-use super::plan::Plan;
-use super::search::Search;
+use super::moves::Move;
+use super::plan::SearchPlan;
+use super::search::LocalSearch;
 use crate::measure::worst_protrusion;
-use crate::pack::fit::{Layout, Proposal, Task};
+use crate::pack::fit::{LevelProblem, LevelSolution, LevelSpheres};
 use crate::pack::{PackOptions, limit};
 use crate::random::generator;
 use crate::{Result, Sphere};
 
-/// The share of the spheres thought to be lacking that is added at once.
-const STRIDE: f64 = 0.4;
+/// The fraction of the estimated shortfall of spheres that one move adds.
+const GROWTH_FRACTION: f64 = 0.4;
 
-pub(super) fn propose(task: &Task<'_>, limit: f64, options: &PackOptions) -> Result<Proposal> {
-    let subject = task.subject;
-    let target = (limit::target(subject.mesh, limit) - subject.padding) / subject.unit;
-    let plan = Plan::new(options.effort, 2, 1);
+pub(super) fn solve(problem: &LevelProblem<'_>, limit: f64, options: &PackOptions) -> Result<LevelSolution> {
+    let normalized = problem.normalized;
+    let target = (limit::target(normalized.mesh, limit) - normalized.padding) / normalized.unit;
+    let plan = SearchPlan::new(options.effort, 2, 1);
     let mut rng = generator(options.seed, 0);
-    let excesses = |layout: &Layout| -> Vec<f64> {
-        layout.spheres.iter().map(|sphere| subject.protrusion(sphere) / target).collect()
+    // Each sphere's protrusion, as a ratio to the target.
+    let protrusion_ratios = |level: &LevelSpheres| -> Vec<f64> {
+        level.spheres.iter().map(|sphere| normalized.protrusion(sphere) / target).collect()
     };
-    let is_within = |layout: &Layout| -> Result<bool> {
-        let spheres: Vec<Sphere> = layout.spheres.iter().map(|sphere| subject.to_world(sphere)).collect();
-        let measured = || worst_protrusion(subject.mesh, &spheres, &options.progress);
-        Ok(excesses(layout).iter().all(|&share| share <= 1.0)
-            && measured()? <= (target * subject.unit).midpoint(limit))
+    let is_within = |level: &LevelSpheres| -> Result<bool> {
+        let spheres: Vec<Sphere> = level.spheres.iter().map(|sphere| normalized.to_world(sphere)).collect();
+        let measured = || worst_protrusion(normalized.mesh, &spheres, &options.progress);
+        Ok(protrusion_ratios(level).iter().all(|&ratio| ratio <= 1.0)
+            && measured()? <= (target * normalized.unit).midpoint(limit))
     };
-    let mut layout = Layout::repeating(task.parents());
+    let mut level = LevelSpheres::repeating(problem.parents());
     loop {
         // The coarse surface serves until the spheres have doubled.
-        let first_count = layout.spheres.len();
-        let suited = 2 * first_count.max(16);
-        let mut search = Search::new(task, &plan, suited);
+        let first_count = level.spheres.len();
+        let capacity = 2 * first_count.max(16);
+        let mut search = LocalSearch::new(problem, &plan, capacity);
         search.protrusion_limit = Some(0.9 * target);
-        let mut state = search.surveyed(layout);
-        for round in 0..suited {
-            if is_within(&state.layout)? {
-                let mut proposal = search.finish(state);
-                subject.grow(task.surface, &mut proposal.layout);
-                if is_within(&proposal.layout)? {
-                    return Ok(proposal);
+        let mut state = search.state_of(level);
+        for round in 0..capacity {
+            if is_within(&state.level)? {
+                let mut solution = search.finish(state);
+                normalized.grow(problem.surface, &mut solution.level);
+                if is_within(&solution.level)? {
+                    return Ok(solution);
                 }
-                state = search.surveyed(proposal.layout);
+                state = search.state_of(solution.level);
             }
-            let excess = excesses(&state.layout);
+            let ratios = protrusion_ratios(&state.level);
             // On a curved surface protrusion falls as 1 / count, and nowhere much faster.
-            let (count, lacking) =
-                (excess.len(), excess.iter().map(|share| (share - 1.0).max(0.0)).sum::<f64>());
+            let (count, shortfall) =
+                (ratios.len(), ratios.iter().map(|ratio| (ratio - 1.0).max(0.0)).sum::<f64>());
             limit::check_count(
                 limit,
-                if count > 64 { count as f64 + lacking / 2.0 } else { 0.0 },
+                if count > 64 { count as f64 + shortfall / 2.0 } else { 0.0 },
                 target > 0.0,
             )?;
             options.progress.report(
                 "limiting protrusion",
                 count,
-                count.saturating_add(lacking as usize + 1),
+                count.saturating_add(shortfall as usize + 1),
             )?;
-            if count >= suited {
+            if count >= capacity {
                 break;
             }
+            // Splits go by waste, so the total is redistributed by the cube of each ratio.
             let total_waste: f64 = state.patches.iter().map(|patch| patch.waste).sum();
-            let total_excess: f64 = excess.iter().map(|share| share.powi(3) + 1e-9).sum();
-            for (patch, share) in state.patches.iter_mut().zip(excess) {
-                patch.waste = total_waste * (share.powi(3) + 1e-9) / total_excess;
+            let total_cubes: f64 = ratios.iter().map(|ratio| ratio.powi(3) + 1e-9).sum();
+            for (patch, ratio) in state.patches.iter_mut().zip(ratios) {
+                patch.waste = total_waste * (ratio.powi(3) + 1e-9) / total_cubes;
             }
             // More effort tries more arrangements of each size.
-            let grows = lacking > 3.0 || round % usize::from(options.effort).div_ceil(2) == 0;
+            let grows = shortfall > 3.0 || round % usize::from(options.effort).div_ceil(2) == 0;
             let added = if grows {
-                ((STRIDE * lacking) as usize).clamp(1 + count / 100, count.div_ceil(2))
+                ((GROWTH_FRACTION * shortfall) as usize).clamp(1 + count / 100, count.div_ceil(2))
             } else {
                 0
             };
-            state = search.advance(&state, Change::growing(count + added), &mut rng);
+            state = search.advance(&state, Move::growing(count + added), &mut rng);
         }
-        limit::check_count(limit, 0.0, state.layout.spheres.len() > first_count)?;
-        layout = state.layout;
+        limit::check_count(limit, 0.0, state.level.spheres.len() > first_count)?;
+        level = state.level;
     }
 }

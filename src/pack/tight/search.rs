@@ -1,138 +1,158 @@
-//! Changes to one level's spheres, each followed by a descent.
+//! The local search on one level: a discrete move, then a descent. It runs on a simplified surface, and
+//! only the last descent on the true one.
 
-use super::descent::{Descent, Schedule};
-use super::moves::{Change, rearranged};
-use super::obstacles::{Obstacle, intrusions};
-use super::plan::Plan;
-use super::survey::{Patch, survey};
-use crate::pack::fit::{Layout, Proposal, Surface, Task};
+use super::descent::{GradientDescent, StepSchedule};
+use super::keep_outs::{KeepOut, penalties};
+use super::moves::{Move, apply_move};
+use super::patches::{SpherePatch, estimate_patches};
+use super::plan::SearchPlan;
+use crate::pack::fit::{AssignedSurface, LevelProblem, LevelSolution, LevelSpheres};
 use crate::random::Generator;
 use crate::{Point, Sphere};
 
-/// The triangles of the coarse surface, beside those for each sphere.
+/// The coarse surface has this many triangles, plus a number for each sphere.
 const LEAST_DETAIL: usize = 600;
 
-/// A surface this much finer than the coarse one is met in two stages.
+/// The intermediate surface has this many times the triangles of the coarse one.
 const MIDDLE_DETAIL: usize = 12;
 
-/// Steps in which spheres ignore their families, so that the borders can settle.
-const LOOSE: Schedule = Schedule { steps: 5, first: 0.3, last: 0.2 };
+/// The descent in which any sphere may cover any part of the surface, whatever its family.
+const RELAXED: StepSchedule = StepSchedule { steps: 5, first: 0.3, last: 0.2 };
 
+/// A set of spheres, with what the next move needs to know of each.
 #[derive(Clone)]
-pub(super) struct State {
-    pub layout: Layout,
-    pub patches: Vec<Patch>,
-    /// The volume that these spheres would have, once they cover.
+pub(super) struct SearchState {
+    pub level: LevelSpheres,
+    pub patches: Vec<SpherePatch>,
+    /// The objective: an estimate of the union's volume once the spheres are grown to cover, plus penalties.
     pub volume: f64,
 }
 
-pub(super) struct Search<'a> {
-    task: &'a Task<'a>,
-    plan: &'a Plan,
+/// What stays the same throughout the search on one level.
+pub(super) struct LocalSearch<'a> {
+    problem: &'a LevelProblem<'a>,
+    plan: &'a SearchPlan,
     area: f64,
-    /// Stand-ins for a fine surface: the one that most steps use, and perhaps a finer one.
-    coarse: Option<Surface>,
-    middle: Option<Surface>,
-    /// If set, a sphere pays more for its volume while it sticks out by more than this.
+    /// Simplified copies of the surface, where it is fine enough to need them: the one that most steps use,
+    /// and an intermediate one.
+    coarse: Option<AssignedSurface>,
+    middle: Option<AssignedSurface>,
+    /// See [`GradientDescent::protrusion_limit`].
     pub protrusion_limit: Option<f64>,
-    pub obstacles: Vec<Obstacle>,
+    pub keep_outs: Vec<KeepOut>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LocalSearch<'a> {
     /// A search whose detail suits up to `count` spheres.
-    pub fn new(task: &'a Task<'a>, plan: &'a Plan, count: usize) -> Self {
+    pub fn new(problem: &'a LevelProblem<'a>, plan: &'a SearchPlan, count: usize) -> Self {
         let detail = LEAST_DETAIL + plan.detail * count;
-        let simplified = |surface: &Surface, count| {
+        let simplified = |surface: &AssignedSurface, count| {
             (2 * surface.triangles.len() > 3 * count).then(|| surface.simplified(count))
         };
-        let middle = simplified(task.surface, MIDDLE_DETAIL * detail);
-        let coarse = simplified(middle.as_ref().unwrap_or(task.surface), detail);
+        let middle = simplified(problem.surface, MIDDLE_DETAIL * detail);
+        let coarse = simplified(middle.as_ref().unwrap_or(problem.surface), detail);
         Self {
-            task,
+            problem,
             plan,
-            area: task.surface.area(),
+            area: problem.surface.area(),
             coarse,
             middle,
             protrusion_limit: None,
-            obstacles: Vec::new(),
+            keep_outs: Vec::new(),
         }
     }
 
     /// The surface that most steps use.
-    pub fn surface(&self) -> &Surface {
-        self.coarse.as_ref().or(self.middle.as_ref()).unwrap_or(self.task.surface)
+    pub fn surface(&self) -> &AssignedSurface {
+        self.coarse.as_ref().or(self.middle.as_ref()).unwrap_or(self.problem.surface)
     }
 
     /// Each parent as its own only child.
-    pub fn start(&self) -> State {
-        self.surveyed(Layout::repeating(self.task.parents()))
+    pub fn start(&self) -> SearchState {
+        self.state_of(LevelSpheres::repeating(self.problem.parents()))
     }
 
     /// A sphere around each separate part, if there are several and the budget allows.
-    pub fn one_for_each_part(&self) -> Option<State> {
+    pub fn one_for_each_part(&self) -> Option<SearchState> {
         let parts = if self.has_families() { Vec::new() } else { self.surface().parts() };
         let around = |part: &Vec<Point>| {
             Sphere::enclosing(part).map(|sphere| Sphere::new(sphere.center, sphere.radius + 1e-9))
         };
         let spheres = || parts.iter().filter_map(around).collect();
-        (2..=self.task.branch).contains(&parts.len()).then(|| self.surveyed(Layout::flat(spheres())))
+        (2..=self.problem.branch).contains(&parts.len()).then(|| self.state_of(LevelSpheres::flat(spheres())))
     }
 
-    pub fn surveyed(&self, layout: Layout) -> State {
-        let patches = survey(self.task.subject, self.surface(), &layout, &[]);
-        State { layout, patches, volume: f64::INFINITY }
+    /// A state for `level` as it is, whose objective is not yet known.
+    pub fn state_of(&self, level: LevelSpheres) -> SearchState {
+        let patches = estimate_patches(self.problem.normalized, self.surface(), &level, &[]);
+        SearchState { level, patches, volume: f64::INFINITY }
     }
 
-    pub fn advance(&self, state: &State, change: Change, rng: &mut Generator) -> State {
-        let (mut layout, depths) = rearranged(self.task.subject, &state.layout, &state.patches, change, rng);
-        let is_full = change.size == self.task.branch;
-        let shared = is_full.then(|| self.loosen(self.surface(), &mut layout, &depths)).flatten();
-        let surface = shared.as_ref().unwrap_or(self.surface());
-        let mut descent = self.descent(surface, &layout, &depths);
-        let volume = descent.relax(&mut layout, Schedule { steps: self.plan.steps, first: 0.3, last: 0.1 });
-        let mut patches = survey(self.task.subject, surface, &layout, descent.holds());
-        intrusions(&self.obstacles, &layout.spheres).for_each(|(own, cost, _)| patches[own].waste += cost);
-        State { patches, layout, volume }
+    /// Makes a move from `state`, and descends from there.
+    pub fn advance(&self, state: &SearchState, change: Move, rng: &mut Generator) -> SearchState {
+        let (mut level, depths) =
+            apply_move(self.problem.normalized, &state.level, &state.patches, change, rng);
+        let is_full = change.size == self.problem.branch;
+        let reassigned = is_full.then(|| self.relax_families(self.surface(), &mut level, &depths)).flatten();
+        let surface = reassigned.as_ref().unwrap_or(self.surface());
+        let mut descent = self.descent(surface, &level, &depths);
+        let volume =
+            descent.minimize(&mut level, StepSchedule { steps: self.plan.steps, first: 0.3, last: 0.1 });
+        let mut patches = estimate_patches(self.problem.normalized, surface, &level, descent.active());
+        penalties(&self.keep_outs, &level.spheres).for_each(|(own, cost, _)| patches[own].waste += cost);
+        SearchState { patches, level, volume }
     }
 
-    /// Settles the spheres on the true surface.
-    pub fn finish(&self, State { mut layout, patches, .. }: State) -> Proposal {
+    /// Descends with small steps on ever finer surfaces, the true one last, and restores feasibility.
+    pub fn finish(&self, SearchState { mut level, patches, .. }: SearchState) -> LevelSolution {
         let depths: Vec<f64> = patches.iter().map(|patch| patch.depth).collect();
-        let mut schedule = Schedule { steps: self.plan.last_steps, first: 0.15, last: 0.005 };
+        let mut schedule = StepSchedule { steps: self.plan.last_steps, first: 0.15, last: 0.005 };
         if let Some(middle) = &self.middle {
-            let shared = self.loosen(middle, &mut layout, &depths);
-            self.descent(shared.as_ref().unwrap_or(middle), &layout, &depths).relax(&mut layout, schedule);
-            schedule = Schedule { steps: schedule.steps / 5, first: 0.03, ..schedule };
+            let reassigned = self.relax_families(middle, &mut level, &depths);
+            self.descent(reassigned.as_ref().unwrap_or(middle), &level, &depths)
+                .minimize(&mut level, schedule);
+            schedule = StepSchedule { steps: schedule.steps / 5, first: 0.03, ..schedule };
         }
-        let shared = match self.middle {
-            Some(_) => self.has_families().then(|| self.task.handed_over(self.task.surface, &layout)),
-            None => self.loosen(self.task.surface, &mut layout, &depths),
+        let reassigned = match self.middle {
+            Some(_) => self.has_families().then(|| self.problem.reassigned(self.problem.surface, &level)),
+            None => self.relax_families(self.problem.surface, &mut level, &depths),
         };
-        let mut descent = self.descent(shared.as_ref().unwrap_or(self.task.surface), &layout, &depths);
-        descent.relax(&mut layout, schedule);
-        descent.restore(&mut layout);
-        Proposal { layout, shared }
+        let mut descent = self.descent(reassigned.as_ref().unwrap_or(self.problem.surface), &level, &depths);
+        descent.minimize(&mut level, schedule);
+        descent.restore_feasibility(&mut level);
+        LevelSolution { level, reassigned }
     }
 
     fn has_families(&self) -> bool {
-        self.task.parents().len() > 1
+        self.problem.parents().len() > 1
     }
 
-    /// Lets the spheres of all families move as one set, and shares out `surface` to suit them.
-    fn loosen(&self, surface: &Surface, layout: &mut Layout, depths: &[f64]) -> Option<Surface> {
+    /// Descends briefly with the families ignored, and returns `surface` with its parts reassigned to suit the
+    /// result. `None` if there is only one family.
+    fn relax_families(
+        &self,
+        surface: &AssignedSurface,
+        level: &mut LevelSpheres,
+        depths: &[f64],
+    ) -> Option<AssignedSurface> {
         self.has_families().then(|| {
-            let mut flat = Layout::flat(layout.spheres.clone());
-            self.descent(self.surface(), &flat, depths).relax(&mut flat, LOOSE);
-            layout.spheres = flat.spheres;
-            self.task.handed_over(surface, layout)
+            let mut flat = LevelSpheres::flat(level.spheres.clone());
+            self.descent(self.surface(), &flat, depths).minimize(&mut flat, RELAXED);
+            level.spheres = flat.spheres;
+            self.problem.reassigned(surface, level)
         })
     }
 
-    fn descent<'b>(&'b self, surface: &'b Surface, layout: &Layout, depths: &[f64]) -> Descent<'b> {
-        let spacing = (self.area / layout.spheres.len() as f64).sqrt();
-        let mut descent = Descent::new(self.task.subject, surface, layout, depths, spacing);
+    fn descent<'b>(
+        &'b self,
+        surface: &'b AssignedSurface,
+        level: &LevelSpheres,
+        depths: &[f64],
+    ) -> GradientDescent<'b> {
+        let spacing = (self.area / level.spheres.len() as f64).sqrt();
+        let mut descent = GradientDescent::new(self.problem.normalized, surface, level, depths, spacing);
         descent.protrusion_limit = self.protrusion_limit;
-        descent.obstacles = &self.obstacles;
+        descent.keep_outs = &self.keep_outs;
         descent
     }
 }

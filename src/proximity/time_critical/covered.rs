@@ -12,7 +12,7 @@ use crate::{Level, Mesh, Result, Sphere, SphereTree};
 pub struct CoveredMesh<'a> {
     mesh: &'a Mesh,
     /// A sphere around the mesh, then the tree's spheres level by level, with siblings together.
-    nodes: Vec<Node>,
+    nodes: Vec<SphereNode>,
     /// The mean radius at each depth but the last.
     radii: Vec<f64>,
     /// The largest coordinate of any sphere's point.
@@ -20,7 +20,7 @@ pub struct CoveredMesh<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub(crate) struct SphereNode {
     pub sphere: Sphere,
     pub children: Range<u32>,
     pub depth: u32,
@@ -36,7 +36,7 @@ impl<'a> CoveredMesh<'a> {
         );
         mesh.prepare();
         let whole = Sphere::new(mesh.box_tree().origin, mesh.box_tree().radius);
-        let mut nodes = vec![Node { sphere: whole, children: 0..0, depth: 0 }];
+        let mut nodes = vec![SphereNode { sphere: whole, children: 0..0, depth: 0 }];
         // The spheres of the level above, in the order of their nodes, which are the last so far.
         let (mut above, mut radii) = (vec![0], Vec::new());
         let roots: Vec<u32> = (0..tree.levels()[0].spheres.len() as u32).collect();
@@ -48,7 +48,7 @@ impl<'a> CoveredMesh<'a> {
                 let children =
                     level.checked_sub(1).map_or(&roots[..], |up| tree.children(up, parent as usize));
                 nodes[node].children = nodes.len() as u32..(nodes.len() + children.len()) as u32;
-                nodes.extend(children.iter().map(|&child| Node {
+                nodes.extend(children.iter().map(|&child| SphereNode {
                     sphere: spheres[child as usize],
                     children: 0..0,
                     depth: level as u32 + 1,
@@ -66,7 +66,7 @@ impl<'a> CoveredMesh<'a> {
     }
 
     #[inline]
-    pub(crate) fn node(&self, index: u32) -> &Node {
+    pub(crate) fn node(&self, index: u32) -> &SphereNode {
         &self.nodes[index as usize]
     }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::piece::{Clipper, MAX_CLIPS, holds_all};
+use super::piece::{CellClipper, MAX_CLIPS, holds_all};
 use super::surface::{CHUNK, covers_triangles};
 use crate::geometry::polygon;
 use crate::spheres::Union;
@@ -26,19 +26,21 @@ pub fn covers_by_descent(mesh: &Mesh, tree: &SphereTree) -> bool {
     if !tree.is_linked() {
         return false;
     }
-    let descent = Descent { tree, top };
+    let descent = ChainSearch { tree, top };
     let attempts = 4096 + 64 * tree.leaves().len();
     order.par_chunks(CHUNK).all(|faces| {
         faces.iter().all(|&face| descent.covers(&mesh.triangle(face as usize), 0.0, 0, &mut attempts.clone()))
     })
 }
 
-struct Descent<'a> {
+/// Searches for chains. A convex piece of a triangle passes if one chain holds all of it, or if the siblings'
+/// power cells cut it into parts that pass. Otherwise it is bisected.
+struct ChainSearch<'a> {
     tree: &'a SphereTree,
     top: Union<'a>,
 }
 
-impl Descent<'_> {
+impl ChainSearch<'_> {
     /// `None` on the last level, where a chain ends. Above it, a sphere without children is a dead end.
     fn children(&self, depth: usize, sphere: u32) -> Option<&[u32]> {
         (depth + 1 < self.tree.levels().len()).then(|| self.tree.children(depth, sphere as usize))
@@ -52,7 +54,7 @@ impl Descent<'_> {
         self.top.for_each_overlapping(&bounds, |root| roots.push(root as u32));
         if piece.is_empty()
             || self.has_chain(piece, margin, 0, &roots)
-            || self.shares_out(piece, margin, 0, &roots)
+            || self.covers_by_cells(piece, margin, 0, &roots)
         {
             return true;
         }
@@ -88,15 +90,15 @@ impl Descent<'_> {
     }
 
     /// Whether each sibling holds the part of `piece` in its power cell, and its children do likewise.
-    fn shares_out(&self, piece: &[Point], margin: f64, depth: usize, siblings: &[u32]) -> bool {
-        let mut clipper = Clipper::default();
+    fn covers_by_cells(&self, piece: &[Point], margin: f64, depth: usize, siblings: &[u32]) -> bool {
+        let mut clipper = CellClipper::default();
         let spheres = &self.tree.levels()[depth].spheres;
         (1..=MAX_CLIPS).contains(&siblings.len())
             && siblings.iter().all(|&sphere| {
                 let own = &spheres[sphere as usize];
                 clipper.start(piece, own);
-                for &rival in siblings.iter().filter(|&&rival| rival != sphere) {
-                    clipper.clip(own, &spheres[rival as usize], &Point::origin());
+                for &other in siblings.iter().filter(|&&other| other != sphere) {
+                    clipper.clip(own, &spheres[other as usize], &Point::origin());
                 }
                 if clipper.piece().is_empty() {
                     return true;
@@ -109,7 +111,7 @@ impl Descent<'_> {
                 holds_all(&self.shrunk(depth, sphere, margin), &part)
                     && self.children(depth, sphere).is_none_or(|below| {
                         self.has_chain(&part, margin, depth + 1, below)
-                            || self.shares_out(&part, margin, depth + 1, below)
+                            || self.covers_by_cells(&part, margin, depth + 1, below)
                     })
             })
     }

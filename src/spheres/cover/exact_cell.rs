@@ -10,13 +10,13 @@ use crate::geometry::polygon;
 use crate::spheres::Union;
 use crate::{Aabb, Point, Sphere};
 
-type Triple = [Exact; 3];
+type ExactTriple = [Exact; 3];
 
 /// A corner, and the line of the edge that leaves it.
 #[derive(Clone)]
-struct Corner {
-    weights: Triple,
-    line: Triple,
+struct ExactCorner {
+    weights: ExactTriple,
+    line: ExactTriple,
 }
 
 /// Whether `own` holds the part of `triangle` in its power cell. `on_clip` is told the index of each sphere
@@ -28,23 +28,24 @@ pub(super) fn piece_is_covered(
     mut on_clip: impl FnMut(usize),
 ) -> bool {
     let squared_distance = |a: &Point, b: &Point| {
-        let arm: Triple = difference(a, b);
+        let arm: ExactTriple = difference(a, b);
         dot(&arm, &arm)
     };
-    let powers = |sphere: &Sphere| -> Triple {
+    let powers = |sphere: &Sphere| -> ExactTriple {
         from_fn(|k| squared_distance(&triangle[k], &sphere.center) - Exact::from(sphere.radius).squared())
     };
-    let sides: Triple = from_fn(|k| squared_distance(&triangle[(k + 1) % 3], &triangle[(k + 2) % 3]));
-    let holds = |powers: &Triple, weights: &Triple| {
+    let sides: ExactTriple = from_fn(|k| squared_distance(&triangle[(k + 1) % 3], &triangle[(k + 2) % 3]));
+    let holds = |powers: &ExactTriple, weights: &ExactTriple| {
         let products = from_fn(|k| weights[(k + 1) % 3].clone() * weights[(k + 2) % 3].clone());
         (total(weights) * dot(weights, powers) - dot(&products, &sides)).sign() <= 0
     };
-    let unit = |axis: usize| -> Triple { from_fn(|k| Exact::from(f64::from(k == axis))) };
-    let mut piece: Vec<Corner> =
-        (0..3).map(|k| Corner { weights: unit(k), line: unit((k + 2) % 3) }).collect();
+    let unit = |axis: usize| -> ExactTriple { from_fn(|k| Exact::from(f64::from(k == axis))) };
+    let mut piece: Vec<ExactCorner> =
+        (0..3).map(|k| ExactCorner { weights: unit(k), line: unit((k + 2) % 3) }).collect();
     let (own_powers, rounding) = (powers(own), 32.0 * f64::EPSILON * Aabb::around(*triangle).magnitude());
     // A sphere that has clipped the piece holds no corner that `own` does not, so each clips once.
-    while let Some(Corner { weights, .. }) = piece.iter().find(|corner| !holds(&own_powers, &corner.weights))
+    while let Some(ExactCorner { weights, .. }) =
+        piece.iter().find(|corner| !holds(&own_powers, &corner.weights))
     {
         let sum = total(weights);
         let near: Point =
@@ -62,18 +63,18 @@ pub(super) fn piece_is_covered(
     true
 }
 
-fn total([a, b, c]: &Triple) -> Exact {
+fn total([a, b, c]: &ExactTriple) -> Exact {
     a.clone() + b.clone() + c.clone()
 }
 
 /// The part of `piece` where `line` is at most 0.
-fn clip(piece: &[Corner], line: &Triple) -> Vec<Corner> {
-    let crossing = |from: &Corner, _: &Corner, [_, end]: [f64; 2]| {
+fn clip(piece: &[ExactCorner], line: &ExactTriple) -> Vec<ExactCorner> {
+    let crossing = |from: &ExactCorner, _: &ExactCorner, [_, end]: [f64; 2]| {
         let mut weights = cross(&from.line, line);
         if total(&weights).sign() < 0 {
             weights = cross(line, &from.line);
         }
-        Some(Corner { weights, line: if end > 0.0 { line } else { &from.line }.clone() })
+        Some(ExactCorner { weights, line: if end > 0.0 { line } else { &from.line }.clone() })
     };
     let mut kept = Vec::new();
     polygon::clip_with(piece, |corner| dot(&corner.weights, line).sign().into(), crossing, &mut kept);

@@ -4,18 +4,18 @@
 use rayon::prelude::*;
 
 use crate::geometry::exact::{Bounded, Exact};
-use crate::geometry::power::{PowerVertex, Triangulation};
+use crate::geometry::power::{PowerVertex, RegularTriangulation};
 use crate::geometry::predicates::{orient2d, orient3d, project};
 use crate::random::quasi_random;
 use crate::spheres::Union;
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
 
-/// How many points [`has_plain_hole`] tries.
+/// How many points [`has_sampled_hole`] tries.
 const PROBES: u64 = 4096;
 
 /// Whether a quick search finds a point of the solid that is surely in no sphere. It spares a shell
 /// of a million spheres the triangulation.
-pub(super) fn has_plain_hole(mesh: &Mesh, union: &Union<'_>) -> bool {
+pub(super) fn has_sampled_hole(mesh: &Mesh, union: &Union<'_>) -> bool {
     let bounds = mesh.bounds();
     (0..PROBES.min(union.spheres.len() as u64)).any(|index| {
         let point =
@@ -27,7 +27,7 @@ pub(super) fn has_plain_hole(mesh: &Mesh, union: &Union<'_>) -> bool {
 
 /// Whether an uncovered power vertex lies in the solid.
 pub(super) fn has_hole(mesh: &Mesh, union: &Union<'_>) -> bool {
-    let diagram = Triangulation::new(union.spheres, &mesh.bounds());
+    let diagram = RegularTriangulation::new(union.spheres, &mesh.bounds());
     diagram.tetrahedra.par_iter().with_min_len(256).any(|tetrahedron| {
         let spheres = diagram.corners(tetrahedron);
         let vertex = PowerVertex::<Bounded>::of(&spheres);
@@ -71,14 +71,14 @@ fn side(mesh: &Mesh, bounds: &Aabb) -> Option<bool> {
         let triangle @ [a, b, c] = solid.triangle(mesh, index);
         Aabb::around(triangle).overlaps(bounds)
             && (0..8).map(|k| orient3d(&a, &b, &c, &corner(k))).sum::<i8>().abs() < 8
-            && is_within_reach(&triangle, bounds)
+            && may_overlap_in_projections(&triangle, bounds)
     };
     let is_clear = bounds.magnitude().is_finite() && solid.find_overlapping(mesh, bounds, crosses).is_none();
     is_clear.then(|| mesh.contains(&bounds.center()))
 }
 
-/// False only if some view along an axis shows an edge's line between the triangle and the box.
-fn is_within_reach(triangle: &[Point; 3], bounds: &Aabb) -> bool {
+/// `false` only if the cross product of an edge and a coordinate axis is a separating axis.
+fn may_overlap_in_projections(triangle: &[Point; 3], bounds: &Aabb) -> bool {
     !(0..3).any(|axis| {
         let ([x0, y0], [x1, y1]) = (project(&bounds.min, axis), project(&bounds.max, axis));
         (0..3).any(|k| {

@@ -42,7 +42,7 @@ pub(crate) fn prove_union(mesh: &Mesh, union: &Union<'_>, progress: &Progress) -
         return Ok(Cover { covers_surface: surface, covers_solid: None });
     }
     let covers_solid = surface
-        && !interior::has_plain_hole(mesh, union)
+        && !interior::has_sampled_hole(mesh, union)
         && surface::covers_triangles(union, solid.caps.len(), &|k| solid.caps[k], progress)?
         && !interior::has_hole(mesh, union);
     Ok(Cover { covers_surface: surface, covers_solid: Some(covers_solid) })

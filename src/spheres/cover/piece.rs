@@ -14,14 +14,14 @@ pub(super) const MAX_CLIPS: usize = 64;
 /// Buffers for clipping. The piece is kept relative to its sphere's centre, so that rounding follows
 /// the size of the objects and not their distance from the origin.
 #[derive(Default)]
-pub(super) struct Clipper {
+pub(super) struct CellClipper {
     piece: Vec<Point>,
     spare: Vec<Point>,
     /// The largest coordinate before clipping.
     size: f64,
 }
 
-impl Clipper {
+impl CellClipper {
     /// What is left of the polygon, relative to the sphere's centre. Its hull, grown by
     /// [`Self::drift`], holds the true piece.
     pub fn piece(&self) -> &[Point] {
@@ -39,11 +39,12 @@ impl Clipper {
         self.size = self.piece.iter().fold(0.0, |size, corner| size.max(corner.coords.amax()));
     }
 
-    /// Cuts away what surely has less power to `rival`. Returns whether that takes in `corner`.
-    pub fn clip(&mut self, own: &Sphere, rival: &Sphere, corner: &Point) -> bool {
-        let arm = rival.center - own.center;
+    /// Clips the piece by the radical plane with `other`, moved outward by a bound on its rounding. Returns
+    /// whether that cuts off `corner`.
+    pub fn clip(&mut self, own: &Sphere, other: &Sphere, corner: &Point) -> bool {
+        let arm = other.center - own.center;
         let (length_squared, own_weight, weight) =
-            (arm.norm_squared(), own.radius.powi(2), rival.radius.powi(2));
+            (arm.norm_squared(), own.radius.powi(2), other.radius.powi(2));
         let slack = 2.0 * arm.abs().sum() * self.drift()
             + 8.0 * f64::EPSILON * (length_squared + own_weight + weight);
         let limit = (length_squared + own_weight - weight) / 2.0 + slack + f64::MIN_POSITIVE;
@@ -57,12 +58,12 @@ impl Clipper {
     /// Proves that `own` holds the part of `polygon` in its power cell. `false` means unproven.
     ///
     /// Any set of planes gives a piece that holds the true one, so only those are used that a
-    /// corner outside `own` calls for: `rival_at` names a sphere around such a corner.
+    /// corner outside `own` calls for: `sphere_around` names a sphere around such a corner.
     pub fn prove(
         &mut self,
         polygon: &[Point],
         own: &Sphere,
-        mut rival_at: impl FnMut(&Point) -> Option<Sphere>,
+        mut sphere_around: impl FnMut(&Point) -> Option<Sphere>,
     ) -> bool {
         self.start(polygon, own);
         let reach = own.radius * (1.0 - 4.0 * f64::EPSILON) - 2.0 * self.drift();
@@ -72,7 +73,9 @@ impl Clipper {
         {
             let point = own.center + corner.coords;
             clips += 1;
-            if clips > MAX_CLIPS || !rival_at(&point).is_some_and(|rival| self.clip(own, &rival, &corner)) {
+            if clips > MAX_CLIPS
+                || !sphere_around(&point).is_some_and(|other| self.clip(own, &other, &corner))
+            {
                 return false;
             }
         }

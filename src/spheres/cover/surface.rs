@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::exact_cell::piece_is_covered;
-use super::piece::{Clipper, holds_all};
+use super::piece::{CellClipper, holds_all};
 use crate::spheres::Union;
 use crate::{Point, Progress, Result, Sphere};
 
@@ -36,7 +36,7 @@ pub(super) fn covers_triangles(
 /// Buffers for proving one triangle after another.
 #[derive(Default)]
 pub(in crate::spheres) struct TriangleProver {
-    clipper: Clipper,
+    clipper: CellClipper,
     /// The spheres that the proof has used so far, and those of them whose pieces are not yet proven.
     used: HashSet<usize>,
     pending: Vec<usize>,

@@ -68,7 +68,7 @@ fn compare(run: &Run, sizes: Sizes, counts: &[u32]) -> Result<Vec<Row>> {
         counts.iter().map(|&count| Battle::new(count as usize, sizes, &mut run.generator())).collect();
     let (frames, rounds) = run.effort((10, 6), (4, 1));
     let mut jobs = Vec::new();
-    // The closest rivals run next to each other, so that they find the machine in the same state.
+    // The closest competitors run next to each other, so that they find the machine in the same state.
     for method in [Method::Grid].into_iter().chain(Method::PARRY).chain([Method::AllPairs]) {
         for battle in &battles {
             let bearable = (2 * BEARABLE_TESTS / battle.boxes.len().pow(2)).min(frames);

@@ -1,3 +1,5 @@
+//! The mesh in the frame that the optimisation works in, with its inside test and its distances.
+
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use crate::measure::ProtrusionSearch;
@@ -8,7 +10,7 @@ use crate::{Aabb, Mesh, Point, Sphere, Vector};
 const SOUP_SIDE: usize = 48;
 
 /// A mesh in a frame where it is centred and its diagonal is about 1.
-pub(in crate::pack) struct Subject<'a> {
+pub(in crate::pack) struct NormalizedMesh<'a> {
     pub mesh: &'a Mesh,
     origin: Point,
     /// The frame's unit of length: a power of two, so that scaling is exact.
@@ -20,7 +22,7 @@ pub(in crate::pack) struct Subject<'a> {
     soup_voxels: Vec<AtomicU8>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> NormalizedMesh<'a> {
     /// Holds the mesh, in its frame.
     pub const REGION: Aabb = Aabb { min: Point::new(-0.5, -0.5, -0.5), max: Point::new(0.5, 0.5, 0.5) };
 
@@ -71,15 +73,15 @@ impl<'a> Subject<'a> {
         self.inside.contains(&point)
     }
 
-    /// A bound on how far `sphere` sticks out: its radius less its centre's depth in the solid. The
+    /// An upper bound on the protrusion of `sphere`: its radius plus its centre's signed distance. The
     /// bound is reached unless the nearest surface is concave.
-    pub fn bulge(&self, sphere: &Sphere) -> f64 {
+    pub fn protrusion_bound(&self, sphere: &Sphere) -> f64 {
         let center = self.world(&sphere.center);
         let distance = (self.mesh.solid().closest_point(self.mesh, &center) - center).norm() / self.unit;
         sphere.radius + if self.contains(&sphere.center) { -distance } else { distance }
     }
 
-    /// How far `sphere` sticks out, by a short search. Unlike the bulge it may be too small, but it is
+    /// A lower bound on the protrusion of `sphere`, by a short local search. Unlike the upper bound, it is
     /// not misled by faces that lie buried in the solid.
     pub fn protrusion(&self, sphere: &Sphere) -> f64 {
         // Towards the faces and the corners of a cube.

@@ -1,4 +1,4 @@
-//! The planes between power cells, and a quick way to find those that cross a triangle.
+//! The radical planes that bound power cells, and a vectorised filter for those that may cut a triangle.
 
 use std::ops::Range;
 
@@ -7,14 +7,15 @@ use fearless_simd::{Level, dispatch, f32x8};
 
 use crate::{Point, Sphere, Vector};
 
-/// The plane between a cell and a neighbour's. The neighbour has less power where it is positive.
+/// The plane of equal power to two spheres, as the affine function that is the own power less the other's.
+/// It is positive outside the own cell.
 #[derive(Clone, Copy)]
-pub(super) struct Wall {
+pub(super) struct RadicalPlane {
     pub normal: Vector,
     pub offset: f64,
 }
 
-impl Wall {
+impl RadicalPlane {
     pub fn between(own: &Sphere, other: &Sphere) -> Self {
         let (arm, weights) =
             (other.center - own.center, other.radius * other.radius - own.radius * own.radius);
@@ -27,31 +28,31 @@ impl Wall {
     }
 }
 
-/// Walls in `f32` columns, each moved into its cell by more than the rounding for points within ±1.
-pub(super) struct Screen {
+/// Planes in `f32` columns, each moved into its cell by more than the rounding for points within ±1.
+pub(super) struct PlaneFilter {
     columns: [Vec<f32>; 4],
     level: Level,
 }
 
-impl Screen {
-    pub fn new(walls: &[Wall]) -> Self {
-        let entry = |Wall { normal, offset }: &Wall, k: usize| match k {
+impl PlaneFilter {
+    pub fn new(planes: &[RadicalPlane]) -> Self {
+        let entry = |RadicalPlane { normal, offset }: &RadicalPlane, k: usize| match k {
             3 => (offset + 1e-6 * (normal.abs().sum() + offset.abs()) + 1e-30) as f32,
             _ => normal[k] as f32,
         };
-        let column = |k| walls.iter().map(|wall| entry(wall, k)).chain([0.0; 8]).collect();
+        let column = |k| planes.iter().map(|plane| entry(plane, k)).chain([0.0; 8]).collect();
         Self { columns: [0, 1, 2, 3].map(column), level: crate::simd::level() }
     }
 
-    /// Lists the walls of `run` that may be positive at a corner of `triangle`.
+    /// Lists the planes of `run` that may be positive at a corner of `triangle`.
     #[inline]
     pub fn crossed(&self, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
         found.clear();
-        dispatch!(self.level, simd => self.screen(simd, run, triangle, found));
+        dispatch!(self.level, simd => self.filter(simd, run, triangle, found));
     }
 
     #[inline(always)]
-    fn screen<S: Simd>(&self, simd: S, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
+    fn filter<S: Simd>(&self, simd: S, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
         for start in run.clone().step_by(8) {
             let [x, y, z, offset] = &self.columns;
             let (x, y) = (
@@ -85,23 +86,24 @@ mod tests {
     use crate::random::generator;
 
     #[test]
-    fn the_screen_misses_no_wall_that_a_scan_finds() {
+    fn the_filter_misses_no_plane_that_a_scan_finds() {
         let mut rng = generator(9, 0);
         let mut point = || Point::from(rng.random::<[f64; 3]>()) - Vector::repeat(0.5);
         for case in 0..200 {
             let triangle = [point(), point(), point()];
-            // Each wall passes within rounding of a corner, or well clear of it.
-            let wall = |k: usize| {
+            // Each plane passes within rounding of a corner, or well clear of it.
+            let plane = |k: usize| {
                 let normal = point().coords;
-                Wall { normal, offset: [1e-12, -0.3][k % 2] - normal.dot(&triangle[k % 3].coords) }
+                RadicalPlane { normal, offset: [1e-12, -0.3][k % 2] - normal.dot(&triangle[k % 3].coords) }
             };
-            let walls: Vec<Wall> = (0..21).map(wall).collect();
-            let (mut screen, mut found, run) = (Screen::new(&walls), Vec::new(), case % 5..21 - case % 7);
+            let planes: Vec<RadicalPlane> = (0..21).map(plane).collect();
+            let (mut filter, mut found, run) =
+                (PlaneFilter::new(&planes), Vec::new(), case % 5..21 - case % 7);
             if case % 2 == 0 {
-                screen.level = Level::baseline();
+                filter.level = Level::baseline();
             }
-            screen.crossed(run.clone(), &triangle, &mut found);
-            let reaches = |k: &usize, least: f64| triangle.iter().any(|corner| walls[*k].at(corner) > least);
+            filter.crossed(run.clone(), &triangle, &mut found);
+            let reaches = |k: &usize, least: f64| triangle.iter().any(|corner| planes[*k].at(corner) > least);
             assert!(run.clone().filter(|k| reaches(k, 0.0)).all(|k| found.contains(&(k as u32))));
             assert!(found.iter().all(|&k| run.contains(&(k as usize)) && reaches(&(k as usize), -1e-5)));
         }
