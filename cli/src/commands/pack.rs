@@ -163,11 +163,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
 
     let write = |(path, format): (&PathBuf, SphereFormat)| -> Result<(String, String)> {
-        let options = SphereFileOptions {
-            format: Some(format),
-            mesh_bounds: Some(mesh.bounds()),
-            ..Default::default()
-        };
+        let options = SphereFileOptions { format: Some(format), ..SphereFileOptions::for_mesh(&mesh) };
         context.watch("writing", |_| write_spheres(path, &tree, &options))?;
         Ok((path.display().to_string(), sphere_files::describe_content(&tree, format)))
     };

@@ -8,7 +8,7 @@ use super::allocate::{WasteCurve, allocate};
 use super::options::RobotPackOptions;
 use super::steer::Steering;
 use crate::error::ensure;
-use crate::pack::{Budget, Obstacle, PackOptions, cost_curve, pack_among};
+use crate::pack::{Budget, KeepOut, PackOptions, cost_curve, pack_among};
 use crate::robot::Robot;
 use crate::robot::names::of_link;
 use crate::{Mesh, Result, Sphere};
@@ -24,7 +24,7 @@ struct LinkJob<'a> {
     /// Whether its count is allocated from the common budget, and not fixed by the options.
     is_allocated: bool,
     budget: Budget,
-    obstacles: Vec<Obstacle>,
+    obstacles: Vec<KeepOut>,
     curve: Option<WasteCurve>,
     /// The last spheres, and their effort, while they suit the budget and the obstacles.
     packed: Option<(u8, Vec<Sphere>)>,

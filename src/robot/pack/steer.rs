@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::pack::Obstacle;
+use crate::pack::KeepOut;
 use crate::robot::Robot;
 use crate::robot::self_collision::{SelfCollision, SphereOverlap};
 use crate::{Aabb, Point, Pose, Sphere, Vector};
@@ -35,7 +35,7 @@ pub(super) struct Steering<'a> {
     /// The area of all shapes.
     area: f64,
     /// Each link's obstacles, by their cell.
-    obstacles: Vec<BTreeMap<[i64; 4], Obstacle>>,
+    obstacles: Vec<BTreeMap<[i64; 4], KeepOut>>,
 }
 
 impl<'a> Steering<'a> {
@@ -48,11 +48,9 @@ impl<'a> Steering<'a> {
         steering
     }
 
-    pub fn obstacles(&self, link: usize, margin: f64) -> Vec<Obstacle> {
-        let grown = |&Obstacle { ball, area }| Obstacle {
-            ball: Sphere::new(ball.center, ball.radius + margin),
-            area,
-        };
+    pub fn obstacles(&self, link: usize, margin: f64) -> Vec<KeepOut> {
+        let grown =
+            |&KeepOut { ball, area }| KeepOut { ball: Sphere::new(ball.center, ball.radius + margin), area };
         self.obstacles[link].values().map(grown).collect()
     }
 
@@ -68,16 +66,16 @@ impl<'a> Steering<'a> {
             let ball = Sphere::new(frame.inverse_transform_point(&center), radius);
             self.add(
                 link,
-                Obstacle { ball, area: MOUNT_WEIGHT * size.x * size.y / (MOUNT_GRID * MOUNT_GRID) as f64 },
+                KeepOut { ball, area: MOUNT_WEIGHT * size.x * size.y / (MOUNT_GRID * MOUNT_GRID) as f64 },
             );
         }
     }
 
     /// Merges an obstacle with that of its cell. Weights add, and the balls are averaged by them.
-    fn add(&mut self, link: usize, new: Obstacle) {
+    fn add(&mut self, link: usize, new: KeepOut) {
         let Some(mesh) = self.robot.links[link].mesh().filter(|_| new.area > 0.0) else { return };
         let cell = <[f64; 4]>::from(new.ball).map(|x| (x / (CELL * mesh.bounds().diagonal())).floor() as i64);
-        let old = self.obstacles[link].entry(cell).or_insert(Obstacle { area: 0.0, ..new });
+        let old = self.obstacles[link].entry(cell).or_insert(KeepOut { area: 0.0, ..new });
         old.area += new.area;
         old.ball.center += (new.ball.center - old.ball.center) * (new.area / old.area);
         old.ball.radius += (new.ball.radius - old.ball.radius) * (new.area / old.area);
@@ -106,7 +104,7 @@ impl<'a> Steering<'a> {
     fn add_poses(&mut self, mut poses: Vec<Vec<(usize, Sphere)>>, fraction: f64) -> usize {
         poses.retain(|balls| !balls.is_empty());
         for &(link, ball) in poses.iter().flatten() {
-            self.add(link, Obstacle { ball, area: POSE_WEIGHT * self.area * fraction });
+            self.add(link, KeepOut { ball, area: POSE_WEIGHT * self.area * fraction });
         }
         poses.len()
     }
