@@ -28,6 +28,7 @@
 
 mod bvh;
 mod error;
+mod narrow;
 mod progress;
 mod random;
 mod simd;

@@ -20,6 +20,7 @@ class Contact:
 
     `features` are A's and B's, each {"vertex": 7}, {"edge": (7, 9)} or {"face": 4}, and `faces` hold them.
     `through_hole` says that one body got wholly inside the other by a hole, touching no face.
+    `tolerance` is the one that was used: far from the origin, rounding raises the default.
     """
 
     time: float
@@ -30,13 +31,14 @@ class Contact:
     distance: float
     features: tuple[dict[str, Any], dict[str, Any]]
     faces: tuple[int, int]
+    tolerance: float = math.nan
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureHit:
     """The answers of `linear`. For a batch, each field has a first axis. On a miss the numbers are NaN.
 
-    `weights` are the four corners' shares in the points that meet. `normal` points from the second feature
+    `weights` are the four corners' barycentric weights in the points that meet. `normal` points from the second feature
     to the side that the first came from.
     """
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::nearest::Nearest;
+use crate::narrow::witness::Witness;
 use crate::{Point, Vector};
 
 /// What four corners stand for.
@@ -22,8 +22,9 @@ pub enum FeaturePair {
 #[non_exhaustive]
 pub struct FeatureHit {
     /// The time, which is never late.
+    #[doc(alias = "time_of_impact")]
     pub time: f64,
-    /// Each corner's share in the nearest point of its feature. A feature's shares sum to 1.
+    /// Each corner's barycentric weight in the nearest point of its feature. A feature's weights sum to 1.
     pub weights: [f64; 4],
     /// The nearest point of the second feature.
     pub point: Point,
@@ -36,7 +37,7 @@ pub(super) const VERTEX_FACE: [(usize, usize); 3] = [(0, 1), (0, 2), (0, 3)];
 /// The same for two edges, in order around their parallelogram of differences.
 pub(super) const EDGE_EDGE: [(usize, usize); 4] = [(0, 2), (1, 2), (1, 3), (0, 3)];
 
-/// The polygon of all vectors from the second feature to the first. They touch if it holds the origin.
+/// The Minkowski difference: the polygon of all vectors from the second feature to the first. They touch if it holds the origin.
 #[inline(always)]
 pub(super) fn differences<const N: usize>(pairs: &[(usize, usize); N], corners: &[Point; 4]) -> [Vector; N] {
     std::array::from_fn(|i| corners[pairs[i].0] - corners[pairs[i].1])
@@ -45,7 +46,7 @@ pub(super) fn differences<const N: usize>(pairs: &[(usize, usize); N], corners: 
 impl FeaturePair {
     /// The distance between the two features, up to rounding. Either may be degenerate.
     pub fn distance(self, corners: &[Point; 4]) -> f64 {
-        self.nearest(corners).distance
+        self.witness(corners).distance
     }
 
     /// How many of the four corners belong to the first feature.
@@ -56,24 +57,37 @@ impl FeaturePair {
         }
     }
 
-    pub(super) fn nearest(self, corners: &[Point; 4]) -> Nearest {
+    pub(super) fn witness(self, &[p, q, r, s]: &[Point; 4]) -> Witness {
         match self {
-            Self::VertexFace => Nearest::of(&differences(&VERTEX_FACE, corners)),
-            Self::EdgeEdge => Nearest::of(&differences(&EDGE_EDGE, corners)),
+            Self::VertexFace => Witness::new(&[p], &[q, r, s]),
+            Self::EdgeEdge => Witness::new(&[p, q], &[r, s]),
         }
     }
 
-    pub(super) fn weights(self, nearest: &Nearest) -> [f64; 4] {
-        let [u, v] = nearest.along;
-        match self {
-            Self::VertexFace => [1.0, (1.0 - u - v).max(0.0), u, v],
-            Self::EdgeEdge => [1.0 - u, u, 1.0 - v, v],
-        }
+    /// The points of the first and second feature that the weights of `witness` name.
+    pub(super) fn points(self, corners: &[Point; 4], witness: &Witness) -> [Point; 2] {
+        let features: [&[Point]; 2] = corners.split_at(self.first_count()).into();
+        [0, 1].map(|side| {
+            features[side].iter().zip(witness.weights[side]).map(|(p, w)| p.coords * w).sum::<Vector>().into()
+        })
     }
 
-    /// The points of the first and second feature that `weights` name.
-    pub(super) fn points(self, corners: &[Point; 4], weights: &[f64; 4]) -> [Point; 2] {
-        [0..self.first_count(), self.first_count()..4]
-            .map(|feature| feature.map(|i| corners[i].coords * weights[i]).sum::<Vector>().into())
+    /// The hit of features with these `corners`, at the weights of `witness`.
+    pub(super) fn hit(
+        self,
+        corners: &[Point; 4],
+        time: f64,
+        witness: &Witness,
+        normal: Vector,
+    ) -> FeatureHit {
+        let ([first, second], count) = (witness.weights, self.first_count());
+        let weights = std::array::from_fn(|k| if k < count { first[k] } else { second[k - count] });
+        // Adding zero turns -0 into 0.
+        FeatureHit {
+            time,
+            weights,
+            point: self.points(corners, witness)[1],
+            normal: normal + Vector::zeros(),
+        }
     }
 }

@@ -1,12 +1,16 @@
 //! Primitives, exact predicates and tolerances.
 
 mod aabb;
-pub(crate) mod crossing;
+pub(crate) mod crossing {
+    pub(crate) use crate::narrow::adjacent::faces_intersect as faces_cross;
+    pub(crate) use crate::narrow::degenerate::segment_intersects_triangle as segment_meets_triangle;
+}
+pub(crate) mod double;
 mod enclosing;
 pub(crate) mod exact;
+pub(crate) mod lanes;
 pub(crate) mod morton;
-pub(crate) mod nearest;
-pub(crate) mod nudged;
+pub(crate) mod perturbation;
 pub(crate) mod polygon;
 mod pose;
 pub(crate) mod power;

@@ -27,17 +27,6 @@ pub(crate) const CLEARANCE_SLACK: f64 = 1e-4;
 /// The most turns that one screw may make. The time of a sweep, and its rounding, grow with them.
 pub const MAX_TURNS: f64 = 10_000.0;
 
-/// The default tolerance of a sweep, as a share of the diagonal of the smaller body's box.
-pub(crate) const SWEEP_TOLERANCE: f64 = 1e-6;
-
-/// Rounding may raise the default tolerance to this share of the larger body's diagonal. Beyond it an
-/// answer would mislead, so the caller must choose.
-pub(crate) const COARSEST_TOLERANCE: f64 = 1e-3;
-
-/// How far rounding may move a gap between two swept bodies, as a share of their coordinates and
-/// travel, times one plus the angles turned. Posing, placing and a step cost under 100 units (2⁻⁵³).
-pub(crate) const SWEEP_DRIFT: f64 = 64.0 * f64::EPSILON;
-
 /// A sphere only touches another body if it is within this share of its radius of doing so. Of two
 /// spheres, the smaller counts.
 pub const TOUCHING_DEPTH: f64 = 1e-9;
@@ -46,14 +35,6 @@ pub const TOUCHING_DEPTH: f64 = 1e-9;
 /// share of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),
 /// those of the matrix included.
 pub(crate) const PLACING_DRIFT: f64 = 64.0 * f64::EPSILON;
-
-/// The error of the gap between two oriented boxes in `f32`, as a share of the sum of the two meshes'
-/// radii and the distance between their middles. The worst axis, a cross product, gathers about 100
-/// units of rounding (2⁻²⁴).
-pub(crate) const BOX_GAP_ERROR: f64 = 80.0 * f32::EPSILON as f64;
-
-/// Open meshes only touch if nothing crosses strictly, and a move of this many such gaps frees them.
-pub(crate) const TOUCHING_MARGINS: f64 = 8.0;
 
 /// A link's spheres are moved into another link's frame to within this share of their size and place.
 pub(crate) const FRAME_DRIFT: f64 = 1e-12;

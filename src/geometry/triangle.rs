@@ -1,6 +1,7 @@
 //! Floating-point measures of one triangle.
 
 use super::{Point, Vector};
+pub(crate) use crate::narrow::closest::closest_point;
 
 /// The normal, with the triangle's area as its length.
 #[inline]
@@ -31,41 +32,14 @@ pub(crate) fn point_at([a, b, c]: &[Point; 3], u: f64, v: f64) -> Point {
     a + ((b - a) * u + (c - a) * v)
 }
 
-#[inline]
-pub(crate) fn closest_on_segment(point: &Point, from: &Point, to: &Point) -> Point {
-    let along = to - from;
-    let (reach, length_squared) = (along.dot(&(point - from)), along.norm_squared());
-    if reach <= 0.0 {
-        *from
-    } else if reach >= length_squared {
-        *to
-    } else {
-        from + along * (reach / length_squared)
-    }
-}
-
-/// The triangle's point nearest to `point`. The triangle may be degenerate.
-#[inline]
-pub(crate) fn closest_point(triangle: &[Point; 3], point: &Point) -> Point {
-    let [a, b, c] = triangle;
-    let normal = (b - a).cross(&(c - a));
-    let edges = [(b, c), (c, a), (a, b)];
-    let weights = edges.map(|(from, to)| (to - from).cross(&(point - from)).dot(&normal));
-    if weights.iter().all(|&weight| weight > 0.0) {
-        // A blend of the corners stays on the triangle even if a sliver's normal is noise.
-        return a + ((b - a) * weights[1] + (c - a) * weights[2]) / (weights[0] + weights[1] + weights[2]);
-    }
-    let mut best = (f64::INFINITY, *a);
-    for ((from, to), weight) in edges.into_iter().zip(weights) {
-        if weight <= 0.0 {
-            let candidate = closest_on_segment(point, from, to);
-            let distance = (candidate - point).norm_squared();
-            if distance < best.0 {
-                best = (distance, candidate);
-            }
-        }
-    }
-    best.1
+/// The least and the greatest height of the corners along `axis`, measured from `origin`.
+#[inline(always)]
+pub(crate) fn heights(corners: &[Point], origin: &Point, axis: &Vector) -> [f64; 2] {
+    let first = (corners[0] - origin).dot(axis);
+    // Plain comparisons compile to one instruction; `f64::min` also handles NaN.
+    corners[1..].iter().map(|corner| (corner - origin).dot(axis)).fold([first; 2], |[low, high], height| {
+        [if height < low { height } else { low }, if height > high { height } else { high }]
+    })
 }
 
 /// The signed solid angle at `point`: positive behind the triangle (Van Oosterom and Strackee 1983).
@@ -73,25 +47,4 @@ pub(crate) fn solid_angle(triangle: &[Point; 3], point: &Point) -> f64 {
     let [a, b, c] = triangle.map(|corner| corner - point);
     let [la, lb, lc] = [a, b, c].map(|arm| arm.norm());
     2.0 * libm::atan2(a.dot(&b.cross(&c)), la * lb * lc + a.dot(&b) * lc + b.dot(&c) * la + c.dot(&a) * lb)
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::RngExt;
-
-    use super::*;
-    use crate::random::generator;
-
-    #[test]
-    fn no_corner_leads_nearer_than_the_closest_point() {
-        let mut rng = generator(3, 0);
-        for _ in 0..5000 {
-            let [a, b, c, point] =
-                [(); 4].map(|()| Point::from([(); 3].map(|()| f64::from(rng.random_range(0..4)))));
-            let closest = closest_point(&[a, b, c], &point);
-            assert!([a, b, c].iter().all(|corner| (corner - closest).dot(&(point - closest)) < 1e-12));
-            let parts = area(&[a, b, closest]) + area(&[b, c, closest]) + area(&[c, a, closest]);
-            assert!((parts - area(&[a, b, c])).abs() < 1e-12);
-        }
-    }
 }

@@ -1,17 +1,19 @@
 //! Where two meshes intersect, and the translation that parts them. `docs/interference.md` has the
 //! guarantees.
+//!
+//! The translations of A at which it collides with B are the Minkowski difference B - A, or configuration-space
+//! obstacle. The penetration depth is the distance from the origin to the nearest translation outside it.
+//! `separate` finds a local minimum of that distance, and a lower bound on the true one.
 
 mod curves;
-mod downhill;
+mod gradient_descent;
 mod lower_bound;
 mod obstacle;
 mod search;
 mod segments;
 mod separate;
-mod slabs;
 mod slide;
 mod volume;
 
 pub use curves::{Intersection, intersect};
-pub(crate) use segments::crossing_share;
 pub use separate::{SeparateOptions, Separation, separate};

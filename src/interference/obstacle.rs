@@ -1,56 +1,66 @@
-//! The translations of A at which it collides with B, explored along lines.
+//! The configuration-space obstacle: the translations of A at which it collides with B. It is never built, only
+//! probed at points and along rays.
 
 use std::ops::ControlFlow;
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::slabs::{self, HalfSpace};
-use crate::Vector;
-use crate::mesh::Posed;
-use crate::proximity::walk::{Boxes, Pair, Query, dot, spacing, splat};
-use crate::proximity::{enclosed_vertex, find_faces};
+use crate::bvh::oriented::{BoxPairs, Pending, Query, Subtree};
+use crate::geometry::lanes::Vector8;
+use crate::mesh::{OverlapQuery, PlaneCulling, Posed};
+use crate::narrow::minkowski::{self, HalfSpace};
+use crate::{Point, Vector};
 
-/// The gap that a separation leaves, as a share of the sum of the two meshes' radii. It outlasts the
+/// The gap that a separation leaves, as a fraction of the sum of the two meshes' radii. It outlasts the
 /// rounding of any other program that places the bodies.
 const SEPARATION_MARGIN: f64 = 1e-9;
 
-/// A body within the other may leave by a hole, so it moves at most this share of the size at a time.
+/// Open meshes only touch if nothing crosses strictly, and a move of this many margins frees them.
+pub(super) const TOUCHING_MARGINS: f64 = 8.0;
+
+/// Faces that one plane keeps this many margins apart are free without a test of each pair. It is below the
+/// half at which a ray stops, so that the faces which tie with its contact are among them.
+const CULLING_MARGINS: f64 = 0.45;
+
+/// A body within the other may leave by a hole, so it moves at most this fraction of the size at a time.
 const HOLE_STEP: f64 = 1.0 / 256.0;
 
-/// A translation is free if no two faces are within half the margin, and neither body is in the other.
-pub(super) struct Obstacle<'a> {
+/// A translation is free if no two faces are within about half the margin, and neither body is in the other.
+pub(super) struct CSpaceObstacle<'a> {
     a: &'a Posed<'a>,
     b: &'a Posed<'a>,
-    offset: Vector,
     /// The sum of the bodies' radii.
     pub size: f64,
     /// The gap that a move leaves.
     pub margin: f64,
 }
 
-impl<'a> Obstacle<'a> {
+impl<'a> CSpaceObstacle<'a> {
     pub fn new(a: &'a Posed<'a>, b: &'a Posed<'a>) -> Self {
-        let (offset, size) = spacing(a, b);
-        Self { a, b, offset, size, margin: SEPARATION_MARGIN * size + 8.0 * (a.drift() + b.drift()) }
+        let size = a.spacing(b).1;
+        Self { a, b, size, margin: SEPARATION_MARGIN * size + 8.0 * (a.drift() + b.drift()) }
     }
 
-    fn pair(&self, at: &Vector, travel: f64) -> Pair<'a> {
-        Pair::with_offset(self.a, self.b, &(self.offset + at), travel, 2.0 * self.margin)
+    fn triangles(&self, [i, j]: [usize; 2]) -> [[Point; 3]; 2] {
+        [self.a.triangle(i), self.b.triangle(j)]
     }
 
-    /// Two faces that are too near each other at `at`.
-    fn blockage(&self, at: &Vector) -> Option<[usize; 2]> {
-        let pair = self.pair(at, 0.0);
-        find_faces(&pair, |faces| slabs::blocks(&pair.triangles(faces), at, self.margin))
+    /// Two faces that are too close at the translation `at`.
+    fn colliding_faces(&self, at: &Vector) -> Option<[usize; 2]> {
+        let mut are_close = |faces| minkowski::contains(&self.triangles(faces), at, self.margin);
+        let mut query = OverlapQuery::new([self.a, self.b], &mut are_close);
+        (query.shift, query.margin) = (*at, CULLING_MARGINS * self.margin);
+        query.resume(&mut Pending::new())
     }
 
+    /// Whether a part of one body lies in the other at `at`, where no faces collide.
     pub fn encloses(&self, at: &Vector) -> bool {
-        enclosed_vertex(&self.a.shifted(at), self.b).is_some()
+        self.a.shifted(at).enclosed_vertex(self.b).is_some()
     }
 
     pub fn is_free(&self, at: &Vector) -> bool {
-        self.blockage(at).is_none() && !self.encloses(at)
+        self.colliding_faces(at).is_none() && !self.encloses(at)
     }
 
     /// The first free translation along the unit `direction` from `start`, unless it is farther than
@@ -59,70 +69,76 @@ impl<'a> Obstacle<'a> {
         let (mut length, stride) = (0.0, HOLE_STEP * self.size);
         while length <= limit {
             let at = start + direction * length;
-            let faces = match self.blockage(&at) {
+            let faces = match self.colliding_faces(&at) {
                 None if !self.encloses(&at) => return Some(at),
-                None => self.first_wall(&at, direction, stride).map(|(faces, _)| faces),
+                None => self.cast_ray(&at, direction, stride).map(|(faces, _)| faces),
                 found => found,
             };
-            let step = faces.map_or(stride, |[i, j]| {
-                slabs::exit(&[self.a.triangle(i), self.b.triangle(j)], &at, direction, self.margin)
-            });
+            let step = faces
+                .map_or(stride, |faces| minkowski::exit(&self.triangles(faces), &at, direction, self.margin));
             length += step.max(self.margin / 2.0);
         }
         None
     }
 
-    /// Moves from the free translation `from` towards `to`. Gives where it stops, and what stops it.
+    /// Moves from the free translation `from` towards `to`. Gives where it stops, and the contact plane there.
     pub fn advance(&self, from: &Vector, to: &Vector) -> (Vector, Option<HalfSpace>) {
         let length = (to - from).norm();
         let direction = (to - from) / length.max(f64::MIN_POSITIVE);
-        let Some((_, before)) = self.first_wall(from, &direction, length) else {
+        let Some((_, plane)) = self.cast_ray(from, &direction, length) else {
             return (*to, None);
         };
-        let (room, approach) = (before.normal.dot(from) - before.offset, -before.normal.dot(&direction));
-        let travel = if room > 0.0 && approach > 0.0 { (room / approach).min(length) } else { 0.0 };
-        (from + direction * travel, Some(before))
+        let (gap, approach) = (plane.normal.dot(from) - plane.offset, -plane.normal.dot(&direction));
+        let travel = if gap > 0.0 && approach > 0.0 { (gap / approach).min(length) } else { 0.0 };
+        (from + direction * travel, Some(plane))
     }
 
-    fn first_wall(
-        &self,
-        origin: &Vector,
-        direction: &Vector,
-        length: f64,
-    ) -> Option<([usize; 2], HalfSpace)> {
-        let pair = &self.pair(origin, length);
-        let (relative, limit, margin) = (pair.relative(direction), (length / pair.unit) as f32, self.margin);
-        let mut cast = Cast { pair, origin, direction, relative, length, limit, margin, first: None };
-        pair.walk(&mut cast);
-        cast.first
+    /// The first faces to collide as A moves from `origin` along the unit `direction`, and their contact plane.
+    fn cast_ray(&self, origin: &Vector, direction: &Vector, length: f64) -> Option<([usize; 2], HalfSpace)> {
+        let pair = self.a.pair(self.b, &(self.a.spacing(self.b).0 + origin), 2.0 * self.margin, length);
+        let (relative, unit, culling) = (pair.relative(direction), pair.unit, PlaneCulling::default());
+        let limit = (length / unit) as f32;
+        let mut query = RayQuery {
+            obstacle: self,
+            origin,
+            direction,
+            relative,
+            length,
+            limit,
+            unit,
+            first: None,
+            culling,
+        };
+        pair.walk(&mut query);
+        query.first
     }
 }
 
-/// Looks for the first faces to meet as A moves along a line.
-struct Cast<'a> {
-    pair: &'a Pair<'a>,
+struct RayQuery<'a> {
+    obstacle: &'a CSpaceObstacle<'a>,
     origin: &'a Vector,
     direction: &'a Vector,
+    /// The direction for either side's boxes.
     relative: [[f32; 3]; 2],
+    /// How far the first contact so far is, and the same in the pair's `unit`.
     length: f64,
     limit: f32,
-    margin: f64,
+    unit: f64,
     first: Option<([usize; 2], HalfSpace)>,
+    culling: PlaneCulling,
 }
 
-impl Query for Cast<'_> {
+impl Query for RayQuery<'_> {
     /// How far A moves before the boxes overlap on all seven axes.
     #[inline(always)]
-    fn keys<S: Simd>(&self, boxes: &Boxes<S>) -> f32x8<S> {
-        let (direction, never) =
-            (splat(boxes.simd, self.relative[boxes.side]), f32x8::splat(boxes.simd, f32::INFINITY));
-        let ([ux, uy, uz], [vx, vy, vz]) = (boxes.axes[0], boxes.axes[3]);
-        let across = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+    fn keys<S: Simd>(&self, boxes: &BoxPairs<S>) -> f32x8<S> {
+        let direction = Vector8::splat(boxes.simd, self.relative[boxes.side]);
+        let never = f32x8::splat(boxes.simd, f32::INFINITY);
         let (mut entry, mut exit) = (-never, never);
         for k in 0..7 {
-            let rate = dot(boxes.axes.get(k).unwrap_or(&across), &direction);
-            let slowness = f32x8::splat(boxes.simd, 1.0) / rate.abs().max(1e-20);
-            let (middle, half) = (-boxes.offsets[k] * slowness.copysign(rate), boxes.reaches[k] * slowness);
+            let rate = boxes.axis(k).dot(direction);
+            let inverse = f32x8::splat(boxes.simd, 1.0) / rate.abs().max(1e-20);
+            let (middle, half) = (-boxes.offsets[k] * inverse.copysign(rate), boxes.radii[k] * inverse);
             (entry, exit) = (entry.max(middle - half), exit.min(middle + half));
         }
         entry.max(0.0).simd_le(exit).select(entry, never)
@@ -134,14 +150,24 @@ impl Query for Cast<'_> {
     }
 
     #[inline(never)]
-    fn visit(&mut self, faces: [usize; 2]) -> ControlFlow<()> {
-        let triangles = self.pair.triangles(faces);
-        if let Some((length, wall)) =
-            slabs::entry(&triangles, self.origin, self.direction, self.length, self.margin)
+    fn visit(&mut self, faces: [usize; 2], _: f32) -> ControlFlow<()> {
+        let (triangles, margin) = (self.obstacle.triangles(faces), self.obstacle.margin);
+        if let Some((length, plane)) =
+            minkowski::cast_ray(&triangles, self.origin, self.direction, self.length, margin)
         {
-            (self.length, self.limit, self.first) =
-                (length, (length / self.pair.unit) as f32, Some((faces, wall)));
+            (self.length, self.limit) = (length, (length / self.unit) as f32);
+            (self.first, self.culling.axis) = (Some((faces, plane)), Some(plane.normal));
         }
         if self.length > 0.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    /// A plane that separates the faces at both ends of the ray does so between them.
+    #[cold]
+    fn culls(&mut self, subtrees: [Subtree; 2], _: f32) -> bool {
+        let CSpaceObstacle { a, b, margin, .. } = *self.obstacle;
+        self.culling.separates([a, b], subtrees, |axis| {
+            let gained = axis.dot(self.origin) + axis.dot(self.direction).min(0.0) * self.length;
+            CULLING_MARGINS * margin * axis.lp_norm(1) - gained
+        })
     }
 }

@@ -1,35 +1,33 @@
 //! The translation that ends an overlap.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 
 use serde::{Deserialize, Serialize};
 
 use super::curves::{Intersection, vector_area};
-use super::downhill::downhill;
+use super::gradient_descent::descend;
 use super::lower_bound::lower_bound;
-use super::obstacle::Obstacle;
-use super::search::Search;
+use super::obstacle::{CSpaceObstacle, TOUCHING_MARGINS};
+use super::search::DepthSearch;
 use super::segments::segments;
-use super::volume::{Overlap, are_closed};
+use super::volume::{OverlapVolume, are_closed};
 use crate::error::ensure;
-use crate::geometry::tolerance::TOUCHING_MARGINS;
 use crate::geometry::unit;
 use crate::mesh::Posed;
-use crate::proximity::walk::spacing;
-use crate::proximity::{collide, meeting_faces};
+use crate::proximity::collide;
 use crate::{Aabb, Result, Vector};
 
-/// Loops cancel if their summed normal is below this share of their squared sizes.
+/// Loops cancel if their summed normal is below this fraction of their squared sizes.
 const CANCELLED_NORMAL: f64 = 1e-10;
 
-/// Far from the origin that gap grows with the rounding. Beyond this share, separation is refused.
+/// Far from the origin the margin grows with the rounding. Beyond this fraction of the size, separation is refused.
 const COARSEST_MARGIN: f64 = 1e-2;
 
 /// How many of the largest curves give a start of their own.
 const CURVE_STARTS: usize = 4;
 
-/// With this share of the length in doubt, a narrow way out may have been passed by.
-const DEEP_DOUBT: f64 = 0.35;
+/// With an optimality gap above this, a narrow way out may have been missed.
+const WIDE_GAP: f64 = 0.35;
 
 const MAX_PROBES: usize = 1_000_000;
 
@@ -74,6 +72,7 @@ pub struct Separation {
     pub colliding: bool,
     /// The translation of A that ends the overlap: zero if the bodies are apart or only touch, and
     /// otherwise checked to leave them strictly apart. It is a local optimum: a shorter one may exist.
+    #[doc(alias("penetration_depth", "minimum_translation_vector"))]
     pub vector: Vector,
     /// No translation shorter than this parts the bodies.
     pub lower_bound: f64,
@@ -83,6 +82,10 @@ pub struct Separation {
     /// The curves and the volume before the move.
     #[serde(flatten)]
     pub intersection: Intersection,
+    /// How often the exact query refused a vector, which was then lengthened. Tests hold it to 0.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub retries: u32,
 }
 
 /// A short translation of `a` after which it does not [`collide()`] with `b`.
@@ -99,6 +102,7 @@ pub struct Separation {
 /// assert!(found.colliding && !collide(knot.at(pose.translated(&found.vector)?), gear.at(pose)));
 /// # Ok::<(), osculate::Error>(())
 /// ```
+#[doc(alias("penetration_depth", "minkowski_difference"))]
 pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result<Separation> {
     options.check()?;
     let bodies = [&a, &b];
@@ -107,17 +111,17 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
             Intersection { overlap_volume: are_closed(bodies).then_some(0.0), ..Default::default() };
         return Ok(Separation { intersection, ..Separation::default() });
     }
-    let obstacle = Obstacle::new(&a, &b);
+    let obstacle = CSpaceObstacle::new(&a, &b);
     ensure!(
         obstacle.margin <= COARSEST_MARGIN * obstacle.size,
         "the bodies are so far from the origin, for their size, that rounding hides their shape"
     );
     let segments = segments(bodies);
-    let overlap = Overlap::new(bodies, &segments);
+    let overlap = OverlapVolume::new(bodies, &segments);
     let mut intersection = Intersection::new(bodies, &segments, overlap.as_ref());
     let may_only_touch =
-        !segments.iter().any(|segment| segment.is_strict(bodies)) && meeting_faces(&a, &b).is_some();
-    let shares_no_volume = may_only_touch && overlap.as_ref().is_none_or(Overlap::is_empty);
+        !segments.iter().any(|segment| segment.is_strict(bodies)) && a.intersecting_faces(&b).is_some();
+    let shares_no_volume = may_only_touch && overlap.as_ref().is_none_or(OverlapVolume::is_empty);
     if shares_no_volume && overlap.is_some() {
         intersection.overlap_volume = Some(0.0);
         if !bodies.iter().any(|body| body.mesh.solid().has_sheets()) {
@@ -125,41 +129,49 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
         }
     }
 
+    let retries = Cell::new(0);
     let exit = |direction: Vector| {
         let free = obstacle.exit(&Vector::zeros(), &direction, f64::INFINITY);
-        checked(&obstacle, bodies, free.unwrap_or(direction * obstacle.size))
+        checked(&obstacle, bodies, &retries, free.unwrap_or(direction * obstacle.size))
     };
     let (loop_vector, directed) =
         (loop_direction(&intersection).map(exit), options.direction.as_ref().and_then(unit).map(exit));
-    let start = (directed.or(loop_vector))
-        .unwrap_or_else(|| exit(unit(&spacing(&a, &b).0).unwrap_or_else(Vector::x)));
+    let start =
+        (directed.or(loop_vector)).unwrap_or_else(|| exit(unit(&a.spacing(&b).0).unwrap_or_else(Vector::x)));
     let bound = lower_bound(bodies, &segments, &intersection, overlap.as_ref(), start.norm() / 4.0);
     let lower_bound = (bound - 8.0 * (a.drift() + b.drift())).max(0.0);
     let shortest = LazyCell::new(|| {
-        let mut search = Search::new(&obstacle, start, lower_bound);
+        let mut search = DepthSearch::new(&obstacle, start, lower_bound);
         curve_directions(&intersection).for_each(|direction| search.try_direction(&direction));
-        if search.doubt() > DEEP_DOUBT
-            && let Some(free) = downhill(&obstacle, bodies, &intersection, search.reach())
+        if search.relative_gap() > WIDE_GAP
+            && let Some(free) = descend(&obstacle, bodies, &intersection, search.reach())
         {
             search.slide_from(free);
         }
         search.probe(options.probes);
-        checked(&obstacle, bodies, search.finish())
+        checked(&obstacle, bodies, &retries, search.finish())
     });
     // A sheet has no volume to tell touching from crossing, but a touch ends with the least of moves.
     if shares_no_volume && lower_bound == 0.0 && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin {
         return Ok(Separation { colliding: true, intersection, ..Separation::default() });
     }
     let vector = directed.unwrap_or_else(|| *shortest);
-    Ok(Separation { colliding: true, vector, lower_bound, loop_vector, intersection })
+    Ok(Separation { colliding: true, vector, lower_bound, loop_vector, intersection, retries: retries.get() })
 }
 
-/// `vector` if the exact query finds the bodies apart there, or else a longer one.
-fn checked(obstacle: &Obstacle, [a, b]: [&Posed; 2], mut vector: Vector) -> Vector {
+/// `vector` if the exact query finds the bodies apart there, or else a longer one. The margin is meant to
+/// make that needless, so each try is counted in `retries`.
+fn checked(
+    obstacle: &CSpaceObstacle,
+    [a, b]: [&Posed; 2],
+    retries: &Cell<u32>,
+    mut vector: Vector,
+) -> Vector {
     let mut step = unit(&vector).unwrap_or_else(Vector::x) * obstacle.margin;
     while collide(a.shifted(&vector), *b) {
         vector += step;
         step *= 2.0;
+        retries.update(|count| count + 1);
     }
     // Adding zero turns -0 into 0.
     vector.add_scalar(0.0)

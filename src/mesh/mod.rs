@@ -13,8 +13,9 @@ use std::sync::OnceLock;
 
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
-pub(crate) use parts::Parts;
+pub(crate) use parts::{Members, PartGroup, Parts};
 pub use posed::Posed;
+pub(crate) use posed::{OverlapQuery, PlaneCulling};
 pub use queries::SurfacePoint;
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};

@@ -1,4 +1,4 @@
-//! FrameTree that move within other frames.
+//! Frames that move within other frames.
 
 use std::ops::Range;
 
@@ -57,12 +57,22 @@ impl FrameTree {
     /// and so costs no digits.
     pub fn pose_in(&self, observer: Frame, frame: Frame, time: f64) -> Result<Pose> {
         ensure!(time.is_finite(), "the time must be finite, not {time}");
-        let base = self.common_ancestor(observer, frame)?;
+        Pose::try_from(self.relative_pose(observer, frame, self.common_ancestor(observer, frame)?, time))
+    }
+
+    /// The same, given the two frames' common ancestor, and unchecked.
+    pub(crate) fn relative_pose(
+        &self,
+        observer: Frame,
+        frame: Frame,
+        base: Frame,
+        time: f64,
+    ) -> Isometry3<f64> {
         let [seeing, seen] = [observer, frame].map(|end| {
             let poses = self.chain(end, base).map(|link| *link.screw.carry(&link.start, time).isometry());
             poses.fold(Isometry3::identity(), |inner, outer| outer * inner)
         });
-        Pose::try_from(seeing.inv_mul(&seen))
+        seeing.inv_mul(&seen)
     }
 
     /// The velocity in the world, at `time`, of the point that has the coordinates `point` in `frame`.
@@ -104,8 +114,11 @@ impl FrameTree {
             let velocity = screw.velocity_at(&center);
             speed += velocity.norm() + screw.angle * ball.radius;
             let along_path = Sphere::new(center, ball.radius + velocity.norm() * half);
-            let about_axis = screw.axis_point(&center).map(|hub| {
-                Sphere::new(hub, ball.radius + (center - hub).norm() + velocity.dot(&screw.axis).abs() * half)
+            let about_axis = screw.axis_point(&center).map(|foot| {
+                Sphere::new(
+                    foot,
+                    ball.radius + (center - foot).norm() + velocity.dot(&screw.axis).abs() * half,
+                )
             });
             ball = about_axis.filter(|about| about.radius < along_path.radius).unwrap_or(along_path);
             reach = reach.max(ball.bounds().magnitude()).max(start.translation().amax());

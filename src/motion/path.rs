@@ -9,7 +9,7 @@ pub struct Motion {
     legs: Vec<Leg>,
 }
 
-/// One screw of a motion, at the pace of the whole.
+/// One screw of a motion. Its twist is per unit of the whole motion's time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Leg {
     pub start: Pose,
@@ -76,8 +76,17 @@ impl Motion {
         &self.legs[self.legs.partition_point(|leg| leg.to <= time).min(self.legs.len() - 1)]
     }
 
-    pub(crate) fn legs(&self) -> &[Leg] {
-        &self.legs
+    /// What the rounding of a pose follows: the largest length that goes into the place of the body's origin,
+    /// and the greatest angular speed.
+    pub(crate) fn reach_and_angle(&self) -> (f64, f64) {
+        self.legs.iter().fold((0.0, 0.0), |(length, angle): (f64, f64), leg| {
+            let (screw, origin) = (&leg.screw, Point::from(*leg.start.translation()));
+            let velocity = screw.velocity_at(&origin);
+            // However fast it turns, the origin stays on its cylinder about the axis.
+            let travel = screw.axis.dot(&velocity).abs() + velocity.norm() * (2.0 / screw.angle).min(1.0);
+            let lever = (origin - screw.anchor).norm() * screw.angle.min(1.0);
+            (length.max(origin.coords.amax() + travel + lever), angle.max(screw.angle))
+        })
     }
 
     /// The motion of a frame that is fixed in the body, with its origin at `origin`.

@@ -15,13 +15,14 @@ const LEAST_ANGLE: f64 = 1e-140;
 
 /// A steady turn about a line and a slide along it, in world coordinates, over one unit of time.
 ///
-/// It is kept as the velocity of one point and a turn about that point, so that a translation and
+/// It is kept as a twist, the velocity of one point and a turn about that point, so that a translation and
 /// the motions near it are ordinary cases.
 ///
 /// In JSON it is `{"axis": [x, y, z], "point": [x, y, z], "angle": a, "slide": s}`, where all but the
 /// axis default to 0. As text it is those eight numbers, with commas between them.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "AboutAxis")]
+#[doc(alias = "twist")]
 pub struct Screw {
     /// A unit vector, or zero if nothing turns.
     pub(crate) axis: Vector,
@@ -131,6 +132,7 @@ impl Screw {
         NonlinearRigidMotion::new((*start.isometry()).into(), local.into(), linear.into(), angular.into())
     }
 
+    /// The exponential of the twist over `time`, applied to `start`.
     #[inline]
     pub(crate) fn carry(&self, start: &Pose, time: f64) -> Pose {
         if self.angle == 0.0 {

@@ -8,8 +8,7 @@ use super::{BroadPhase, Groups};
 use crate::error::ensure;
 use crate::geometry::tolerance::{MAX_COORDINATE, TOUCHING_DEPTH};
 use crate::mesh::Posed;
-use crate::proximity::collide;
-use crate::proximity::distance::nearest_faces;
+use crate::proximity::{closest_faces, collide};
 use crate::{Aabb, Error, Point, Pose, Result, Sphere, Vector};
 
 /// What a body collides as.
@@ -128,7 +127,7 @@ impl Shape<'_> {
         match (self, other) {
             (Self::Sphere(a), Self::Sphere(b)) => a.signed_distance(&b.center) - b.radius,
             (Self::Mesh(a), Self::Mesh(b)) => {
-                let [p, q] = nearest_faces(a, b).1;
+                let [p, q] = closest_faces(a, b).1;
                 (p - q).norm()
             }
             (Self::Sphere(sphere), Self::Mesh(posed)) | (Self::Mesh(posed), Self::Sphere(sphere)) => {

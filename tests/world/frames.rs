@@ -83,14 +83,14 @@ fn meshes_meet_when_a_sweep_says_so_however_their_parent_moves() {
 }
 
 #[test]
-fn a_sphere_meets_a_cap_and_a_mesh_meets_a_face_unless_it_starts_inside() {
+fn a_sphere_meets_a_cap_and_a_mesh_is_met_once_it_has_passed_the_cap() {
     let (cup, pellet) = (cup(), shapes::cuboid(Vector::repeat(0.02)).unwrap());
     let mut frames = FrameTree::default();
     let inward = Screw::from_velocity(&-Vector::x(), &Vector::zeros(), &Point::origin()).unwrap();
     let flying = frames.add(Frame::WORLD, "3,0,0".parse().unwrap(), inward).unwrap();
     let (ball, pellet): (Shape, Shape) =
         (Sphere::new(Point::origin(), 0.01).into(), pellet.at(Pose::identity()).into());
-    for (shape, from, due) in [(ball, 0.0, 1.99), (ball, 3.0, 3.0), (pellet, 0.0, 3.99), (pellet, 3.0, 3.0)] {
+    for (shape, from, due) in [(ball, 0.0, 1.99), (ball, 3.0, 3.0), (pellet, 0.0, 2.01), (pellet, 3.0, 3.0)] {
         let bodies = [(Frame::WORLD, cup.at(Pose::identity()).into()), (flying, shape)];
         let time =
             forecast(&frames, bodies, from..=9.0, &SweepOptions::default()).map(contact).unwrap().unwrap();

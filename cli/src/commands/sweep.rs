@@ -40,7 +40,7 @@ pub struct Args {
     /// The same as --a-screw, for B
     #[arg(long, value_name = "SCREW", conflicts_with_all = ["cases", "b_to"])]
     b_screw: Option<Screw>,
-    /// Stop within this distance of contact [default: a millionth of the smaller body's size]
+    /// Stop within this distance of contact [default: a millionth of the smaller body's size, or what rounding allows]
     #[arg(long, value_name = "D")]
     tolerance: Option<f64>,
     /// The distance that the bodies must keep
@@ -162,6 +162,7 @@ fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
         Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,
         Start::BInsideA => writeln!(f, "Contact at time 0: B, or a part of it, starts inside A.")?,
     }
-    writeln!(f, "  point   {}", triple(&contact.point.coords))?;
-    writeln!(f, "  normal  {}", triple(&contact.normal))
+    writeln!(f, "  point      {}", triple(&contact.point.coords))?;
+    writeln!(f, "  normal     {}", triple(&contact.normal))?;
+    writeln!(f, "  tolerance  {:.2e}", contact.tolerance)
 }

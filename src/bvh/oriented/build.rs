@@ -1,4 +1,4 @@
-//! Builds the tree from the top, in equal shares, so that its nodes are nearly full.
+//! Builds the tree top-down, with the faces split evenly among the children, so that its nodes are nearly full.
 
 use rayon::prelude::*;
 
@@ -32,8 +32,8 @@ impl BoxTree {
     }
 }
 
-/// The sizes of the children of a node over `count` faces.
-fn shares(count: usize) -> impl Iterator<Item = usize> {
+/// The sizes of the children of a node over `count` faces, in ascending order.
+fn child_sizes(count: usize) -> impl Iterator<Item = usize> {
     let children = count.div_ceil(WIDTH.pow((count - 1).ilog(WIDTH)));
     (0..children).map(move |child| (count + child) / children)
 }
@@ -42,7 +42,7 @@ fn node_count(faces: usize) -> usize {
     match faces {
         1 => 0,
         2..=WIDTH => 1,
-        _ => 1 + shares(faces).map(node_count).sum::<usize>(),
+        _ => 1 + child_sizes(faces).map(node_count).sum::<usize>(),
     }
 }
 
@@ -60,7 +60,7 @@ fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
     let run = |(group, own, start): (&mut [Face], &mut [BoxNode], usize)| {
         let fitted = OrientedBox::around(group.iter().map(|face| &face.corners));
         if group.len() > 1 {
-            let (sizes, mut parts): (Vec<usize>, _) = (shares(group.len()).collect(), Vec::new());
+            let (sizes, mut parts): (Vec<usize>, _) = (child_sizes(group.len()).collect(), Vec::new());
             split(group, &sizes, &mut parts);
             fill(parts, own, start);
         }
@@ -78,22 +78,22 @@ fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
     }
 }
 
-/// Cuts `faces` into runs of the given sizes, each time across the direction of their widest spread.
+/// Cuts `faces` into runs of the given sizes, each time across the principal axis of their centroids.
 fn split<'a>(faces: &'a mut [Face], sizes: &[usize], parts: &mut Vec<&'a mut [Face]>) {
     if sizes.len() == 1 || sizes.len() == faces.len() {
         return parts.extend(faces.chunks_mut(sizes[0]));
     }
-    let middle = |face: &Face| face.corners[0] + face.corners[1] + face.corners[2];
-    let mean = faces.iter().map(middle).sum::<Vector>() / faces.len() as f64;
-    let arms = faces.iter().map(|face| middle(face) - mean);
-    let mut spread: nalgebra::Matrix3<f64> = arms.map(|arm| arm * arm.transpose()).sum();
+    let centroid = |face: &Face| face.corners[0] + face.corners[1] + face.corners[2];
+    let mean = faces.iter().map(centroid).sum::<Vector>() / faces.len() as f64;
+    let offsets = faces.iter().map(|face| centroid(face) - mean);
+    let mut covariance: nalgebra::Matrix3<f64> = offsets.map(|offset| offset * offset.transpose()).sum();
     // Repeated squaring leaves the main axis in every column.
     for _ in 0..4 {
-        spread /= spread.trace().max(f64::MIN_POSITIVE);
-        spread *= spread;
+        covariance /= covariance.trace().max(f64::MIN_POSITIVE);
+        covariance *= covariance;
     }
-    let axis = spread.column(spread.diagonal().imax()).into_owned();
-    faces.iter_mut().for_each(|face| face.key = (middle(face) - mean).dot(&axis) as f32);
+    let axis = covariance.column(covariance.diagonal().imax()).into_owned();
+    faces.iter_mut().for_each(|face| face.key = (centroid(face) - mean).dot(&axis) as f32);
     let (before, after) = sizes.split_at(sizes.len() / 2);
     let cut = before.iter().sum();
     faces.select_nth_unstable_by(cut, |a, b| a.key.total_cmp(&b.key).then(a.index.cmp(&b.index)));

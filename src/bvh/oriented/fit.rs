@@ -27,9 +27,9 @@ impl OrientedBox {
             return aligned;
         }
         let (mut sum, mut squares) = (Vector::zeros(), Matrix3::zeros());
-        for arm in corners().map(|corner| corner - aligned.center) {
-            sum += arm;
-            squares += arm * arm.transpose();
+        for offset in corners().map(|corner| corner - aligned.center) {
+            sum += offset;
+            squares += offset * offset.transpose();
         }
         let covariance = squares - sum * sum.transpose() / (3 * triangles.len()) as f64;
         let Some(eigen) = covariance.try_symmetric_eigen(1e-9, 64) else { return aligned };

@@ -1,11 +1,16 @@
-//! The hierarchy for queries between two meshes: oriented boxes, eight to a node, down to one flat box
-//! for each triangle.
+//! The OBB tree, for queries between two meshes: oriented bounding boxes, eight to a node, down to one flat
+//! box for each triangle.
 //!
 //! Boxes are stored in `f32`, relative to [`BoxTree::origin`] and in units of [`BoxTree::radius`].
-//! They are rounded to nearest, so a query must allow for `tolerance::BOX_GAP_ERROR`.
+//! They are rounded to nearest, so a query must allow for [`BOX_GAP_ERROR`].
 
+mod boxes;
 mod build;
 mod fit;
+mod pair;
+
+pub(crate) use boxes::BoxPairs;
+pub(crate) use pair::{BOX_GAP_ERROR, Pair, Pending, Query};
 
 use super::{Child, ITEM, WIDTH};
 use crate::Point;
@@ -41,7 +46,7 @@ impl BoxNode {
     }
 }
 
-/// Node 0 has one lane, with the box around everything.
+/// Node 0 has one lane, with the box around everything. The nodes are in preorder.
 #[derive(Clone, Debug)]
 pub(crate) struct BoxTree {
     pub nodes: Vec<BoxNode>,
@@ -50,4 +55,31 @@ pub(crate) struct BoxTree {
     /// No face reaches farther from the origin. It is above 0.
     pub radius: f64,
     pub level: fearless_simd::Level,
+}
+
+impl BoxTree {
+    /// A node and all below it. No child has more faces than the last, so the subtree ends with that one's.
+    fn subtree(&self, root: usize) -> Subtree<'_> {
+        let mut last = root;
+        while let Child::Node(child) = self.nodes[last].child(self.nodes[last].used().ilog2() as usize) {
+            last = child;
+        }
+        Subtree(&self.nodes[root..=last])
+    }
+}
+
+/// The nodes below one box.
+#[derive(Clone, Copy)]
+pub(crate) struct Subtree<'a>(&'a [BoxNode]);
+
+impl Subtree<'_> {
+    /// The number of nodes.
+    pub fn size(self) -> usize {
+        self.0.len()
+    }
+
+    pub fn faces(self) -> impl Iterator<Item = usize> {
+        let children = self.0.iter().flat_map(|node| node.children);
+        children.filter(|child| child & ITEM != 0).map(|child| (child ^ ITEM) as usize)
+    }
 }

@@ -1,9 +1,7 @@
 //! The faces that meet in one frame.
 
 mod curves;
-mod faces;
 mod search;
-mod segments;
 mod slabs;
 
 use rayon::prelude::*;

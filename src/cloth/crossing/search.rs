@@ -5,13 +5,15 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::CheckOptions;
 use super::slabs::Slabs;
-use super::{CheckOptions, faces};
 use crate::cloth::Culling;
 use crate::cloth::culling::{Fans, Patches, Wedge};
 use crate::cloth::objects::{Objects, corners};
 use crate::cloth::tree::{Tree, UNLABELLED, bits};
 use crate::cloth::watch::Watch;
+use crate::narrow::adjacent::fan_faces_intersect;
+use crate::narrow::triangles;
 use crate::{Point, Result};
 
 const VERTICES_IN_JOB: usize = 512;
@@ -136,7 +138,7 @@ impl Search<'_> {
                 for pair in bits(overlap.mask).map(|bit| tree.pair(leaf, overlap.leaf, bit)) {
                     let a = corners(self.vertices, faces[pair[0] as usize]);
                     let b = corners(self.vertices, faces[pair[1] as usize]);
-                    if faces::strangers_meet(&a, &b) {
+                    if triangles::intersect(&a, &b) {
                         found.pairs.push(pair);
                     }
                 }
@@ -160,7 +162,7 @@ impl Search<'_> {
                         continue;
                     }
                     found.tests += 1;
-                    if faces::neighbours_meet(self.vertices, vertex as u32, rim, other_rim) {
+                    if fan_faces_intersect(self.vertices, vertex as u32, rim, other_rim) {
                         found.pairs.push([one.face().min(other.face()), one.face().max(other.face())]);
                     }
                 }

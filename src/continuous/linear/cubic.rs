@@ -1,6 +1,6 @@
 //! The volume of the four corners' tetrahedron: a cubic in time that vanishes at any contact.
 
-use super::polygon::{blend, larger};
+use super::polygon::{larger, lerp};
 use crate::geometry::tolerance::{UNDERFLOW, UNIT_ROUNDING};
 use crate::{Point, Vector};
 
@@ -27,9 +27,9 @@ impl Cubic {
     /// `N` is 3 for a vertex and a face, and 4 for two edges.
     #[inline(always)]
     pub fn new<const N: usize>(start: &[Point; 4], end: &[Point; 4]) -> Self {
-        let arms =
+        let vectors =
             |c: &[Point; 4]| [c[0] - c[2], if N == 3 { c[1] - c[2] } else { c[1] - c[0] }, c[3] - c[2]];
-        let ([p0, e0, f0], [p1, e1, f1]) = (arms(start), arms(end));
+        let ([p0, e0, f0], [p1, e1, f1]) = (vectors(start), vectors(end));
         let normals = [e0.cross(&f0), e0.cross(&f1) + e1.cross(&f0), e1.cross(&f1)];
         let coefficients = [
             p0.dot(&normals[0]),
@@ -52,8 +52,8 @@ impl Cubic {
     #[inline(always)]
     fn blossom(&self, r: f64, s: f64, t: f64) -> f64 {
         let [a, b, c, d] = self.coefficients;
-        let [a, b, c] = [blend(a, b, r), blend(b, c, r), blend(c, d, r)];
-        blend(blend(a, b, s), blend(b, c, s), t)
+        let [a, b, c] = [lerp(a, b, r), lerp(b, c, r), lerp(c, d, r)];
+        lerp(lerp(a, b, s), lerp(b, c, s), t)
     }
 
     /// The Bernstein coefficients over a span of time.
@@ -108,8 +108,8 @@ impl Cubic {
         for _ in 0..ROOT_STEPS {
             let (value, slope) = (value_at(time), linear + (2.0 * square + 3.0 * cube * time) * time);
             if value.abs() <= self.error {
-                let reach = 4.0 * self.error / slope.abs();
-                let (low, high) = ((time - reach).clamp(from, to), (time + reach).clamp(from, to));
+                let half_width = 4.0 * self.error / slope.abs();
+                let (low, high) = ((time - half_width).clamp(from, to), (time + half_width).clamp(from, to));
                 let [before, after] = [low, high].map(|t| self.blossom(t, t, t) * side);
                 return (before > self.error && after < -self.error).then_some((low, high));
             }

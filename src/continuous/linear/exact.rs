@@ -1,7 +1,7 @@
 //! Decides a linear query with no rounding at all.
 //!
-//! Whether the polygon of differences holds the origin depends only on the signs of its volume, of
-//! its corners' coordinates and of the turns between neighbouring corners. The times of contact are
+//! Whether the Minkowski difference holds the origin depends only on the signs of its volume, of
+//! its corners' coordinates and of the cross products of neighbouring corners. The times of contact are
 //! a closed set, so the first is the start or a root of one of those that does not always vanish.
 
 use std::array::from_fn;
@@ -29,10 +29,10 @@ pub(super) fn first_time(
         })
         .collect();
     let count = corners.len();
-    let turns: Vec<[Polynomial; 3]> =
+    let crosses: Vec<[Polynomial; 3]> =
         (0..count).map(|i| cross(&corners[i], &corners[(i + 1) % count])).collect();
-    let volume = dot(&turns[0], &corners[2]);
-    let touches = |instant: &Instant| holds_origin(&corners, &turns, instant);
+    let volume = dot(&crosses[0], &corners[2]);
+    let touches = |instant: &Instant| holds_origin(&corners, &crosses, instant);
 
     // Floating point mostly gives up just short of a contact. Looking there first saves narrowing a
     // root down, and times on a grid keep the numbers short.
@@ -47,15 +47,16 @@ pub(super) fn first_time(
         if !volume.is_zero() {
             return first_root(&volume, &from, &to, &touches);
         }
-        let events = turns.iter().chain(&corners).flatten();
+        let events = crosses.iter().chain(&corners).flatten();
         events.filter_map(|event| first_root(event, &from, &to, &touches)).reduce(f64::min)
     })
 }
 
 /// Whether a convex polygon whose plane passes through the origin holds it.
-fn holds_origin(corners: &[[Polynomial; 3]], turns: &[[Polynomial; 3]], instant: &Instant) -> bool {
+fn holds_origin(corners: &[[Polynomial; 3]], crosses: &[[Polynomial; 3]], instant: &Instant) -> bool {
     for axis in 0..3 {
-        let mut signs = turns.iter().map(|turn| instant.sign_of(&turn[axis])).filter(|&sign| sign != 0);
+        let mut signs =
+            crosses.iter().map(|product| instant.sign_of(&product[axis])).filter(|&sign| sign != 0);
         if let Some(first) = signs.next() {
             return signs.all(|sign| sign == first);
         }

@@ -1,4 +1,8 @@
 //! Vertex-face and edge-edge tests for corners that move on straight lines.
+//!
+//! The features touch when their Minkowski difference, a moving triangle or parallelogram, holds the origin.
+//! [`search`] advances in time on floating-point proofs, by the coplanarity [`cubic`] and by separating axes of
+//! that [`polygon`]. What they cannot settle goes to [`exact`] arithmetic.
 
 mod cubic;
 mod exact;
@@ -14,9 +18,9 @@ use self::search::Outcome;
 use super::features::{EDGE_EDGE, VERTEX_FACE};
 use super::{FeatureHit, FeaturePair};
 use crate::error::ensure;
-use crate::{Point, Result, Vector};
+use crate::{Point, Result};
 
-/// How long before a linear contact its normal is sought, as shares of the step.
+/// How long before a linear contact its normal is sought, as fractions of the step.
 const NORMAL_LOOK_BACK: [f64; 2] = [1e-9, 1e-6];
 
 /// The sizes, in the input's units, of linear queries that floating point takes as they are. Products
@@ -122,18 +126,17 @@ impl FeaturePair {
             std::array::from_fn(|i| from[i].lerp(&to[i], time))
         };
         let ([from, to], _) = normalized(start, end);
-        let nearest = self.nearest(&at(&from, &to, time));
-        let weights = self.weights(&nearest);
+        let witness = self.witness(&at(&from, &to, time));
         // At contact no axis separates, but one did a moment before.
         let before =
-            NORMAL_LOOK_BACK.iter().map(|back| self.nearest(&at(&from, &to, (time - back).max(0.0))));
-        let clear = std::iter::once(nearest).chain(before).find(|nearest| nearest.gap > 16.0 * f64::EPSILON);
-        let normal = clear.map(|nearest| nearest.axis).unwrap_or_else(|| {
-            let [early, late] = [from, to].map(|corners| self.points(&corners, &weights)).map(|[a, b]| a - b);
-            if nearest.axis.dot(&(late - early)) > 0.0 { -nearest.axis } else { nearest.axis }
+            NORMAL_LOOK_BACK.iter().map(|back| self.witness(&at(&from, &to, (time - back).max(0.0))));
+        let separated =
+            std::iter::once(witness).chain(before).find(|witness| witness.gap > 16.0 * f64::EPSILON);
+        let normal = separated.map(|witness| witness.normal).unwrap_or_else(|| {
+            let [early, late] = [from, to].map(|corners| self.points(&corners, &witness)).map(|[a, b]| a - b);
+            if witness.normal.dot(&(late - early)) > 0.0 { -witness.normal } else { witness.normal }
         });
-        let point = self.points(&at(start, end, time), &weights)[1];
-        FeatureHit { time, weights, point, normal: normal + Vector::zeros() }
+        self.hit(&at(start, end, time), time, &witness, normal)
     }
 }
 
@@ -194,6 +197,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
+    use crate::Vector;
     use crate::random::generator;
 
     #[test]

@@ -1,14 +1,15 @@
-//! The moving polygon of differences, and what floating point can prove about it.
+//! The Minkowski difference of two moving features, and what floating point can prove about it.
 
 use std::array::from_fn;
 
 use crate::continuous::features::differences;
 use crate::geometry::tolerance::{UNDERFLOW, UNIT_ROUNDING};
+use crate::narrow::witness::Witness;
 use crate::{Point, Vector};
 
-/// Errs by at most three roundings of the larger end, for `t` from 0 to 1.
+/// Linear interpolation. It errs by at most three roundings of the larger end, for `t` from 0 to 1.
 #[inline(always)]
-pub(super) fn blend(a: f64, b: f64, t: f64) -> f64 {
+pub(super) fn lerp(a: f64, b: f64, t: f64) -> f64 {
     a * (1.0 - t) + b * t
 }
 
@@ -65,6 +66,17 @@ impl<const N: usize> MovingPolygon<N> {
         from_fn(|i| self.start[i] * (1.0 - time) + self.end[i] * time)
     }
 
+    /// The distance from the origin at `time`, with the normal from the origin to the polygon.
+    #[inline]
+    pub fn witness(&self, time: f64) -> Witness {
+        let (corners, origin) = (self.at(time).map(Point::from), Point::origin());
+        match corners[..] {
+            [a, b, c] => Witness::new(&[a, b, c], &[origin]),
+            // A parallelogram is the difference of two segments.
+            _ => Witness::new(&[corners[0], corners[1]], &[origin, (corners[0] - corners[N - 1]).into()]),
+        }
+    }
+
     /// Bounds the error of a corner's height along `axis`, at any time.
     #[inline(always)]
     fn height_error(&self, axis: &Vector) -> f64 {
@@ -77,7 +89,7 @@ impl<const N: usize> MovingPolygon<N> {
         let error = self.height_error(axis);
         let floor = self.clearance + error;
         let heights: [(f64, f64); N] = from_fn(|i| (self.start[i].dot(axis), self.end[i].dot(axis)));
-        let clear_at = |time| heights.iter().fold(true, |all, &(a, b)| all & (blend(a, b, time) > floor));
+        let clear_at = |time| heights.iter().fold(true, |all, &(a, b)| all & (lerp(a, b, time) > floor));
         if !clear_at(from) {
             return None;
         }
@@ -89,8 +101,8 @@ impl<const N: usize> MovingPolygon<N> {
         (time > from && clear_at(time)).then_some(time)
     }
 
-    /// Whether an axis that blends from one unit vector to another keeps the clearance between two
-    /// times. It follows a turning face to second order, where a fixed axis would crawl.
+    /// Whether an axis that is interpolated from one unit vector to another keeps the clearance between two
+    /// times. It follows a turning face to second order, where a fixed axis allows only tiny steps.
     pub fn clear_between(&self, (from, first): (f64, &Vector), (to, last): (f64, &Vector)) -> bool {
         let floor = self.clearance + self.height_error(&larger(&first.abs(), &last.abs()));
         self.at(from).iter().zip(&self.at(to)).all(|(a, b)| {
@@ -103,14 +115,14 @@ impl<const N: usize> MovingPolygon<N> {
     #[inline]
     pub fn surrounds_origin(&self, from: f64, to: f64) -> Option<bool> {
         let corners = self.at(from);
-        let turns: [Vector; N] = from_fn(|i| corners[i].cross(&corners[(i + 1) % N]));
-        let normal = turns.iter().fold(Vector::zeros(), |sum, turn| sum + turn).abs();
+        let crosses: [Vector; N] = from_fn(|i| corners[i].cross(&corners[(i + 1) % N]));
+        let normal = crosses.iter().fold(Vector::zeros(), |sum, product| sum + product).abs();
         let axis = if normal.x > normal.y { 0 } else { 1 };
         let axis = if normal.z > normal[axis] { 2 } else { axis };
         let area = self.extent[(axis + 1) % 3] * self.extent[(axis + 2) % 3];
         let error = (24.0 * UNIT_ROUNDING + 9.0 * (to - from)) * area + UNDERFLOW;
-        let left = turns.iter().filter(|turn| turn[axis] > error).count();
-        let right = turns.iter().filter(|turn| turn[axis] < -error).count();
+        let left = crosses.iter().filter(|product| product[axis] > error).count();
+        let right = crosses.iter().filter(|product| product[axis] < -error).count();
         if left > 0 && right > 0 { Some(false) } else { (left == N || right == N).then_some(true) }
     }
 }

@@ -1,10 +1,9 @@
-//! Searches in time alone, which advance only on a proof.
+//! The floating-point searches for the time of impact. Each advances only over times that are proven clear.
 
 use super::LinearOptions;
 use super::cubic::{Cubic, Roots};
 use super::polygon::MovingPolygon;
 use crate::Point;
-use crate::continuous::nearest::Nearest;
 use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
 
 /// After this many steps, a linear test with a clearance reports a hit where it stands. Features that
@@ -32,7 +31,7 @@ pub(super) fn touching<const N: usize>(
     until: f64,
 ) -> Outcome {
     let cubic = Cubic::new::<N>(start, end);
-    let clear_from = |time| polygon.clear_along(&Nearest::of(&polygon.at(time)).axis, time, until);
+    let clear_from = |time| polygon.clear_along(&polygon.witness(time).normal, time, until);
     // All before `from` is clear. The span up to `to` doubles after a proof and halves without one.
     let (mut from, mut to) = (0.0, until);
     for _ in 0..FILTER_STEPS {
@@ -73,19 +72,19 @@ pub(super) fn with_clearance<const N: usize>(
         return None;
     }
     let (mut time, mut stride) = (0.0, 0.0_f64);
-    let mut nearest = Nearest::of(&polygon.at(time));
+    let mut witness = polygon.witness(time);
     for step in 0..CLEARANCE_STEPS {
-        if nearest.distance <= clearance * (1.0 + CLEARANCE_SLACK) {
+        if witness.distance <= clearance * (1.0 + CLEARANCE_SLACK) {
             break;
         }
-        let Some(mut next) = polygon.clear_along(&nearest.axis, time, until) else { break };
+        let Some(mut next) = polygon.clear_along(&witness.normal, time, until) else { break };
         let mut ahead = None;
         // Most searches end in a few steps. One that goes on is sliding, and needs a turning axis.
         if step >= 3 && next < until {
             stride = stride.max(2.0 * (next - time));
             let to = until.min(time + stride);
-            let there = Nearest::of(&polygon.at(to));
-            if polygon.clear_between((time, &nearest.axis), (to, &there.axis)) {
+            let there = polygon.witness(to);
+            if polygon.clear_between((time, &witness.normal), (to, &there.normal)) {
                 (next, ahead, stride) = (to, Some(there), 1.5 * stride);
             } else {
                 stride *= 0.5;
@@ -95,7 +94,7 @@ pub(super) fn with_clearance<const N: usize>(
             return None;
         }
         time = next;
-        nearest = ahead.unwrap_or_else(|| Nearest::of(&polygon.at(time)));
+        witness = ahead.unwrap_or_else(|| polygon.witness(time));
     }
     Some(time)
 }

@@ -4,16 +4,16 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::boxes::first_faces;
-use super::course::{Course, Margins, SweepOptions};
-use super::features::Meeting;
-use super::holes::{Entry, first_entry};
 use super::resting::resting_normal;
-use crate::geometry::nearest::common_point;
+use super::span::{margins, spans};
+use super::window::{FaceImpact, first_impact};
+use crate::continuous::advancement::{Margins, SweepOptions};
+use crate::continuous::entry::{Entry, first_entry};
 use crate::mesh::Posed;
 use crate::motion::Motion;
-use crate::proximity::collide::{are_remote, meeting_faces, vertex_within};
-use crate::proximity::distance::nearest_faces;
+use crate::narrow::intersection::common_point;
+use crate::narrow::witness::Witness;
+use crate::proximity::closest_faces;
 use crate::{Mesh, Point, Result, Vector};
 
 /// A mesh and its motion. [`Mesh::along`] makes one.
@@ -37,6 +37,7 @@ impl Mesh {
 #[non_exhaustive]
 pub struct Contact {
     /// The time, which is never late.
+    #[doc(alias = "time_of_impact")]
     pub time: f64,
     /// How the bodies were at time 0.
     pub start: Start,
@@ -53,6 +54,8 @@ pub struct Contact {
     pub features: [Feature; 2],
     /// A face of A and one of B that hold those features.
     pub faces: [usize; 2],
+    /// The tolerance that was used: the one given, or the default, which rounding raises far from the origin.
+    pub tolerance: f64,
 }
 
 /// How two bodies are at time 0. This is exact.
@@ -109,91 +112,98 @@ impl fmt::Display for Feature {
 /// assert!(0.25 - 1e-6 < contact.time && contact.time <= 0.25);
 /// # Ok::<(), osculate::Error>(())
 /// ```
+#[doc(alias("time_of_impact", "ccd", "conservative_advancement", "cast_shapes"))]
 pub fn sweep(a: Moving<'_>, b: Moving<'_>, options: &SweepOptions) -> Result<Option<Contact>> {
-    let meshes = [a.mesh, b.mesh];
-    let course = Course::new([a.motion, b.motion], meshes.map(Mesh::bounds), options)?;
-    Ok(sweep_on(&course, meshes, &course.margins))
+    let margins = margins([a.motion, b.motion], [a.mesh.bounds(), b.mesh.bounds()], options)?;
+    Ok(first_contact([a, b], &margins))
 }
 
-pub(super) fn sweep_on(course: &Course, meshes: [&Mesh; 2], margins: &Margins) -> Option<Contact> {
-    let bodies_at = |time: f64| {
-        let poses = course.poses(time);
-        [0, 1].map(|side| meshes[side].at(poses[side]))
+pub(super) fn first_contact(moving: [Moving; 2], margins: &Margins) -> Option<Contact> {
+    let at = |time: f64| Snapshot {
+        bodies: moving.map(|body| body.mesh.at(body.motion.pose_at(time))),
+        time,
+        margins,
     };
-    if let Some(contact) = collision(&bodies_at(0.0)) {
+    if let Some(contact) = at(0.0).collision() {
         return Some(contact);
     }
-    course.spans().find_map(|span| {
-        let first = first_faces(&span, meshes, margins);
-        let until = first.map_or(span.to, |(time, _)| time);
-        if let Some(Entry { time, side, vertex }) = first_entry(&span, meshes, &course.bare, until) {
-            let bodies = bodies_at(time);
-            return Some(Contact {
-                through_hole: true,
-                ..enclosure(&bodies, bodies[side].vertex(vertex), time)
-            });
+    let meshes = moving.map(|body| body.mesh);
+    spans(moving.map(|body| body.motion), margins).find_map(|span| {
+        let impact = first_impact(&span, meshes, span.times(), margins);
+        let until = impact.map_or(span.to, |impact| impact.time);
+        if let Some(Entry { time, side, vertex }) = first_entry(&span, meshes, span.from..until, margins) {
+            let then = at(time);
+            return Some(Contact { through_hole: true, ..then.enclosure(then.bodies[side].vertex(vertex)) });
         }
-        let (time, faces) = first?;
-        let bodies = bodies_at(time);
+        let FaceImpact { time, faces } = impact?;
         // Many faces may start within the clearance, and the search took any of them.
-        let faces = if time == 0.0 { nearest_faces(&bodies[0], &bodies[1]).0 } else { faces };
-        Some(describe(&bodies, faces, time))
+        Some(if time == 0.0 { at(time).closest_contact() } else { at(time).contact_of(faces) })
     })
 }
 
-fn collision(bodies @ [a, b]: &[Posed; 2]) -> Option<Contact> {
-    if are_remote(a, b) {
-        return None;
-    }
-    if let Some(faces) = meeting_faces(a, b) {
-        let triangles = [a.triangle(faces[0]), b.triangle(faces[1])];
-        let near = describe(bodies, faces, 0.0);
-        return Some(Contact {
-            start: Start::Touching,
-            point: common_point(&triangles[0], &triangles[1]),
-            normal: resting_normal(bodies).unwrap_or(near.normal) + Vector::zeros(),
-            distance: 0.0,
-            features: faces.map(Feature::Face),
-            ..near
-        });
-    }
-    let inside = vertex_within(a, b).map(|point| (Start::AInsideB, point));
-    let (start, point) = inside.or_else(|| Some((Start::BInsideA, vertex_within(b, a)?)))?;
-    Some(Contact { start, ..enclosure(bodies, point, 0.0) })
+/// The two bodies at one time, to describe a contact.
+struct Snapshot<'a> {
+    bodies: [Posed<'a>; 2],
+    time: f64,
+    margins: &'a Margins,
 }
 
-/// One body holds `point` of the other, and no faces meet.
-fn enclosure(bodies @ [a, b]: &[Posed; 2], point: Point, time: f64) -> Contact {
-    let near = describe(bodies, nearest_faces(a, b).0, time);
-    Contact { point, normal: Vector::zeros() - near.normal, distance: 0.0, ..near }
-}
-
-/// The nearest features of two faces that do not cross.
-fn describe(bodies: &[Posed; 2], faces: [usize; 2], time: f64) -> Contact {
-    let triangles = [0, 1].map(|side| bodies[side].triangle(faces[side]));
-    let measured = Meeting::all().map(|meeting| (meeting, meeting.pair.nearest(&meeting.pick(&triangles))));
-    let (meeting, nearest) =
-        measured.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).expect("two triangles have features");
-    let weights = meeting.pair.weights(&nearest);
-    let [first, second] = meeting.pair.points(&meeting.pick(&triangles), &weights);
-    let features = [0, 1].map(|side| {
-        let used = (0..4).filter(|&k| meeting.corners[k] / 3 == side && weights[k] > 0.0);
-        let mut vertices = used.map(|k| bodies[side].mesh.faces()[faces[side]][meeting.corners[k] % 3]);
-        match [vertices.next(), vertices.next(), vertices.next()] {
-            [Some(vertex), None, _] => Feature::Vertex(vertex),
-            [Some(p), Some(q), None] => Feature::Edge([p.min(q), p.max(q)]),
-            _ => Feature::Face(faces[side]),
+impl Snapshot<'_> {
+    /// The contact of bodies that collide already.
+    fn collision(&self) -> Option<Contact> {
+        let [a, b] = &self.bodies;
+        if a.is_remote_from(b) {
+            return None;
         }
-    });
-    Contact {
-        time,
-        start: Start::Apart,
-        through_hole: false,
-        point: nalgebra::center(&first, &second),
-        // Adding zero turns -0 into 0.
-        normal: if meeting.side == 0 { nearest.axis } else { -nearest.axis } + Vector::zeros(),
-        distance: nearest.distance,
-        features,
-        faces,
+        if let Some(faces) = a.intersecting_faces(b) {
+            let contact = self.contact_of(faces);
+            return Some(Contact {
+                start: Start::Touching,
+                point: common_point(&a.triangle(faces[0]), &b.triangle(faces[1])),
+                normal: resting_normal(&self.bodies).unwrap_or(contact.normal) + Vector::zeros(),
+                distance: 0.0,
+                features: faces.map(Feature::Face),
+                ..contact
+            });
+        }
+        let inside = a.vertex_inside(b).map(|point| (Start::AInsideB, point));
+        let (start, point) = inside.or_else(|| Some((Start::BInsideA, b.vertex_inside(a)?)))?;
+        Some(Contact { start, ..self.enclosure(point) })
+    }
+
+    /// One body holds `point` of the other, and no faces intersect.
+    fn enclosure(&self, point: Point) -> Contact {
+        let contact = self.closest_contact();
+        Contact { point, normal: Vector::zeros() - contact.normal, distance: 0.0, ..contact }
+    }
+
+    fn closest_contact(&self) -> Contact {
+        self.contact_of(closest_faces(&self.bodies[0], &self.bodies[1]).0)
+    }
+
+    /// The contact at the closest features of two faces that do not cross.
+    fn contact_of(&self, faces: [usize; 2]) -> Contact {
+        let witness = Witness::new(&self.bodies[0].triangle(faces[0]), &self.bodies[1].triangle(faces[1]));
+        let features = [0, 1].map(|side| {
+            let corners = self.bodies[side].mesh.faces()[faces[side]].into_iter().zip(witness.weights[side]);
+            let mut vertices = corners.filter(|&(_, weight)| weight > 0.0).map(|(vertex, _)| vertex);
+            match [vertices.next(), vertices.next(), vertices.next()] {
+                [Some(vertex), None, _] => Feature::Vertex(vertex),
+                [Some(p), Some(q), None] => Feature::Edge([p.min(q), p.max(q)]),
+                _ => Feature::Face(faces[side]),
+            }
+        });
+        Contact {
+            time: self.time,
+            start: Start::Apart,
+            through_hole: false,
+            point: nalgebra::center(&witness.points[0], &witness.points[1]),
+            // Adding zero turns -0 into 0.
+            normal: witness.normal + Vector::zeros(),
+            distance: witness.distance,
+            features,
+            faces,
+            tolerance: self.margins.tolerance,
+        }
     }
 }

@@ -1,17 +1,20 @@
-//! Sweeps of rigid bodies under screws.
+//! The time of impact of rigid bodies under screw motions, by conservative advancement.
+//!
+//! From the bottom up: [`span`] bounds the relative motion while neither screw changes, and advances two
+//! convex pieces along a separating axis. [`window_bound`] applies the same bound to boxes, [`window`] descends the OBB trees with it to find the pairs of
+//! faces worth advancing, and [`radial`] skips whole turns of a shaft in its bore. The other files are the
+//! public queries, on features, spheres, sphere trees and meshes.
 
-mod boxes;
-mod course;
 mod features;
-mod holes;
 mod meshes;
-mod profile;
+mod radial;
 mod resting;
 mod span;
 mod spheres;
 mod trees;
+mod window;
+mod window_bound;
 
-pub use course::SweepOptions;
 pub use meshes::{Contact, Feature, Moving, Start, sweep};
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};
 pub use trees::{TreeHit, sweep_trees};

@@ -1,54 +1,72 @@
 //! The relative motion of two bodies that each follow one screw, and the steps that it allows.
 //!
-//! Seen from B, a point of A has the velocity D = (A's screw) - (B's screw), and the acceleration
-//! w x D + K, where w is D's angular velocity and K the Lie bracket of the two screws. K vanishes if
-//! either body is still, and the point then moves on a helix. Seen from A, both change sign.
+//! Seen from B, a point of A has the velocity D = (A's twist) - (B's twist), and the acceleration w × D + K,
+//! where w is D's angular velocity and K the Lie bracket of the two twists. K vanishes if either body is still,
+//! and the point then moves on a helix. Seen from A, both change sign.
+//!
+//! So along a unit axis m that is fixed in B, the point's height after a time s is at least
+//!
+//! ```text
+//! height + (m · D) s - (|m × w| |D⊥| + E) s² / 2,
+//! ```
+//!
+//! where D⊥ is the part of D across w, and E bounds what K adds. A step goes to where the first of these
+//! parabolas closes the gap along a separating axis (compare Zhang, Redon, Lee and Kim 2007).
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
-use super::course::Margins;
-use crate::motion::{Leg, Screw};
-use crate::{Point, Pose, Vector};
+use crate::continuous::advancement::{Margins, SweepOptions, advance};
+use crate::motion::{Leg, Motion, Screw};
+use crate::narrow::witness::Witness;
+use crate::{Aabb, Point, Pose, Result, Vector};
 
+/// After this many steps, two pieces are sliding along each other, and a rotating axis is tried too.
+const STEPS_BEFORE_SLIDING: usize = 4;
+
+/// The margins for two bodies on these motions. `bounds` hold each body, in its own frame.
+pub(super) fn margins(motions: [&Motion; 2], bounds: [Aabb; 2], options: &SweepOptions) -> Result<Margins> {
+    let [(first, first_angle), (second, second_angle)] = motions.map(Motion::reach_and_angle);
+    let lengths = first + second + bounds[0].magnitude() + bounds[1].magnitude();
+    Margins::new(
+        options,
+        lengths * (1.0 + first_angle + second_angle),
+        bounds.map(|bounds| bounds.diagonal()),
+    )
+}
+
+/// The spans of two motions, in order. A first contact is in one of them.
+pub(super) fn spans<'a>(motions: [&'a Motion; 2], margins: &Margins) -> impl Iterator<Item = Span<'a>> {
+    let starting = move |from: f64| Span::new(motions.map(|motion| motion.leg_at(from)), from);
+    let spans =
+        std::iter::successors(Some(starting(0.0)), move |span| (span.to < 1.0).then(|| starting(span.to)));
+    spans.map(|span| span.without_repeats(margins.rounding / 8.0))
+}
+
+/// A stretch of time in which neither body's screw changes.
 #[derive(Clone, Copy)]
 pub(super) struct Span<'a> {
     legs: [&'a Leg; 2],
     pub from: f64,
     pub to: f64,
-    /// D.
+    /// The relative twist D.
     pub relative: Screw,
-    /// K.
+    /// The Lie bracket K.
     bracket: Screw,
 }
 
-/// How an approach ended.
-pub(super) enum Approach {
-    Clear,
-    Near(f64),
-    /// Clear until this time, at which the axis no longer separates.
-    Stalled(f64),
-}
-
-impl Approach {
-    /// For axes that are as good as rounding allows, so that a stall is a contact.
-    pub fn time(self) -> Option<f64> {
-        match self {
-            Self::Clear => None,
-            Self::Near(time) | Self::Stalled(time) => Some(time),
-        }
-    }
-}
-
-/// The corners of a convex piece of A and one of B, and a unit vector from the second to the first.
-pub(super) struct Parting<'a> {
+/// An axis that separates a convex piece of A from one of B.
+pub(super) struct SeparatingAxis<'a> {
+    /// The placed corners of the two pieces.
     pub corners: [&'a [Point]; 2],
+    /// A unit vector from the second to the first.
     pub axis: Vector,
-    /// The gap to keep along the axis.
-    pub keep: f64,
+    /// The gap that must remain along it.
+    pub least_gap: f64,
 }
 
 impl<'a> Span<'a> {
-    pub fn new(legs: [&'a Leg; 2], from: f64) -> Self {
+    fn new(legs: [&'a Leg; 2], from: f64) -> Self {
         let [a, b] = legs.map(|leg| &leg.screw);
         let anchor = Point::from(*legs[usize::from(a.is_still())].start.translation());
         let (spin_a, spin_b) = (a.angular_velocity(), b.angular_velocity());
@@ -65,21 +83,27 @@ impl<'a> Span<'a> {
         }
     }
 
-    /// A stretch of this span.
-    pub fn within(&self, from: f64, to: f64) -> Self {
-        Self { from, to, ..*self }
+    /// Ends after one turn if the others only repeat it, to within `slack`.
+    fn without_repeats(self, slack: f64) -> Self {
+        let Screw { axis, angle, velocity, .. } = self.relative;
+        let repeats = self.is_screw() && axis.dot(&velocity).abs() <= slack;
+        Self { to: if repeats { self.to.min(self.from + 1.001 * TAU / angle) } else { self.to }, ..self }
+    }
+
+    /// The same bounds with time running backwards, for steps into the past. Only D changes sign.
+    pub fn reversed(&self) -> Self {
+        let Screw { axis, velocity, .. } = self.relative;
+        Self { relative: Screw { axis: -axis, velocity: -velocity, ..self.relative }, ..*self }
     }
 
     /// Whether the relative motion is itself a screw.
+    #[inline]
     pub fn is_screw(&self) -> bool {
         self.bracket.is_still()
     }
 
-    /// Ends after one turn if the others only repeat it, to within `slack`.
-    pub fn without_repeats(self, slack: f64) -> Self {
-        let Screw { axis, angle, velocity, .. } = self.relative;
-        let repeats = self.bracket.is_still() && axis.dot(&velocity).abs() <= slack;
-        Self { to: if repeats { self.to.min(self.from + 1.001 * TAU / angle) } else { self.to }, ..self }
+    pub fn times(&self) -> Range<f64> {
+        self.from..self.to
     }
 
     #[inline]
@@ -92,154 +116,149 @@ impl<'a> Span<'a> {
         self.legs[side].screw.velocity_at(point).norm()
     }
 
-    /// The faster of the two bodies' turns.
-    pub fn top_turn(&self) -> f64 {
+    /// The greater of the two bodies' angular speeds.
+    pub fn angular_speed(&self) -> f64 {
         self.legs[0].screw.angle.max(self.legs[1].screw.angle)
     }
 
-    /// How far ahead to look at first. Bounds for two moving bodies loosen as they look further.
+    /// How far ahead to look at first. E grows with the horizon, so two moving bodies get half a radian.
     pub fn first_horizon(&self) -> f64 {
-        if self.bracket.is_still() { 1.0 } else { (0.5 / self.top_turn()).min(1.0) }
+        if self.is_screw() { 1.0 } else { (0.5 / self.angular_speed()).min(1.0) }
     }
 
-    /// What K adds, within `horizon`, to the acceleration of a point that stays in the ball that
-    /// `radius` gives about `center`.
+    /// E: what K adds, within `horizon`, to the acceleration of a point that stays within `reach` of `center`.
+    /// Besides K itself, that is how far K can change D⊥ and tilt w in that time.
     #[inline]
-    pub fn wobble(&self, center: &Point, radius: impl FnOnce() -> f64, horizon: f64) -> f64 {
-        if self.bracket.is_still() {
+    pub fn bracket_acceleration(&self, center: &Point, reach: impl FnOnce() -> f64, horizon: f64) -> f64 {
+        if self.is_screw() {
             return 0.0;
         }
-        let radius = radius();
-        let top = |field: &Screw| field.velocity_at(center).norm() + field.angle * radius;
-        top(&self.bracket) * (1.0 + self.relative.angle * horizon)
-            + 2.0 * self.bracket.angle * horizon * top(&self.relative)
+        let reach = reach();
+        let largest = |field: &Screw| field.velocity_at(center).norm() + field.angle * reach;
+        largest(&self.bracket) * (1.0 + self.relative.angle * horizon)
+            + 2.0 * self.bracket.angle * horizon * largest(&self.relative)
     }
 
-    /// How long, up to `horizon`, the pieces keep their gap along an axis that is fixed in the body
-    /// other than `side`, or that drifts in that body's frame at the rate `drift`, square to itself.
+    /// How long, up to `horizon`, the piece of the body `side` keeps the gap. The axis is fixed in the other
+    /// body, or changes in that body's frame at the rate `axis_rate`, which is perpendicular to it.
     #[inline]
-    pub fn step_of(&self, side: usize, parting: &Parting, drift: Option<Vector>, horizon: f64) -> f64 {
-        let (moving, fixed) = (parting.corners[side], parting.corners[1 - side]);
-        let sign = if side == 0 { 1.0 } else { -1.0 };
-        let (axis, origin) = (parting.axis * sign, moving[0]);
+    pub fn step_of(
+        &self,
+        side: usize,
+        separating: &SeparatingAxis,
+        axis_rate: Option<Vector>,
+        horizon: f64,
+    ) -> f64 {
+        let &SeparatingAxis { corners, axis, least_gap } = separating;
+        let (moving, fixed, sign) = (corners[side], corners[1 - side], if side == 0 { 1.0 } else { -1.0 });
+        let (axis, origin) = (axis * sign, moving[0]);
         let extent = || moving.iter().map(|corner| (corner - origin).norm()).fold(0.0, f64::max);
-        let wobble = self.wobble(&origin, || extent() + self.speed(side, &origin) * horizon, horizon);
-        let tilt = axis.cross(&self.relative.angular_velocity()).norm();
+        let reach = || extent() + self.speed(side, &origin) * horizon;
+        let extra = self.bracket_acceleration(&origin, reach, horizon);
+        let tilt_rate = axis.cross(&self.relative.angular_velocity()).norm();
         let top = fixed.iter().map(|corner| (corner - origin).dot(&axis)).fold(f64::NEG_INFINITY, f64::max);
         let mut step = horizon;
         for corner in moving {
             let velocity = self.relative.velocity_at(corner) * sign;
-            let around = self.relative.axis.cross(&velocity).norm();
-            let (rate, bend) = (velocity.dot(&axis), tilt * around + wobble);
-            let Some(drift) = drift else {
-                step = safe_step((corner - origin).dot(&axis) - top - parting.keep, rate, bend, step);
+            let orbital_speed = self.relative.axis.cross(&velocity).norm();
+            let (rate, acceleration) = (velocity.dot(&axis), tilt_rate * orbital_speed + extra);
+            let Some(axis_rate) = axis_rate else {
+                step = first_root((corner - origin).dot(&axis) - top - least_gap, rate, acceleration, step);
                 continue;
             };
-            let turn = drift.norm();
-            let bend =
-                bend + turn * horizon * (self.relative.angle * around + wobble) + parting.keep * turn * turn;
-            let bend = (bend - 2.0 * drift.dot(&velocity)).max(0.0);
-            for arm in fixed.iter().map(|other| corner - other) {
-                step = safe_step(arm.dot(&axis) - parting.keep, rate + arm.dot(&drift), bend, step);
+            // Along m + m' s, the gap gains the terms of the product rule, and the axis grows by |m'|² s² / 2.
+            let turn = axis_rate.norm();
+            let cubic = turn * horizon * (self.relative.angle * orbital_speed + extra);
+            let acceleration =
+                (acceleration + cubic + least_gap * turn * turn - 2.0 * axis_rate.dot(&velocity)).max(0.0);
+            for offset in fixed.iter().map(|other| corner - other) {
+                step = first_root(
+                    offset.dot(&axis) - least_gap,
+                    rate + offset.dot(&axis_rate),
+                    acceleration,
+                    step,
+                );
             }
         }
         step
     }
 
-    /// The longer step with the axis fixed in either body.
+    /// The longer of the steps with the axis fixed in either body.
     #[inline]
-    pub fn step(&self, parting: &Parting, horizon: f64) -> f64 {
-        let step = self.step_of(0, parting, None, horizon);
-        if step >= horizon || self.top_turn() == 0.0 {
+    pub fn step(&self, separating: &SeparatingAxis, horizon: f64) -> f64 {
+        let step = self.step_of(0, separating, None, horizon);
+        if step >= horizon || self.angular_speed() == 0.0 {
             step
         } else {
-            step.max(self.step_of(1, parting, None, horizon))
+            step.max(self.step_of(1, separating, None, horizon))
         }
     }
 
-    /// The step with an axis that stays square to the nearest edge of each piece. An edge that slides
-    /// across another as it turns would make a fixed axis crawl.
-    fn edge_step(&self, parting: &Parting, horizon: f64) -> f64 {
-        let Parting { corners, axis, .. } = parting;
+    /// The step with an axis that rotates to stay perpendicular to the closest edge of each piece. A fixed axis
+    /// allows only tiny steps to an edge that slides across another as it turns.
+    fn edge_step(&self, separating: &SeparatingAxis, horizon: f64) -> f64 {
+        let SeparatingAxis { corners, axis, .. } = separating;
         let (Some(first), Some(second)) = (lowest_edge(corners[0], axis), lowest_edge(corners[1], &-axis))
         else {
             return 0.0;
         };
         let across = axis.cross(&second);
-        let drift = across * (self.relative.angular_velocity().cross(axis).dot(&first) / across.dot(&first));
-        let turn = drift.norm();
-        if turn.is_finite() { self.step_of(0, parting, Some(drift), horizon.min(0.5 / turn)) } else { 0.0 }
+        let rate = across * (self.relative.angular_velocity().cross(axis).dot(&first) / across.dot(&first));
+        let turn = rate.norm();
+        if turn.is_finite() { self.step_of(0, separating, Some(rate), horizon.min(0.5 / turn)) } else { 0.0 }
     }
 
-    /// Steps from `time`, where the bodies have `poses`, towards `until`. Given the poses, a horizon
-    /// and the count of steps so far, `probe` gives a safe step, or `None` if the bodies are near.
+    /// [`advance`], where `safe_step` is given the poses and how far ahead to look.
     #[inline]
     pub fn advance(
         &self,
-        (mut time, mut poses): (f64, [Pose; 2]),
-        until: f64,
-        mut probe: impl FnMut(&[Pose; 2], f64, usize) -> Option<f64>,
-    ) -> Approach {
-        let (mut horizon, mut count) = (self.first_horizon(), 0);
-        loop {
-            let left = until - time;
-            match probe(&poses, horizon.min(left), count) {
-                None => return Approach::Near(time),
-                Some(step) if step >= left => return Approach::Clear,
-                Some(step) if time + step > time => (time, horizon) = (time + step, self.next_horizon(step)),
-                Some(_) => return Approach::Stalled(time),
-            }
-            (poses, count) = (self.poses(time), count + 1);
-        }
+        times: Range<f64>,
+        mut safe_step: impl FnMut(&[Pose; 2], f64) -> Option<f64>,
+    ) -> Option<f64> {
+        let mut horizon = self.first_horizon();
+        advance(times.start, times.end, |time| {
+            let step = safe_step(&self.poses(time), horizon.min(times.end - time))?;
+            horizon = if self.is_screw() { 1.0 } else { 8.0 * step };
+            Some(step)
+        })
     }
 
+    /// The time of impact of a vertex, edge or triangle of A and one of B, each given in its body's frame.
     #[inline]
-    pub fn next_horizon(&self, step: f64) -> f64 {
-        if self.bracket.is_still() { 1.0 } else { 8.0 * step }
-    }
-
-    /// Advances two convex pieces, each given in its body's frame. `nearest` gives their distance
-    /// once placed, and a unit vector from the second to the first.
-    #[inline]
-    pub fn approach<const M: usize, const N: usize>(
+    pub fn features_meet<const M: usize, const N: usize>(
         &self,
         (first, second): (&[Point; M], &[Point; N]),
-        start: (f64, [Pose; 2]),
-        until: f64,
+        times: Range<f64>,
         margins: &Margins,
-        nearest: impl Fn(&[Point; M], &[Point; N]) -> (f64, Vector),
-    ) -> Approach {
-        self.advance(start, until, |poses, horizon, count| {
+    ) -> Option<f64> {
+        let mut steps = 0;
+        self.advance(times, |poses, horizon| {
             let first: [Point; M] = std::array::from_fn(|i| poses[0].place(&first[i]));
             let second: [Point; N] = std::array::from_fn(|i| poses[1].place(&second[i]));
-            let (distance, axis) = nearest(&first, &second);
-            (distance > margins.stop).then(|| {
-                let parting = Parting { corners: [&first, &second], axis, keep: margins.aim };
-                let step = self.step(&parting, horizon);
-                if count >= 4 && step < horizon { step.max(self.edge_step(&parting, horizon)) } else { step }
+            let Witness { distance, normal, .. } = Witness::new(&first, &second);
+            steps += 1;
+            (distance > margins.contact()).then(|| {
+                let separating =
+                    SeparatingAxis { corners: [&first, &second], axis: normal, least_gap: margins.target() };
+                let step = self.step(&separating, horizon);
+                let is_sliding = steps > STEPS_BEFORE_SLIDING && step < horizon;
+                if is_sliding { step.max(self.edge_step(&separating, horizon)) } else { step }
             })
         })
     }
 }
 
-/// The distance between two points, and the direction from the second to the first.
-#[inline]
-pub(super) fn between_points([first]: &[Point; 1], [second]: &[Point; 1]) -> (f64, Vector) {
-    let distance = (first - second).norm();
-    (distance, (first - second) / distance)
-}
-
-/// The first time from 0 at which `gap + rate t - bend t² / 2` is not positive, or `limit` if that is earlier.
+/// The first time from 0 at which `gap + rate t - acceleration t² / 2` is not positive, or `limit` if that is earlier.
 #[inline(always)]
-fn safe_step(gap: f64, rate: f64, bend: f64, limit: f64) -> f64 {
+fn first_root(gap: f64, rate: f64, acceleration: f64, limit: f64) -> f64 {
     if gap <= 0.0 {
         return 0.0;
     }
-    if gap + (rate - 0.5 * bend * limit) * limit > 0.0 {
+    if gap + (rate - 0.5 * acceleration * limit) * limit > 0.0 {
         return limit;
     }
-    let root = (rate * rate + 2.0 * bend * gap).sqrt();
-    limit.min(if rate < 0.0 { 2.0 * gap / (root - rate) } else { (root + rate) / bend })
+    let root = (rate * rate + 2.0 * acceleration * gap).sqrt();
+    limit.min(if rate < 0.0 { 2.0 * gap / (root - rate) } else { (root + rate) / acceleration })
 }
 
 /// The edge between the two corners that are lowest along `axis`.

@@ -4,15 +4,15 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::course::{Course, SweepOptions};
 use super::features::check_corners;
-use super::meshes::{Start, sweep_on};
-use super::span::{Parting, between_points};
-use crate::continuous::FeaturePair;
+use super::meshes::{Start, first_contact};
+use super::span::{SeparatingAxis, margins, spans};
+use crate::continuous::SweepOptions;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::geometry::unit;
 use crate::motion::Motion;
+use crate::narrow::witness::Witness;
 use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
 /// What a sphere is swept against, in its own body's frame.
@@ -46,6 +46,8 @@ pub struct SphereHit {
     pub normal: Vector,
     /// For a mesh, a face that holds the point.
     pub face: Option<usize>,
+    /// The tolerance that was used: the one given, or the default, which rounding raises far from the origin.
+    pub tolerance: f64,
 }
 
 static CENTER: LazyLock<Mesh> = LazyLock::new(|| Mesh::point(Point::origin()));
@@ -58,41 +60,38 @@ pub fn sweep_sphere(
 ) -> Result<Option<SphereHit>> {
     check_sphere(sphere)?;
     let centered = motion.centered_on(&sphere.center);
-    let course = Course::new([&centered, obstacle_motion], [sphere.bounds(), obstacle.bounds()?], options)?;
-    let (margins, origin) = (course.margins.widened(sphere.radius), Point::origin());
-    let placed = |time: f64| {
-        let [own, other] = course.poses(time);
-        (own.place(&origin), other)
+    let motions = [&centered, obstacle_motion];
+    let margins = margins(motions, [sphere.bounds(), obstacle.bounds()?], options)?.widened(sphere.radius);
+    let (origin, mut spans) = (Point::origin(), spans(motions, &margins));
+    let placed = |time: f64| (centered.pose_at(time).place(&origin), obstacle_motion.pose_at(time));
+    let contact = |time, point, normal: Vector| SphereHit {
+        time,
+        point,
+        normal: normal + Vector::zeros(),
+        face: None,
+        tolerance: margins.tolerance,
     };
-    let contact =
-        |time, point, normal: Vector| SphereHit { time, point, normal: normal + Vector::zeros(), face: None };
     Ok(match obstacle {
         Obstacle::Sphere(other) => {
             let (centers, margins) = ((&[origin], &[other.center]), margins.widened(other.radius));
-            let time = course.spans().find_map(|span| {
-                span.approach(centers, (span.from, span.poses(span.from)), span.to, &margins, between_points)
-                    .time()
-            });
-            time.map(|time| {
+            spans.find_map(|span| span.features_meet(centers, span.times(), &margins)).map(|time| {
                 let (center, pose) = placed(time);
                 let middle = pose.place(&other.center);
-                let normal = (center - middle).try_normalize(0.0).unwrap_or(Vector::z());
+                let normal = Witness::new(&[center], &[middle]).normal;
                 contact(time, middle + normal * other.radius, normal)
             })
         }
         Obstacle::Plane { point, normal } => {
             let (normal, (center, pose)) = (unit(&normal).unwrap_or_default(), placed(0.0));
             let normal = if normal.dot(&(pose.unplace(&center) - point)) < 0.0 { -normal } else { normal };
-            let time = course.spans().find_map(|span| {
-                let approach =
-                    span.advance((span.from, span.poses(span.from)), span.to, |poses, horizon, _| {
-                        let (center, point) = (poses[0].place(&origin), poses[1].place(&point));
-                        let axis = poses[1].rotation() * normal;
-                        let parting = Parting { corners: [&[center], &[point]], axis, keep: margins.aim };
-                        ((center - point).dot(&axis) > margins.stop)
-                            .then(|| span.step_of(0, &parting, None, horizon))
-                    });
-                approach.time()
+            let time = spans.find_map(|span| {
+                span.advance(span.times(), |poses, horizon| {
+                    let (center, point) = (poses[0].place(&origin), poses[1].place(&point));
+                    let (axis, least_gap) = (poses[1].rotation() * normal, margins.target());
+                    let separating = SeparatingAxis { corners: [&[center], &[point]], axis, least_gap };
+                    ((center - point).dot(&axis) > margins.contact())
+                        .then(|| span.step_of(0, &separating, None, horizon))
+                })
             });
             time.map(|time| {
                 let (center, pose) = placed(time);
@@ -100,25 +99,23 @@ pub fn sweep_sphere(
                 contact(time, center - normal * normal.dot(&(center - pose.place(&point))), normal)
             })
         }
-        Obstacle::Triangle([a, b, c]) => {
-            let pair = FeaturePair::VertexFace;
-            let time = (course.spans())
-                .find_map(|span| pair.approach(&span, &[origin, a, b, c], 0, (span.from, span.to), &margins));
-            time.map(|time| {
+        Obstacle::Triangle(corners) => spans
+            .find_map(|span| span.features_meet((&[origin], &corners), span.times(), &margins))
+            .map(|time| {
                 let (center, pose) = placed(time);
-                let corners = [center, pose.place(&a), pose.place(&b), pose.place(&c)];
-                let nearest = pair.nearest(&corners);
-                contact(time, pair.points(&corners, &pair.weights(&nearest))[1], nearest.axis)
+                let witness = Witness::new(&[center], &corners.map(|corner| pose.place(&corner)));
+                contact(time, witness.points[1], witness.normal)
+            }),
+        Obstacle::Mesh(mesh) => {
+            first_contact([CENTER.along(&centered), mesh.along(obstacle_motion)], &margins).map(|found| {
+                let (center, pose) = placed(found.time);
+                let point = match found.start {
+                    Start::Apart if !found.through_hole => center - found.normal * found.distance,
+                    _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
+                };
+                SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
             })
         }
-        Obstacle::Mesh(mesh) => sweep_on(&course, [&CENTER, mesh], &margins).map(|found| {
-            let (center, pose) = placed(found.time);
-            let point = match found.start {
-                Start::Apart if !found.through_hole => center - found.normal * found.distance,
-                _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
-            };
-            SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
-        }),
     })
 }
 

@@ -5,12 +5,11 @@ use std::collections::BinaryHeap;
 
 use serde::Serialize;
 
-use super::course::{Course, Margins, SweepOptions};
-use super::holes::first_entry;
-use super::span::{Parting, Span, between_points};
-use crate::geometry::tolerance::SWEEP_DRIFT;
+use super::span::{SeparatingAxis, Span, margins, spans};
+use crate::continuous::advancement::{GAP_ERROR, Margins, SweepOptions};
+use crate::continuous::entry::first_entry;
 use crate::motion::Motion;
-use crate::proximity::{CoveredMesh, enclosed_vertex};
+use crate::proximity::CoveredMesh;
 use crate::{Pose, Result, Sphere};
 
 /// When two leaves of two sphere trees first meet.
@@ -22,6 +21,8 @@ pub struct TreeHit {
     /// A sphere of A and one of B, in the world at that time. If one body is inside the other,
     /// the spheres around the two.
     pub spheres: [Sphere; 2],
+    /// The tolerance that was used: the one given, or the default, which rounding raises far from the origin.
+    pub tolerance: f64,
 }
 
 /// A time before which two meshes cannot meet, or `None` if they surely stay apart. It tests no
@@ -31,21 +32,24 @@ pub fn sweep_trees(
     (b, motion_b): (&CoveredMesh<'_>, &Motion),
     options: &SweepOptions,
 ) -> Result<Option<TreeHit>> {
-    let course = Course::new([motion_a, motion_b], [a, b].map(|tree| tree.mesh().bounds()), options)?;
+    let (motions, meshes) = ([motion_a, motion_b], [a.mesh(), b.mesh()]);
+    let margins = margins(motions, meshes.map(|mesh| mesh.bounds()), options)?;
     // Spheres may reach far beyond their mesh, and round more coarsely than it does.
-    let margins = course.margins.widened(SWEEP_DRIFT * (a.magnitude + b.magnitude));
-    let start = course.poses(0.0);
+    let margins = margins.widened(GAP_ERROR * (a.magnitude + b.magnitude));
+    let poses = |time: f64| motions.map(|motion| motion.pose_at(time));
     // The trees say nothing of the inside.
-    let first = match enclosed_vertex(&a.mesh().at(start[0]), &b.mesh().at(start[1])) {
+    let first = match meshes[0].at(poses(0.0)[0]).enclosed_vertex(&meshes[1].at(poses(0.0)[1])) {
         Some(_) => Some((0.0, [0, 0])),
-        None => course.spans().find_map(|span| {
+        None => spans(motions, &margins).find_map(|span| {
             let leaves = first_leaves(&span, [a, b], &margins);
             let until = leaves.map_or(span.to, |(time, _)| time);
-            let entry = first_entry(&span, [a.mesh(), b.mesh()], &course.bare, until);
-            entry.map(|entry| (entry.time, [0, 0])).or(leaves)
+            first_entry(&span, meshes, span.from..until, &margins)
+                .map(|entry| (entry.time, [0, 0]))
+                .or(leaves)
         }),
     };
-    Ok(first.map(|(time, nodes)| TreeHit { time, spheres: placed([a, b], nodes, &course.poses(time)) }))
+    let tolerance = margins.tolerance;
+    Ok(first.map(|(time, nodes)| TreeHit { time, spheres: placed([a, b], nodes, &poses(time)), tolerance }))
 }
 
 #[inline]
@@ -57,8 +61,9 @@ fn placed(trees: [&CoveredMesh; 2], nodes: [u32; 2], poses: &[Pose; 2]) -> [Sphe
     [place(0), place(1)]
 }
 
-/// Each pair of spheres waits in a queue at the time up to which it is clear. The earliest steps on,
-/// or makes way for the children of its larger sphere, so nothing is followed past the answer.
+/// Pairs of spheres are kept in a priority queue, by the time up to which they are proven apart. The earliest
+/// is advanced by one step, or is replaced by the children of its larger sphere if it is in contact. So no
+/// pair is advanced past the answer.
 fn first_leaves(span: &Span, trees: [&CoveredMesh; 2], margins: &Margins) -> Option<(f64, [u32; 2])> {
     // Times are not negative, so their bits sort as they do.
     let mut queue = BinaryHeap::from([Reverse((span.from.to_bits(), [0, 0]))]);
@@ -70,7 +75,7 @@ fn first_leaves(span: &Span, trees: [&CoveredMesh; 2], margins: &Margins) -> Opt
         while let Some(nodes) = pending.pop() {
             let spheres = placed(trees, nodes, &poses);
             let [first, second] = spheres.map(|sphere| [sphere.center]);
-            let (distance, axis) = between_points(&first, &second);
+            let distance = (first[0] - second[0]).norm();
             let margins = margins.widened(spheres[0].radius + spheres[1].radius);
             let children = [0, 1].map(|side| trees[side].node(nodes[side]).children.clone());
             let side = usize::from(
@@ -78,9 +83,11 @@ fn first_leaves(span: &Span, trees: [&CoveredMesh; 2], margins: &Margins) -> Opt
             );
             // Parents need not quite touch to be opened, which saves the last steps of each approach.
             let slack = if children[side].is_empty() { 0.0 } else { 0.125 * spheres[side].radius };
-            if distance > margins.stop + slack {
-                let parting = Parting { corners: [&first, &second], axis, keep: margins.aim };
-                let step = span.step(&parting, span.first_horizon().min(left));
+            if distance > margins.contact() + slack {
+                let axis = (first[0] - second[0]) / distance;
+                let separating =
+                    SeparatingAxis { corners: [&first, &second], axis, least_gap: margins.target() };
+                let step = span.step(&separating, span.first_horizon().min(left));
                 if step < left {
                     queue.push(Reverse(((time + step).max(time.next_up()).to_bits(), nodes)));
                 }

@@ -6,7 +6,7 @@ use parry3d_f64::query::sat;
 use crate::geometry::tolerance::PLACING_DRIFT;
 use crate::{Aabb, Point, Pose};
 
-/// parry's gap between two boxes decides if it is beyond this share of their size. It skips the cross
+/// parry's gap between two boxes decides if it is beyond this fraction of their size. It skips the cross
 /// products of nearly parallel edges, whose rounding grows as they shrink.
 const CUBOID_GAP: f64 = 1e-6;
 

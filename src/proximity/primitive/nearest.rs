@@ -1,8 +1,8 @@
 //! The nearest points of two primitives.
 
 use super::{Plane, Shape};
-use crate::geometry::crossing::triangles_meet;
-use crate::geometry::nearest::{common_point, on_triangles};
+use crate::narrow::intersection::common_point;
+use crate::narrow::{closest, triangles};
 use crate::{Point, Sphere, Vector};
 
 /// A point of each, as near each other as any. If the shapes are `colliding`, each is a point of both.
@@ -29,8 +29,8 @@ pub(super) fn nearest(first: &Shape, second: &Shape, colliding: bool) -> [Point;
         }
         (Shape::Cuboid(cuboid), Shape::Plane(plane)) => plane.nearest_to_hull(&cuboid.corners()),
         (Shape::Plane(a), Shape::Plane(b)) => {
-            let downhill = a.unit_normal().cross(&b.unit_normal()).cross(&a.unit_normal());
-            let on_line = a.point - downhill * (b.height(&a.point) / downhill.dot(&b.unit_normal()));
+            let steepest = a.unit_normal().cross(&b.unit_normal()).cross(&a.unit_normal());
+            let on_line = a.point - steepest * (b.height(&a.point) / steepest.dot(&b.unit_normal()));
             let point = if colliding && on_line.iter().all(|c| c.is_finite()) { on_line } else { a.point };
             [point, second.closest_point(&point)]
         }
@@ -45,7 +45,7 @@ impl Shape {
     fn closest_point(&self, point: &Point) -> Point {
         match self {
             Self::Ball(ball) => closest_in_ball(ball, point),
-            Self::Triangle(corners) => on_surfaces(&[*corners], &[[*point; 3]], false)[0],
+            Self::Triangle(corners) => closest::closest_point(corners, point),
             Self::Cuboid(cuboid) => cuboid.pose.place(&cuboid.local_nearest(point)[1]),
             Self::Plane(plane) => point - plane.unit_normal() * plane.height(point),
         }
@@ -53,16 +53,20 @@ impl Shape {
 }
 
 fn closest_in_ball(ball: &Sphere, point: &Point) -> Point {
-    let arm = point - ball.center;
-    if ball.contains(point) { *point } else { ball.center + arm * (ball.radius / arm.norm()) }
+    let offset = point - ball.center;
+    if ball.contains(point) { *point } else { ball.center + offset * (ball.radius / offset.norm()) }
 }
 
 fn on_surfaces(first: &[[Point; 3]], second: &[[Point; 3]], colliding: bool) -> [Point; 2] {
     let pairs = || first.iter().flat_map(|a| second.iter().map(move |b| (a, b)));
-    if colliding && let Some((a, b)) = pairs().find(|(a, b)| triangles_meet(a, b)) {
+    if colliding && let Some((a, b)) = pairs().find(|(a, b)| triangles::intersect(a, b)) {
         return [common_point(a, b); 2];
     }
-    let nearer = |[p, q]: [Point; 2], (a, b)| on_triangles(a, b, (q - p).norm_squared()).unwrap_or([p, q]);
+    let nearer = |best: [Point; 2], (a, b)| {
+        let squared = |[p, q]: [Point; 2]| (q - p).norm_squared();
+        let next = closest::on_triangles(a, b, squared(best)).points;
+        if squared(next) < squared(best) { next } else { best }
+    };
     pairs().fold([first[0][0], second[0][0]], nearer)
 }
 

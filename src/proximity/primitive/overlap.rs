@@ -1,8 +1,8 @@
 //! Whether two primitives share a point.
 
 use super::{Plane, Shape};
-use crate::geometry::crossing::triangles_meet;
 use crate::geometry::exact::{Number, cross, difference, dot, exact_sign};
+use crate::narrow::triangles;
 use crate::{Point, Sphere, Vector};
 
 pub(super) fn overlap(first: &Shape, second: &Shape) -> bool {
@@ -16,10 +16,10 @@ pub(super) fn overlap(first: &Shape, second: &Shape) -> bool {
         (Shape::Ball(ball), Shape::Plane(Plane { point, normal })) => {
             exact_sign!(|N| plane_excess::<N>(ball, point, &numbers(normal))) <= 0
         }
-        (Shape::Triangle(a), Shape::Triangle(b)) => triangles_meet(a, b),
+        (Shape::Triangle(a), Shape::Triangle(b)) => triangles::intersect(a, b),
         (Shape::Triangle(corners), Shape::Cuboid(cuboid)) => {
             cuboid.contains(&corners[0])
-                || cuboid.triangles().iter().any(|face| triangles_meet(corners, face))
+                || cuboid.triangles().iter().any(|face| triangles::intersect(corners, face))
         }
         (Shape::Triangle(corners), Shape::Plane(plane)) => plane.meets_hull(corners),
         (Shape::Cuboid(a), Shape::Cuboid(b)) => a.clearly_overlaps(b).unwrap_or_else(|| {

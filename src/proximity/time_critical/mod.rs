@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 pub use covered::CoveredMesh;
 use serde::Serialize;
 
-use super::collide::{enclosed_vertex, resume_meeting};
-use super::walk::Pending;
-use crate::mesh::Posed;
+use crate::bvh::oriented::Pending;
+use crate::mesh::{OverlapQuery, Posed};
 use crate::{Pose, Sphere};
 
 /// The clock is read once in this many tests.
@@ -96,7 +95,7 @@ impl<'a> Detection<'a> {
             tests: 0,
         };
         if detection.overlap(&detection.sphere(0, 0), &detection.sphere(1, 0)) {
-            let is_enclosed = enclosed_vertex(&bodies[0], &bodies[1]).is_some();
+            let is_enclosed = bodies[0].enclosed_vertex(&bodies[1]).is_some();
             detection.verdict = if is_enclosed { Verdict::Colliding } else { Verdict::Undecided };
             detection.queue.push_back([0, 0]);
         }
@@ -137,13 +136,7 @@ impl<'a> Detection<'a> {
         while spent < allowed {
             let Some(&pair) = self.queue.front() else { break };
             let Some(body) = self.body_to_refine(pair) else {
-                let (steps, meet) = resume_meeting(&self.bodies, &mut self.exact, allowed - spent);
-                match meet {
-                    Some(true) => self.verdict = Verdict::Colliding,
-                    Some(false) => self.queue.clear(),
-                    None => {}
-                }
-                spent += steps;
+                spent += self.step_exact(allowed - spent);
                 break;
             };
             let (children, other) =
@@ -163,6 +156,20 @@ impl<'a> Detection<'a> {
             self.verdict = Verdict::Apart;
         }
         spent
+    }
+
+    /// The same for the exact query, once the leaves are reached.
+    fn step_exact(&mut self, allowed: u64) -> u64 {
+        let [a, b] = &self.bodies;
+        let mut intersect = |faces| a.faces_intersect(b, faces);
+        let mut query = OverlapQuery::new([a, b], &mut intersect);
+        query.steps = allowed;
+        if query.resume(&mut self.exact).is_some() {
+            self.verdict = Verdict::Colliding;
+        } else if self.exact.is_empty() {
+            self.queue.clear();
+        }
+        allowed - query.steps
     }
 
     /// The body whose level has the larger spheres, of those that have a next level. It depends on the

@@ -1,23 +1,23 @@
-//! Follows the loop normal as it turns, down to where the overlap ends.
+//! Gradient descent on the overlap's volume, whose gradient is minus the loop normal.
 //!
 //! This finds free places that are too narrow for any probe, such as a peg's in its hole.
 
 use super::curves::Intersection;
-use super::obstacle::Obstacle;
+use super::obstacle::CSpaceObstacle;
 use super::segments::segments;
-use super::volume::Overlap;
+use super::volume::OverlapVolume;
 use crate::Vector;
 use crate::mesh::Posed;
 
-/// Each step takes a share of the remaining depth, so this reaches clearances far below the depth.
+/// Each step takes a fraction of the remaining depth, so this reaches clearances far below the depth.
 const STEPS: usize = 24;
 
 /// A volume grows with at most the cube of the depth, so the way out is within this many steps.
 const LOOK_AHEAD: f64 = 3.0;
 
 /// A free translation, unless the path strays beyond `limit`. `start` is the intersection before any move.
-pub(super) fn downhill(
-    obstacle: &Obstacle,
+pub(super) fn descend(
+    obstacle: &CSpaceObstacle,
     [a, b]: [&Posed; 2],
     start: &Intersection,
     limit: f64,
@@ -33,7 +33,7 @@ pub(super) fn downhill(
         }
         let bodies = [&a.shifted(&at), b];
         let segments = segments(bodies);
-        volume = Overlap::new(bodies, &segments)?.volume;
+        volume = OverlapVolume::new(bodies, &segments)?.volume;
         normal = Intersection::new(bodies, &segments, None).loop_normal;
     }
     None

@@ -1,7 +1,13 @@
-//! The connected parts of a mesh, each with a tree of edges that spans it.
+//! The connected parts of a mesh, each with a spanning tree of its edges.
+
+mod bridges;
+mod tree;
+
+pub(super) use bridges::Bridges;
+pub(crate) use tree::{Members, PartGroup};
 
 use super::topology::weld;
-use crate::Mesh;
+use crate::{Aabb, Mesh};
 
 const NONE: u32 = u32::MAX;
 
@@ -10,14 +16,16 @@ const NONE: u32 = u32::MAX;
 pub(crate) struct Parts {
     /// For each vertex, the first one at its position. The other fields speak of those alone.
     pub welded: Vec<u32>,
-    /// The vertices that faces use, each after its parent.
+    /// The vertices that faces use, part by part, each after its parent.
     pub order: Vec<u32>,
     /// For each vertex, the neighbour by which it is reached. A part's root is its own parent.
     pub parents: Vec<u32>,
     /// For each vertex, its part.
-    pub part_of: Vec<u32>,
+    part_of: Vec<u32>,
     /// For each part, its vertices with the least and the greatest x, y and z.
     pub extremes: Vec<[u32; 6]>,
+    pub tree: PartGroup,
+    pub(super) bridges: Option<Box<Bridges>>,
 }
 
 impl Parts {
@@ -60,6 +68,20 @@ impl Parts {
             }
             extremes.push(outermost);
         }
-        Self { welded, order, parents, part_of, extremes }
+        let bounds: Vec<Aabb> =
+            extremes.iter().map(|six| Aabb::around(six.map(|v| vertices[v as usize]))).collect();
+        let bridges = Bridges::new(mesh, &order, &part_of, &bounds).map(Box::new);
+        let is_root = |part: usize| bridges.as_ref().is_none_or(|bridges| bridges.is_root[part]);
+        let tree = PartGroup::new(&mut Vec::from_iter(0..bounds.len()), &bounds, &is_root);
+        Self { welded, order, parents, part_of, extremes, tree, bridges }
+    }
+
+    pub fn of_face(&self, mesh: &Mesh, face: usize) -> usize {
+        self.part_of[self.welded[mesh.faces()[face][0] as usize] as usize] as usize
+    }
+
+    pub fn vertices(&self, part: usize) -> &[u32] {
+        let start = |part: usize| self.order.partition_point(|&v| (self.part_of[v as usize] as usize) < part);
+        &self.order[start(part)..start(part + 1)]
     }
 }

@@ -1,7 +1,14 @@
-//! A mesh at a pose.
+//! A mesh at a pose, and what every query asks of two of them.
+
+mod containment;
+mod culling;
+mod faces;
+
+pub(crate) use culling::PlaneCulling;
+pub(crate) use faces::OverlapQuery;
 
 use super::SolidKind;
-use crate::geometry::nudged;
+use crate::geometry::perturbation::crossing_number;
 use crate::geometry::tolerance::PLACING_DRIFT;
 use crate::{Aabb, Mesh, Point, Pose, Vector};
 
@@ -25,7 +32,11 @@ impl Mesh {
     /// [`collide`](crate::proximity::collide()) and [`distance`](crate::proximity::distance()) allocate
     /// nothing, unless a tie needs big integers.
     pub fn prepare(&self) {
-        rayon::join(|| self.box_tree(), || (self.parts(), self.bvh(), self.solid()));
+        let bridges = || self.parts().bridges.as_ref().map(|bridges| bridges.segments.box_tree());
+        rayon::join(
+            || self.box_tree(),
+            || (bridges(), self.bvh(), self.solid().cap_mesh().map(Self::box_tree)),
+        );
     }
 }
 
@@ -56,8 +67,8 @@ impl Posed<'_> {
     }
 
     /// The winding number of the placed faces and caps about `point`: exact, except for a soup. On the
-    /// boundary, `nudge` decides as in [`nudged::side`].
-    pub(crate) fn winding_number(&self, point: &Point, nudge: i8) -> i32 {
+    /// boundary, simulation of simplicity decides: `perturbation` is 1 if the point moves, and -1 if this body does.
+    pub(crate) fn winding_number(&self, point: &Point, perturbation: i8) -> i32 {
         let (mesh, solid, drift) = (self.mesh, self.mesh.solid(), 2.0 * self.drift());
         let local = self.pose.unplace(point);
         if solid.kind == SolidKind::Sheet || !mesh.bounds().grown(drift).contains(&local) {
@@ -84,10 +95,7 @@ impl Posed<'_> {
         let ray = Aabb::around([local, local + Vector::z() * length]).grown(4.0 * drift);
         solid.for_each_overlapping(mesh, &ray, |index| {
             let corners = solid.triangle(mesh, index).map(|corner| self.pose.place(&corner));
-            let [start, end] = [point, &far].map(|p| nudged::side(p, &corners, nudge));
-            if start != end && nudged::pierces([point, &far], end, &corners, nudge) {
-                winding += i32::from(end * solid.signs[index]);
-            }
+            winding += i32::from(crossing_number([point, &far], &corners, perturbation) * solid.signs[index]);
         });
         winding
     }

@@ -1,0 +1,147 @@
+//! The closest points of vertices, edges and triangles. Their distance is right up to rounding, for slivers
+//! and for nearly parallel edges too.
+
+use crate::Point;
+use crate::geometry::triangle::heights;
+
+/// The closest points of two features.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Closest {
+    pub points: [Point; 2],
+    /// For each feature, the barycentric weights of its corners. A missing corner has 0.
+    pub weights: [[f64; 3]; 2],
+}
+
+impl Closest {
+    /// Each feature is a vertex, an edge or a triangle: 1, 2 or 3 corners. An edge is paired with an edge, and
+    /// two triangles must not cross.
+    #[inline(always)]
+    pub fn between(first: &[Point], second: &[Point]) -> Self {
+        let vertex = |point: &Point| (*point, [1.0, 0.0, 0.0]);
+        let [(p, first), (q, second)] = match (first, second) {
+            ([p], [q]) => [vertex(p), vertex(q)],
+            ([p], &[a, b, c]) => [vertex(p), on_triangle(&[a, b, c], p)],
+            (&[a, b, c], [q]) => [on_triangle(&[a, b, c], q), vertex(q)],
+            ([p, q], [a, b]) => on_segments([p, q], [a, b]).map(|(point, t)| (point, edge_weights(0, t))),
+            (&[p, q, r], &[a, b, c]) => return on_triangles(&[p, q, r], &[a, b, c], f64::INFINITY),
+            _ => unreachable!("an edge is only paired with an edge"),
+        };
+        Self { points: [p, q], weights: [first, second] }
+    }
+}
+
+/// The point at `parameter`, from 0 to 1, which is exact at both ends.
+#[inline(always)]
+pub(super) fn point_on_segment(from: &Point, to: &Point, parameter: f64) -> Point {
+    if parameter < 1.0 { from + (to - from) * parameter } else { *to }
+}
+
+/// The weights of the point at `parameter` along the edge that starts at `corner`.
+#[inline(always)]
+fn edge_weights(corner: usize, parameter: f64) -> [f64; 3] {
+    let mut weights = [0.0; 3];
+    (weights[corner], weights[(corner + 1) % 3]) = (1.0 - parameter, parameter);
+    weights
+}
+
+/// The segment's point that is closest to `point`, and its parameter.
+#[inline(always)]
+fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
+    let along = to - from;
+    let (projection, length_squared) = (along.dot(&(point - from)), along.norm_squared());
+    if projection <= 0.0 {
+        (*from, 0.0)
+    } else if projection >= length_squared {
+        (*to, 1.0)
+    } else {
+        (from + along * (projection / length_squared), projection / length_squared)
+    }
+}
+
+/// The closest point of each segment, and its parameter (Ericson 2005, section 5.1.9).
+///
+/// The first guess is where the lines are closest. For lines at a small angle θ it is off by rounding over
+/// θ, along the segments. Projecting it back and forth leaves θ times that in the distance.
+#[inline(always)]
+fn on_segments([p, q]: [&Point; 2], [a, b]: [&Point; 2]) -> [(Point, f64); 2] {
+    let (first, second) = (q - p, b - a);
+    // Cross products keep their accuracy for nearly parallel segments, where dot products cancel.
+    let normal = first.cross(&second);
+    let numerator = (a - p).cross(&second).dot(&normal);
+    let guess = if numerator <= 0.0 { 0.0 } else { (numerator / normal.norm_squared()).min(1.0) };
+    let on_second = on_segment(a, b, &(p + first * guess));
+    [on_segment(p, q, &on_second.0), on_second]
+}
+
+/// The triangle's point that is closest to `point`.
+#[inline]
+pub(crate) fn closest_point(triangle: &[Point; 3], point: &Point) -> Point {
+    on_triangle(triangle, point).0
+}
+
+/// The same, with its barycentric weights.
+///
+/// The point is projected on the longest edge, and what is left on the altitude over that edge. A sliver's
+/// altitude is mostly rounding, but an error in it moves the result by no more than the sliver's width.
+#[inline(always)]
+fn on_triangle(triangle @ [a, b, c]: &[Point; 3], point: &Point) -> (Point, [f64; 3]) {
+    let lengths = [(b - a).norm_squared(), (c - b).norm_squared(), (a - c).norm_squared()];
+    let longer = usize::from(lengths[1] > lengths[0]);
+    let [i, j, k] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][if lengths[2] > lengths[longer] { 2 } else { longer }];
+    let (base, side, offset) = (triangle[j] - triangle[i], triangle[k] - triangle[i], point - triangle[i]);
+    let inverse = 1.0 / lengths[i];
+    let (apex_along, point_along) = (side.dot(&base) * inverse, offset.dot(&base) * inverse);
+    let altitude = side - base * apex_along;
+    // The projection on the plane is `triangle[i] + u base + v side`. With no area, v is not a number.
+    let v = (offset - base * point_along).dot(&altitude) / altitude.norm_squared();
+    let u = point_along - v * apex_along;
+    let on_edge = |from: usize, to: usize| {
+        let (closest, parameter) = on_segment(&triangle[from], &triangle[to], point);
+        (closest, edge_weights(from, parameter))
+    };
+    match (v > 0.0, u > 0.0, u + v < 1.0) {
+        // The angles at the longest edge are acute, so no other edge is closer to a point beyond it.
+        (false, ..) => on_edge(i, j),
+        (_, true, true) => {
+            let mut weights = [0.0; 3];
+            (weights[i], weights[j], weights[k]) = (1.0 - (u + v), u, v);
+            (triangle[i] + (base * u + side * v), weights)
+        }
+        (_, true, false) => on_edge(j, k),
+        (_, false, true) => on_edge(k, i),
+        (_, false, false) => {
+            let (first, second) = (on_edge(j, k), on_edge(k, i));
+            if (first.0 - point).norm_squared() < (second.0 - point).norm_squared() { first } else { second }
+        }
+    }
+}
+
+/// The closest points of two triangles that do not cross: of two edges, or of a vertex and a face. Once
+/// their squared distance is proven to be at least `limit`, any two points that far apart may be returned.
+pub(crate) fn on_triangles(first: &[Point; 3], second: &[Point; 3], limit: f64) -> Closest {
+    let (mut least, mut best) = (f64::INFINITY, Closest::between(&first[..1], &second[..1]));
+    for (i, j) in (0..9).map(|k| (k / 3, k % 3)) {
+        let [(p, s), (q, t)] =
+            on_segments([&first[i], &first[(i + 1) % 3]], [&second[j], &second[(j + 1) % 3]]);
+        let (axis, squared) = (q - p, (q - p).norm_squared());
+        if squared < least {
+            (least, best) =
+                (squared, Closest { points: [p, q], weights: [edge_weights(i, s), edge_weights(j, t)] });
+            // The gap along any axis bounds the distance from below.
+            let gap = heights(second, &p, &axis)[0] - heights(first, &p, &axis)[1];
+            if gap >= squared * (1.0 - 4.0 * f64::EPSILON) || (gap > 0.0 && gap * gap >= limit * squared) {
+                return best;
+            }
+        }
+    }
+    for (side, corner) in (0..6).map(|k| (k % 2, k / 2)) {
+        let vertex = [first, second][side][corner];
+        let (foot, weights) = on_triangle([second, first][side], &vertex);
+        if (foot - vertex).norm_squared() < least {
+            least = (foot - vertex).norm_squared();
+            (best.points[side], best.weights[side]) = (vertex, edge_weights(corner, 0.0));
+            (best.points[1 - side], best.weights[1 - side]) = (foot, weights);
+        }
+    }
+    best
+}
