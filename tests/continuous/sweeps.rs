@@ -297,3 +297,15 @@ fn a_shaft_that_spins_close_to_its_bore_is_followed_to_the_end() {
     let gap = |time| distance(wide.at(motion.pose_at(time)), bore.at(Pose::identity())).distance;
     assert!(judge(0, time, 1e-7, top_speed(&motion, 1.0), gap));
 }
+
+#[test]
+fn a_contact_reports_the_tolerance_that_was_used() {
+    let cube = block(1.0, 1.0, 1.0);
+    let [near, far] = [0.0, 1e9].map(|x| {
+        let [from, to, rest] = [3.0, 0.0, 0.0].map(|y| Pose::new(&[x, y, 0.0]).unwrap());
+        let (falling, still) = (Motion::between(from, to), Motion::still(rest));
+        sweep(cube.along(&falling), cube.along(&still), &SweepOptions::default()).unwrap().unwrap()
+    });
+    assert_eq!(near.tolerance, 1e-6 * 3f64.sqrt());
+    assert!(far.tolerance > 100.0 * near.tolerance && far.distance <= far.tolerance);
+}

@@ -8,6 +8,7 @@ use crate::support::*;
 
 fn parted(a: Posed, b: Posed) -> Separation {
     let found = separate(a, b, &SeparateOptions::default()).unwrap();
+    assert_eq!(found.retries, 0);
     assert_eq!(found.colliding, collide(a, b));
     assert!(found.lower_bound <= found.vector.norm(), "{found:?}");
     for vector in found.loop_vector.iter().chain([&found.vector]).filter(|vector| **vector != Vector::zeros())
