@@ -74,17 +74,16 @@ impl Shapes {
             return;
         }
         let (vertices, faces) = (std::mem::take(&mut self.vertices), std::mem::take(&mut self.faces));
+        // The crossing is measured from the lower end, so that both faces of an edge get the very same point.
+        // An upper end that lies on the plane is the crossing itself, and is kept as a corner.
+        let crossing = |from: &Point, to: &Point, [start, end]: [f64; 2]| {
+            let (low, high, below, above) =
+                if start > 0.0 { (from, to, start, end) } else { (to, from, end, start) };
+            (above < 0.0).then(|| low + (high - low) * (below / (below - above)))
+        };
         for face in faces {
             let mut kept = Vec::new();
-            for k in 0..3 {
-                let [from, to] = [k, (k + 1) % 3].map(|k| vertices[face[k] as usize]);
-                kept.extend((depth(&from) <= 0.0).then_some(from));
-                // From the lower end, so that both faces of an edge get the very same point.
-                let (low, high) = if depth(&from) > 0.0 { (from, to) } else { (to, from) };
-                if depth(&low) > 0.0 && depth(&high) < 0.0 {
-                    kept.push(low + (high - low) * (depth(&low) / (depth(&low) - depth(&high))));
-                }
-            }
+            polygon::clip_with(&face.map(|corner| vertices[corner as usize]), depth, crossing, &mut kept);
             for corners in polygon::fan(&kept) {
                 self.faces.push([0, 1, 2].map(|k| self.vertices.len() as u32 + k));
                 self.vertices.extend(corners);
