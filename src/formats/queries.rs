@@ -37,27 +37,27 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<LinearQuery>> {
 
 fn read_rows(table: &DelimitedText) -> Parsed<Vec<LinearQuery>> {
     let (mut queries, mut corners, mut first_label, mut line) = (Vec::new(), Vec::new(), None, 0);
-    for record in table.records() {
-        let cells =
-            Vec::from_iter(record.cells.iter().map(String::as_str).skip_while(|cell| cell.is_empty()));
-        if is_remark(&cells) {
-            continue;
+    table.for_each_row(|row_line, cells| {
+        let cells = &cells[cells.iter().take_while(|cell| cell.is_empty()).count()..];
+        if is_remark(cells) {
+            return Ok(());
         }
-        let (corner, label) = read_row(&cells).map_err(record.blame())?;
+        let (corner, label) = read_row(cells)?;
         if corners.is_empty() {
             first_label = label;
-        } else if label != first_label {
-            let cause =
-                "the true answer is not that of the query's first row: is it blank, or is a row missing?";
-            return Err(record.blame()(Fault::new(cause)));
         }
+        require!(
+            label == first_label,
+            "the true answer is not that of the query's first row: is it blank, or is a row missing?"
+        );
         corners.push(corner);
         if let [a, b, c, d, e, f, g, h] = corners[..] {
             queries.push(LinearQuery { start: [a, b, c, d], end: [e, f, g, h], label });
             corners.clear();
         }
-        line = record.line;
-    }
+        line = row_line;
+        Ok(())
+    })?;
     if !corners.is_empty() {
         let cause = format!("the last query has {} of its 8 rows: the file is cut off", corners.len());
         return Err(Fault::new(cause).at(Place::Line(line)));

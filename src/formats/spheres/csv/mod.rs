@@ -10,10 +10,21 @@ use self::columns::Columns;
 use self::numbers::{DecimalMark, is_number};
 use super::finite_sphere;
 use crate::formats::fault::{Fault, Parsed, quoted, refuse, require};
-use crate::formats::table::{DelimitedText, Record};
-use crate::{Sphere, SphereTree};
+use crate::formats::table::DelimitedText;
+use crate::{Place, Sphere, SphereTree};
+
+/// A row that is not empty.
+struct Record {
+    line: usize,
+    cells: Vec<String>,
+}
 
 impl Record {
+    /// For `map_err`: names this row's line in a fault.
+    fn blame(&self) -> impl Fn(Fault) -> Fault {
+        |fault| fault.at(Place::Line(self.line))
+    }
+
     fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| is_number(cell)).count()
     }
@@ -41,7 +52,11 @@ impl Record {
 
 pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Parsed<SphereTree> {
     let text = DelimitedText::new(text, 4, is_number);
-    let rows: Vec<Record> = text.records().collect();
+    let mut rows = Vec::new();
+    text.for_each_row(|line, cells| {
+        rows.push(Record { line, cells: cells.iter().map(|&cell| cell.to_owned()).collect() });
+        Ok(())
+    })?;
     let (columns, body) = find_columns(&rows)?;
 
     let mut table = Vec::new();
