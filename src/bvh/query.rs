@@ -63,7 +63,8 @@ impl Bvh {
         bounds: &Aabb,
         accept: &mut dyn FnMut(usize) -> bool,
     ) -> Option<usize> {
-        // Every item is within about 1/2 of the origin, so clamping to ±1 loses none, and bounds the rounding.
+        // Every item is within about 1/2 of the origin, so clamping to ±1 loses none, and bounds the
+        // rounding.
         let [min, max] =
             [bounds.min, bounds.max].map(|p| ((p - self.origin) * self.scale).map(|c| c.clamp(-1.0, 1.0)));
         let (center, half, axes) = (axes * (min + max) / 2.0, (max - min) / 2.0, axes.matrix());

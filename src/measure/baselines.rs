@@ -92,7 +92,8 @@ fn box_volume(points: &[Point], axes: &Matrix3<f64>) -> f64 {
     Aabb::around(points.iter().map(|point| axes * point)).volume()
 }
 
-/// The axes of the smallest OBB among those flush with a large face and an edge, and that on the principal axes.
+/// The axes of the smallest OBB among those flush with a large face and an edge, and that on the principal
+/// axes.
 fn best_axes(corners: &[Point], faces: &[[Point; 3]]) -> Matrix3<f64> {
     let mean = corners.iter().map(|corner| corner.coords).sum::<Vector>() / corners.len() as f64;
     let covariance: Matrix3<f64> =

@@ -6,9 +6,9 @@
 use foldhash::HashMap;
 use rand::seq::SliceRandom;
 
-use crate::Point;
 use crate::geometry::predicates::{orient3d, viewing_axis};
 use crate::random::generator;
+use crate::{Aabb, Point};
 
 /// The hull's faces, counter-clockwise from outside, as indices. `None` if the points lie in a plane.
 pub(super) fn convex_hull(points: &[Point]) -> Option<Vec<[u32; 3]>> {
@@ -16,7 +16,8 @@ pub(super) fn convex_hull(points: &[Point]) -> Option<Vec<[u32; 3]>> {
     order.shuffle(&mut generator(0, 0));
     let points: Vec<Point> = order.iter().map(|&index| points[index as usize]).collect();
     let [a, b, c, d] = first_tetrahedron(&points)?;
-    let mut hull = Hull { visible: vec![Vec::new(); points.len()], points, ..Hull::default() };
+    let diagonal = Aabb::around(points.iter().copied()).diagonal();
+    let mut hull = Hull { diagonal, visible: vec![Vec::new(); points.len()], points, ..Hull::default() };
     let all: Vec<u32> = (0..order.len() as u32).collect();
     [[a, c, b], [a, b, d], [b, c, d], [c, a, d]].into_iter().for_each(|face| hull.add_face(face, &all));
     all.into_iter().for_each(|point| hull.insert(point));
@@ -45,6 +46,8 @@ struct HullFace {
 struct Hull {
     /// In the order of insertion.
     points: Vec<Point>,
+    /// No two points are farther apart.
+    diagonal: f64,
     faces: Vec<HullFace>,
     /// The face to the left of each directed edge.
     edges: HashMap<[u32; 2], usize>,
@@ -56,7 +59,14 @@ impl Hull {
     /// Adds a face whose conflicts are among the rising `candidates`.
     fn add_face(&mut self, corners @ [a, b, c]: [u32; 3], candidates: &[u32]) {
         let [p, q, r] = corners.map(|corner| &self.points[corner as usize]);
-        let is_in_front = |point: &u32| orient3d(p, q, r, &self.points[*point as usize]) > 0;
+        // The cross product and the dot product together err by under 10 ε times the three lengths.
+        let normal = (q - p).cross(&(r - p));
+        let error = 16.0 * f64::EPSILON * (q - p).norm() * (r - p).norm() * self.diagonal + 1e-150;
+        let is_in_front = |&index: &u32| {
+            let point = &self.points[index as usize];
+            let height = normal.dot(&(point - p));
+            if height.abs() > error { height > 0.0 } else { orient3d(p, q, r, point) > 0 }
+        };
         let conflicts: Vec<u32> = candidates.iter().copied().filter(is_in_front).collect();
         if let Some(&first) = conflicts.first() {
             self.visible[first as usize].push(self.faces.len());

@@ -88,8 +88,8 @@ impl MeasuredMesh<'_> {
         Ok(settled.max(found))
     }
 
-    /// For each sphere, the greatest protrusion found so far, and an upper bound on its own: its radius plus its
-    /// centre's signed distance. The sphere reaches that bound unless the mesh is concave there.
+    /// For each sphere, the greatest protrusion found so far, and an upper bound on its own: its radius
+    /// plus its centre's signed distance. The sphere reaches that bound unless the mesh is concave there.
     fn sphere_bounds(&self, spheres: &[Sphere]) -> Vec<(f64, f64)> {
         let (solid, mut found) = (self.mesh.solid(), 0.0f64);
         let range = |&Sphere { center, radius }: &Sphere| {
@@ -162,8 +162,9 @@ impl MeasuredMesh<'_> {
 
 /// How far from `witness` a point of the spheres can be within `radius` of `center`, and whose it is.
 ///
-/// In a sphere the power is at most 0, so for any λ ≥ 0 the squared distance is at most itself less λ
-/// times the power. The Lagrange multiplier λ that best cancels the gradient makes this bound second-order in the radius.
+/// In a sphere the power is at most 0, so for any λ ≥ 0 the squared distance is at most itself less λ times
+/// the power. The Lagrange multiplier λ that best cancels the gradient makes this bound second-order in the
+/// radius.
 fn farthest<'a>(
     spheres: &'a [Sphere],
     center: &Point,

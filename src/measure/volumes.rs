@@ -112,8 +112,8 @@ impl MeasuredMesh<'_> {
         let weight = domain / taken as f64;
         let volume_of = |count: &dyn Fn(&Tally) -> f64| {
             let (mean, half_width) = mean_and_half_width(&tallies.map(|tally| count(&tally) * weight));
-            // Replicates that all agree prove little: by the rule of three, a volume that is worth three samples is
-            // missed by all of them one time in twenty.
+            // Replicates that all agree prove little: by the rule of three, a volume that is worth three
+            // samples is missed by all of them one time in twenty.
             (mean, half_width.max(3.0 * weight / REPLICATES as f64))
         };
         let excess = volume_of(&|tally| tally.union_only as f64);

@@ -59,9 +59,9 @@ fn sample(surface: &AssignedSurface, count: usize, seed: u64) -> (Vec<Point>, Ve
     (0..count as u64).map(sample).unzip()
 }
 
-/// For each family, the inner pole of each of its points: the farthest vertex of the point's Voronoi cell that
-/// lies in the solid, or else the point itself. Nearer vertices only follow the noise of sampling (Amenta, Choi
-/// and Kolluri 2001).
+/// For each family, the inner pole of each of its points: the farthest vertex of the point's Voronoi cell
+/// that lies in the solid, or else the point itself. Nearer vertices only follow the noise of sampling
+/// (Amenta, Choi and Kolluri 2001).
 fn medial_spheres(problem: &LevelProblem<'_>, points: &[Point], families: &[u32]) -> Vec<Vec<MedialCluster>> {
     let sites: Vec<Sphere> = points.iter().map(|&point| Sphere::new(point, 0.0)).collect();
     let diagram = PowerDiagram::new(&sites, &NormalizedMesh::REGION);

@@ -141,7 +141,8 @@ impl<T, Pick: Fn(CellCorner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
 }
 
 impl NormalizedMesh<'_> {
-    /// Maps `pick` over the diagram's vertices in the solid whose power exceeds their first sphere's threshold.
+    /// Maps `pick` over the diagram's vertices in the solid whose power exceeds their first sphere's
+    /// threshold.
     pub fn inside_corners<T>(
         &self,
         diagram: &PowerDiagram,

@@ -45,8 +45,8 @@ pub(super) struct GradientDescent<'a> {
 }
 
 impl<'a> GradientDescent<'a> {
-    /// `depths` has the mean depth of each sphere's patch in it, and `spacing` is the typical distance between
-    /// neighbouring centres.
+    /// `depths` has the mean depth of each sphere's patch in it, and `spacing` is the typical distance
+    /// between neighbouring centres.
     pub fn new(
         normalized: &'a NormalizedMesh<'a>,
         surface: &'a AssignedSurface,
@@ -116,7 +116,8 @@ impl<'a> GradientDescent<'a> {
         &self.solver.active
     }
 
-    /// One step of the given size. Returns the estimate of [`Self::minimize`] for the spheres before the step.
+    /// One step of the given size. Returns the estimate of [`Self::minimize`] for the spheres before the
+    /// step.
     fn step(&mut self, level: &mut LevelSpheres, step_size: f64, minimizes: bool) -> f64 {
         let Self { normalized, finder, depths, grid_densities, .. } = self;
         let diagram = PowerDiagram::new(&level.spheres, &NormalizedMesh::REGION);

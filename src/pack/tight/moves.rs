@@ -148,8 +148,8 @@ fn split(
     );
 }
 
-/// Cuts `pieces` into `count` parts of about equal area, and fits a sphere to each. The cuts are across
-/// the principal axis. Splitting by perturbation stalls where two or three spheres gain nothing, as on a disk.
+/// Cuts `pieces` into `count` parts of about equal area, and fits a sphere to each. The cuts are across the
+/// principal axis. Splitting by perturbation stalls where two or three spheres gain nothing, as on a disk.
 fn refit(
     normalized: &NormalizedMesh<'_>,
     old: &Sphere,
@@ -181,8 +181,8 @@ fn refit(
     refit(normalized, old, &parts[1], count - first, rng, out);
 }
 
-/// A coordinate along `axis` that no piece crosses, in a gap that is wide and near `target`. A cut there leaves
-/// no sphere with a small piece of a distant part.
+/// A coordinate along `axis` that no piece crosses, in a gap that is wide and near `target`. A cut there
+/// leaves no sphere with a small piece of a distant part.
 fn gap_near(pieces: &PolygonList, axis: &Vector, target: f64) -> Option<f64> {
     let span = |piece: &[Point]| {
         let heights = piece.iter().map(|corner| corner.coords.dot(axis));
@@ -203,8 +203,8 @@ fn gap_near(pieces: &PolygonList, axis: &Vector, target: f64) -> Option<f64> {
     best.filter(|best| best.0 > (start - reached) / 4.0).map(|best| best.1)
 }
 
-/// A sphere around `pieces`, with its centre between that of their smallest sphere and the `old` one. Of a few
-/// such, it has the least volume outside the solid, estimated as a cap of height h: π h² (r - h / 3).
+/// A sphere around `pieces`, with its centre between that of their smallest sphere and the `old` one. Of a
+/// few such, it has the least volume outside the solid, estimated as a cap of height h: π h² (r - h / 3).
 fn fit(normalized: &NormalizedMesh<'_>, old: &Sphere, pieces: &PolygonList) -> Option<Sphere> {
     let middle = Sphere::enclosing(&pieces.corners)?.center;
     let candidates = [0.0, 0.2, 0.4, 0.6, 0.8, 0.9].map(|fraction| {

@@ -127,8 +127,8 @@ impl<'a> LocalSearch<'a> {
         self.problem.parents().len() > 1
     }
 
-    /// Descends briefly with the families ignored, and returns `surface` with its parts reassigned to suit the
-    /// result. `None` if there is only one family.
+    /// Descends briefly with the families ignored, and returns `surface` with its parts reassigned to suit
+    /// the result. `None` if there is only one family.
     fn relax_families(
         &self,
         surface: &AssignedSurface,

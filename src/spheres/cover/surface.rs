@@ -13,6 +13,9 @@ use crate::{Point, Progress, Result, Sphere};
 /// Triangles in one parallel job.
 pub(in crate::spheres) const CHUNK: usize = 1024;
 
+/// How many of the spheres that a proof took in last are tried before it takes in another.
+const RECENT: usize = 128;
+
 /// Whether the union covers `count` triangles. Neighbours in space should be neighbours in order.
 pub(super) fn covers_triangles(
     union: &Union<'_>,
@@ -37,9 +40,9 @@ pub(super) fn covers_triangles(
 #[derive(Default)]
 pub(in crate::spheres) struct TriangleProver {
     clipper: CellClipper,
-    /// The spheres that the proof has used so far, and those of them whose pieces are not yet proven.
-    used: HashSet<usize>,
-    pending: Vec<usize>,
+    /// The spheres that the proof has used so far, as a set and in the order of their first use.
+    seen: HashSet<usize>,
+    used: Vec<usize>,
 }
 
 impl TriangleProver {
@@ -62,25 +65,36 @@ impl TriangleProver {
         if union.find(&triangle[0], growth, hint, |sphere| holds_all(&grown(sphere), triangle)) {
             return true;
         }
-        let Self { clipper, used, pending } = self;
+        let Self { clipper, seen, used } = self;
         used.clear();
-        pending.clear();
-        let mut next = union.nearest(&triangle[0]).map(|(index, _)| index);
-        used.extend(next);
-        while let Some(index) = next {
+        used.extend(union.nearest(&triangle[0]).map(|(index, _)| index));
+        seen.clear();
+        seen.extend(used.first());
+        let mut done = 0;
+        while let Some(&index) = used.get(done) {
+            done += 1;
             let own = grown(&union.spheres[index]);
-            let mut take_in = |other: usize| pending.extend(used.insert(other).then_some(other));
             let sphere_around = |point: &Point| {
-                let (other, _) = union.nearest(point).filter(|&(_, distance)| distance <= growth)?;
-                take_in(other);
+                let (mut other, distance) =
+                    union.nearest(point).filter(|&(_, distance)| distance <= growth)?;
+                if !seen.contains(&other) {
+                    // A used sphere in which the point lies half as deep serves too. Always taking the best
+                    // would draw in every sphere of a dense row.
+                    let serves = |&&k: &&usize| {
+                        let Sphere { center, radius } = union.spheres[k];
+                        let reach = radius + growth.midpoint(distance);
+                        reach > 0.0 && Sphere::new(center, reach).contains(point)
+                    };
+                    other = *used.iter().rev().take(RECENT).find(serves).unwrap_or(&other);
+                    used.extend(seen.insert(other).then_some(other));
+                }
                 Some(grown(&union.spheres[other]))
             };
-            if !(clipper.prove(triangle, &own, sphere_around)
-                || exactly && piece_is_covered(triangle, &own, union, take_in))
-            {
+            let is_proven = clipper.prove(triangle, &own, sphere_around);
+            let take_in = |other: usize| used.extend(seen.insert(other).then_some(other));
+            if !(is_proven || exactly && piece_is_covered(triangle, &own, union, take_in)) {
                 return false;
             }
-            next = pending.pop();
         }
         !used.is_empty()
     }

@@ -9,8 +9,8 @@ use crate::pack::fit::CellCorner;
 use crate::random::mix;
 use crate::{Point, Sphere};
 
-/// The least power has a local maximum at a corner if no weight is negative. A corner with a slightly negative
-/// weight may become one during the step, so it is kept too.
+/// The least power has a local maximum at a corner if no weight is negative. A corner with a slightly
+/// negative weight may become one during the step, so it is kept too.
 const LEAST_WEIGHT: f64 = -0.1;
 
 /// A corner whose constraint may be active in the next step.

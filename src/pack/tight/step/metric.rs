@@ -1,9 +1,10 @@
 //! The norm in which a step is measured, which preconditions the descent.
 //!
 //! If a centre moves by s and the radius grows by g, the surface with normal n moves outward by g + n · s.
-//! The squared norm is the integral of the square of that over the exposed surface. With m the mean normal and
-//! C the normals' covariance, it is area × ((g + m · s)² + sᵀ C s). A large sphere with a small exposed cap
-//! may then change its curvature about as freely as its height, where plain gradient descent would crawl.
+//! The squared norm is the integral of the square of that over the exposed surface. With m the mean normal
+//! and C the normals' covariance, it is area × ((g + m · s)² + sᵀ C s). A large sphere with a small exposed
+//! cap may then change its curvature about as freely as its height, where plain gradient descent would
+//! crawl.
 
 use nalgebra::Vector4;
 
@@ -11,10 +12,12 @@ use super::moved;
 use crate::geometry::power::ExposedSurface;
 use crate::{Point, Sphere, Vector};
 
-/// This fraction of the typical area is added to the exposed area, so that a hidden sphere takes finite steps.
+/// This fraction of the typical area is added to the exposed area, so that a hidden sphere takes finite
+/// steps.
 const LEAST_AREA: f64 = 0.003;
 
-/// Added to the eigenvalues of C. Any motion of the centre may expose the far side, which the norm cannot see.
+/// Added to the eigenvalues of C. Any motion of the centre may expose the far side, which the norm cannot
+/// see.
 const REGULARIZATION: f64 = 0.07;
 
 /// For one sphere, the change to four coordinates in which that norm is the Euclidean one.
@@ -59,8 +62,8 @@ impl StepMetric {
             * 2.0
     }
 
-    /// The sphere after `motion`. A trust region of about the patch's `depth` keeps the linear model valid, and
-    /// the neighbours' cells from being emptied.
+    /// The sphere after `motion`. A trust region of about the patch's `depth` keeps the linear model valid,
+    /// and the neighbours' cells from being emptied.
     pub fn apply(&self, sphere: &Sphere, motion: &Vector4<f64>, depth: f64) -> Sphere {
         let shift = self.stretch(&motion.xyz()).cap_magnitude((sphere.radius / 4.0).min(1.5 * depth));
         let growth = (motion.w * self.scale).min(2.0 * depth) - self.mean.dot(&shift);

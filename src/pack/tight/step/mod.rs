@@ -8,9 +8,9 @@
 //! minimise g · x + |x|² / 2   subject to   aⱼ · x ≥ powerⱼ for each corner j,
 //! ```
 //!
-//! where aⱼ · x is the fall in the corner's power. The solution is x = -g + Σ λⱼ aⱼ, with Lagrange multipliers
-//! λ ≥ 0. They are found by projected Gauss-Seidel on the dual (Hildreth 1957), as impulses are in a contact
-//! solver.
+//! where aⱼ · x is the fall in the corner's power. The solution is x = -g + Σ λⱼ aⱼ, with Lagrange
+//! multipliers λ ≥ 0. They are found by projected Gauss-Seidel on the dual (Hildreth 1957), as impulses are
+//! in a contact solver.
 
 mod candidate;
 mod metric;
