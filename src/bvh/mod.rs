@@ -179,7 +179,7 @@ mod tests {
                 offered += found.len();
 
                 let distance =
-                    |k| (crate::geometry::triangle::closest_point(&sliver(k), &min) - min).norm_squared();
+                    |k| (crate::narrow::closest::closest_point(&sliver(k), &min) - min).norm_squared();
                 let nearest = bvh.nearest(&min, f64::INFINITY, distance).map(|(_, distance)| distance);
                 assert_eq!(nearest, (0..500).map(distance).reduce(f64::min));
             }

@@ -6,6 +6,7 @@ use fearless_simd::{dispatch, f32x8};
 use nalgebra::Rotation3;
 
 use super::{AabbNode, Bvh, ITEM, PADDING};
+use crate::geometry::lanes::set_bits;
 use crate::{Aabb, Point, Vector};
 
 /// A path takes at most 63 splits by code bit and 31 by count, and each node on it leaves seven
@@ -130,9 +131,8 @@ fn search_box<S: Simd>(
             }
             hits &= (least.simd_le(*high) & most.simd_ge(*low)).to_bitmask();
         }
-        while hits != 0 {
-            let child = node.children[hits.trailing_zeros() as usize % 8];
-            hits &= hits - 1;
+        for lane in set_bits(hits) {
+            let child = node.children[lane % 8];
             if child & ITEM == 0 {
                 stack.push(child);
             } else if accept((child ^ ITEM) as usize) {
@@ -179,11 +179,9 @@ fn search_nearest<S: Simd>(
             let signed = distances.sqrt() - f32x8::load_array_ref(simd, radii);
             distances = signed * signed.abs();
         }
-        let mut hits = distances.simd_le(reach).to_bitmask();
+        let hits = distances.simd_le(reach).to_bitmask();
         let (distances, bottom) = (distances.to_array(), stack.len());
-        while hits != 0 {
-            let lane = hits.trailing_zeros() as usize % 8;
-            hits &= hits - 1;
+        for lane in set_bits(hits).map(|bit| bit % 8) {
             stack.push((distances[lane], node.children[lane]));
             // Keep the nearest child on top.
             let top = stack.len() - 1;

@@ -5,8 +5,8 @@
 use nalgebra::Matrix3;
 
 use super::MeasuredMesh;
-use crate::geometry::triangle;
 use crate::mesh::SolidKind;
+use crate::narrow::closest::closest_point;
 use crate::spheres::Union;
 use crate::{Aabb, Point, Sphere, Vector};
 
@@ -64,7 +64,7 @@ impl MeasuredMesh<'_> {
             sphere.contains(&sphere.center.sup(&cell.min).inf(&cell.max))
         };
         let is_near = |index: usize| {
-            let closest = triangle::closest_point(&solid.triangle(self.mesh, index), &center);
+            let closest = closest_point(&solid.triangle(self.mesh, index), &center);
             (closest - center).norm() <= cell.diagonal() / 2.0
         };
         union.find_overlapping(&world, touches).is_some()

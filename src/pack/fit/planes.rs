@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
+use crate::geometry::lanes::{Vector8, set_bits};
 use crate::{Point, Sphere, Vector};
 
 /// The plane of equal power to two spheres, as the affine function that is the own power less the other's.
@@ -55,24 +56,18 @@ impl PlaneFilter {
     fn filter<S: Simd>(&self, simd: S, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
         for start in run.clone().step_by(8) {
             let [x, y, z, offset] = &self.columns;
-            let (x, y) = (
+            let normals = Vector8([
                 f32x8::from_slice(simd, &x[start..start + 8]),
                 f32x8::from_slice(simd, &y[start..start + 8]),
-            );
-            let (z, offset) = (
                 f32x8::from_slice(simd, &z[start..start + 8]),
-                f32x8::from_slice(simd, &offset[start..start + 8]),
-            );
-            let mut hits = 0;
+            ]);
+            let (offsets, mut hits) = (f32x8::from_slice(simd, &offset[start..start + 8]), 0);
             for corner in triangle {
-                hits |= (x * corner.x as f32 + y * corner.y as f32 + z * corner.z as f32 + offset)
-                    .simd_gt(0.0)
-                    .to_bitmask();
+                let corner = Vector8::splat(simd, [corner.x as f32, corner.y as f32, corner.z as f32]);
+                hits |= (normals.dot(corner) + offsets).simd_gt(0.0).to_bitmask();
             }
-            hits &= (1 << (run.end - start).min(8)) - 1;
-            while hits != 0 {
-                found.push(start as u32 + hits.trailing_zeros());
-                hits &= hits - 1;
+            for lane in set_bits(hits & ((1 << (run.end - start).min(8)) - 1)) {
+                found.push((start + lane) as u32);
             }
         }
     }
