@@ -1,6 +1,6 @@
 //! Convex polygons in space, as slices of corners.
 
-use super::Point;
+use super::{Aabb, Point};
 
 /// Appends to `kept` the part of `polygon` where the affine function `side` is at most 0.
 #[inline]
@@ -36,6 +36,20 @@ pub(crate) fn clip_with<Corner: Clone>(
         }
         (from, start) = (to, end);
     }
+}
+
+/// The halves on either side of the middle of the longest side of the polygon's AABB, and a bound on how far
+/// rounding has moved their new corners.
+pub(crate) fn bisect(polygon: &[Point]) -> ([Vec<Point>; 2], f64) {
+    let bounds = Aabb::around(polygon.iter().copied());
+    let (axis, length) = bounds.extents().argmax();
+    let halves = [1.0, -1.0].map(|side| {
+        let mut half = Vec::new();
+        clip(polygon, |corner| side * (corner[axis] - bounds.center()[axis]), &mut half);
+        half
+    });
+    // The error of the step along an edge follows the polygon's size, and that of the sum its coordinates.
+    (halves, f64::EPSILON * (bounds.magnitude() + 4.0 * length))
 }
 
 /// The triangles of a fan about the first corner.

@@ -92,3 +92,21 @@ fn the_uncovered_surface_has_the_area_of_the_gaps() {
     let area: f64 = patches.iter().map(|[a, b, c]| (b - a).cross(&(c - a)).norm() / 2.0).sum();
     assert_close(area, 6.0 * (4.0 - std::f64::consts::PI * 0.75 * 0.75), 1e-3);
 }
+
+#[test]
+fn a_dense_row_of_spheres_covers_a_bar_only_with_enough_radius_and_no_long_break() {
+    let bar = osculate::shapes::cuboid(osculate::Vector::new(8.0, 1.0, 1.0)).unwrap();
+    // Spheres that are 0.004 apart reach the bar's edges half way between them at this radius.
+    let least = (0.5f64 + 0.002 * 0.002).sqrt();
+    let row = |radius: f64, missing: i32| -> Vec<Sphere> {
+        (-1000..=1000)
+            .filter(|&k| k != missing)
+            .map(|k| [0.004 * f64::from(k), 0.0, 0.0, radius].into())
+            .collect()
+    };
+    let covers = |spheres: Vec<Sphere>| prove_cover(&bar, &spheres).unwrap().covers_surface;
+    assert!(covers(row(least + 1e-12, i32::MAX)) && !covers(row(least - 1e-12, i32::MAX)));
+    for missing in [-999, 0, 377] {
+        assert!(!covers(row(least + 1e-6, missing)) && covers(row(least + 1e-4, missing)));
+    }
+}

@@ -63,15 +63,8 @@ impl ChainSearch<'_> {
             return false;
         }
         *attempts -= 1;
-        let axis = bounds.extents().imax();
-        // The halves overlap by the rounding of the cut. Errors of later cuts shrink with the piece,
-        // except for the rounding of the sums, which stays that of the coordinates.
-        let rounding = f64::EPSILON * (bounds.magnitude() + 4.0 * bounds.extents()[axis]);
-        [1.0, -1.0].into_iter().all(|side| {
-            let mut half = Vec::new();
-            polygon::clip(piece, |corner| side * (corner[axis] - bounds.center()[axis]), &mut half);
-            self.covers(&half, margin + rounding, halvings + 1, attempts)
-        })
+        let (halves, rounding) = polygon::bisect(piece);
+        halves.iter().all(|half| self.covers(half, margin + rounding, halvings + 1, attempts))
     }
 
     fn shrunk(&self, depth: usize, sphere: u32, margin: f64) -> Sphere {

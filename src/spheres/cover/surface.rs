@@ -7,14 +7,19 @@ use rayon::prelude::*;
 
 use super::exact_cell::piece_is_covered;
 use super::piece::{CellClipper, holds_all};
+use crate::geometry::polygon;
 use crate::spheres::Union;
 use crate::{Point, Progress, Result, Sphere};
 
 /// Triangles in one parallel job.
 pub(in crate::spheres) const CHUNK: usize = 1024;
 
-/// How many of the spheres that a proof took in last are tried before it takes in another.
-const RECENT: usize = 128;
+/// A polygon whose proof takes in more spheres than this is bisected. Each sphere's piece is clipped from the
+/// whole polygon, which costs less if the polygon is small.
+const MAX_SPHERES: usize = 64;
+
+/// Bisection stops here, since it cannot part spheres that meet in one point.
+const MAX_BISECTIONS: usize = 20;
 
 /// Whether the union covers `count` triangles. Neighbours in space should be neighbours in order.
 pub(super) fn covers_triangles(
@@ -48,11 +53,6 @@ pub(in crate::spheres) struct TriangleProver {
 impl TriangleProver {
     /// Whether the spheres, each grown by `growth`, cover the triangle. Where floating point leaves doubt,
     /// exact arithmetic decides if `exactly` is set, and otherwise the answer is `false`.
-    ///
-    /// The proof starts from one sphere, and takes in another only when it clips a piece by their radical
-    /// plane. Each point of the triangle lies in the piece of whichever used sphere has the least power
-    /// there, so it is enough that each used sphere holds its own piece. The work follows the number of
-    /// spheres needed, however many overlap the triangle.
     pub fn covers(
         &mut self,
         union: &Union<'_>,
@@ -61,43 +61,84 @@ impl TriangleProver {
         hint: &mut usize,
         exactly: bool,
     ) -> bool {
-        let grown = |sphere: &Sphere| Sphere::new(sphere.center, sphere.radius + growth);
-        if union.find(&triangle[0], growth, hint, |sphere| holds_all(&grown(sphere), triangle)) {
+        self.covers_polygon(union, growth, triangle, hint, 0)
+            || exactly && self.prove(union, growth, triangle, usize::MAX, Some(triangle)) == Some(true)
+    }
+
+    /// The proof in floating point alone, for a polygon that has been bisected `depth` times.
+    fn covers_polygon(
+        &mut self,
+        union: &Union<'_>,
+        growth: f64,
+        corners: &[Point],
+        hint: &mut usize,
+        depth: usize,
+    ) -> bool {
+        let Some(first) = corners.first() else { return true };
+        if union.find(first, growth.max(0.0), hint, |sphere| holds_all(&grown(sphere, growth), corners)) {
             return true;
         }
+        let limit = if depth < MAX_BISECTIONS { MAX_SPHERES } else { usize::MAX };
+        self.prove(union, growth, corners, limit, None).unwrap_or_else(|| {
+            let (halves, rounding) = polygon::bisect(corners);
+            halves.iter().all(|half| self.covers_polygon(union, growth - rounding, half, hint, depth + 1))
+        })
+    }
+
+    /// Whether the spheres cover a convex polygon, or `None` if the proof needs over `limit` of them. If the
+    /// polygon is given as a `triangle` too, exact arithmetic settles the pieces that are in doubt.
+    ///
+    /// The proof starts from one sphere, and takes in another only when it clips a piece by their radical
+    /// plane. Each point of the polygon lies in the piece of whichever used sphere has the least power
+    /// there, so it is enough that each used sphere holds its own piece. The work follows the number of
+    /// spheres needed, however many overlap the polygon.
+    fn prove(
+        &mut self,
+        union: &Union<'_>,
+        growth: f64,
+        corners: &[Point],
+        limit: usize,
+        triangle: Option<&[Point; 3]>,
+    ) -> Option<bool> {
         let Self { clipper, seen, used } = self;
         used.clear();
-        used.extend(union.nearest(&triangle[0]).map(|(index, _)| index));
+        used.extend(union.nearest(&corners[0]).map(|(index, _)| index));
         seen.clear();
         seen.extend(used.first());
         let mut done = 0;
         while let Some(&index) = used.get(done) {
+            if used.len() > limit {
+                return None;
+            }
             done += 1;
-            let own = grown(&union.spheres[index]);
+            let own = grown(&union.spheres[index], growth);
             let sphere_around = |point: &Point| {
                 let (mut other, distance) =
                     union.nearest(point).filter(|&(_, distance)| distance <= growth)?;
                 if !seen.contains(&other) {
                     // A used sphere in which the point lies half as deep serves too. Always taking the best
                     // would draw in every sphere of a dense row.
-                    let serves = |&&k: &&usize| {
-                        let Sphere { center, radius } = union.spheres[k];
-                        let reach = radius + growth.midpoint(distance);
-                        reach > 0.0 && Sphere::new(center, reach).contains(point)
-                    };
-                    other = *used.iter().rev().take(RECENT).find(serves).unwrap_or(&other);
+                    let serves =
+                        |&&k: &&usize| grown(&union.spheres[k], growth.midpoint(distance)).contains(point);
+                    other = *used.iter().rev().take(MAX_SPHERES).find(serves).unwrap_or(&other);
                     used.extend(seen.insert(other).then_some(other));
                 }
-                Some(grown(&union.spheres[other]))
+                Some(grown(&union.spheres[other], growth))
             };
-            let is_proven = clipper.prove(triangle, &own, sphere_around);
+            let is_proven = clipper.prove(corners, &own, sphere_around);
             let take_in = |other: usize| used.extend(seen.insert(other).then_some(other));
-            if !(is_proven || exactly && piece_is_covered(triangle, &own, union, take_in)) {
-                return false;
+            if !(is_proven
+                || triangle.is_some_and(|triangle| piece_is_covered(triangle, &own, union, take_in)))
+            {
+                return Some(false);
             }
         }
-        !used.is_empty()
+        Some(!used.is_empty())
     }
+}
+
+fn grown(sphere: &Sphere, growth: f64) -> Sphere {
+    Sphere::new(sphere.center, (sphere.radius + growth).max(0.0))
 }
 
 #[cfg(test)]
