@@ -1,11 +1,25 @@
 //! The readable form of the measures, for `pack` and `measure` alike.
 
 use std::fmt;
+use std::path::Path;
 
 use osculate::Estimate;
 use osculate::measure::{Baselines, LevelMeasures, Measures};
+use osculate::mesh::SolidKind;
 
+use crate::output;
 use crate::text::{interval, number, table};
+
+/// Warns that a soup's volumes rest on an estimate.
+pub fn warn_of_doubt(mesh: &Path, solid: SolidKind) {
+    if solid == SolidKind::Soup {
+        output::warn(format_args!(
+            "{}: the inside is in doubt, since the faces do not join into closed parts. It is estimated, \
+             and only the cover of the surface can be proven",
+            mesh.display()
+        ));
+    }
+}
 
 /// Writes the volumes, then the cover. The levels are numbered from `first_level`.
 pub fn write(f: &mut fmt::Formatter<'_>, measures: &Measures, first_level: usize) -> fmt::Result {

@@ -36,6 +36,7 @@ class Defects:
     crossing_faces: int
     unwelded_vertices: int
     unused_vertices: int
+    cracked_edges: int = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,10 @@
 //! What a mesh is, and what is wrong with it.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::SolidKind;
+use super::self_intersections::count_intersecting_faces;
 use super::topology::Topology;
-use crate::geometry::crossing::faces_cross;
 use crate::geometry::predicates::viewing_axis;
 use crate::{Aabb, Mesh};
 
@@ -21,7 +20,7 @@ pub struct MeshInfo {
     pub area: f64,
     /// The box around the triangles.
     pub bounds: Aabb,
-    /// Whether it has no holes, once vertices at equal positions count as one.
+    /// Whether it has no holes or cracks, once vertices at equal positions count as one.
     pub closed: bool,
     /// The solid's volume; `None` for a sheet.
     pub volume: Option<f64>,
@@ -39,8 +38,11 @@ pub struct MeshInfo {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Defects {
-    /// Boundary loops.
+    /// Boundary loops, once hairline cracks are closed.
     pub holes: usize,
+    /// Edges that meet their neighbours only within a hairline, or at T-junctions.
+    #[serde(default)]
+    pub cracked_edges: usize,
     /// Edges of only one face.
     pub boundary_edges: usize,
     /// Edges of more than two faces.
@@ -52,6 +54,7 @@ pub struct Defects {
     /// Faces with the same corners as an earlier one.
     pub duplicate_faces: usize,
     /// Faces that meet another anywhere but at a shared corner or edge.
+    #[doc(alias = "self_intersections")]
     pub crossing_faces: usize,
     /// Vertices in use at the position of another.
     pub unwelded_vertices: usize,
@@ -60,7 +63,7 @@ pub struct Defects {
 }
 
 impl Mesh {
-    /// Measures the mesh and looks for defects, including an exact search for self-crossings.
+    /// Measures the mesh and looks for defects, including an exact search for self-intersections.
     pub fn info(&self) -> MeshInfo {
         let (solid, volume) = (self.solid(), self.volume());
         let topology = Topology::new(self);
@@ -74,41 +77,30 @@ impl Mesh {
         let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
         let mut defects = Defects {
             holes: solid.repairs.holes,
+            cracked_edges: solid.repairs.cracked_edges,
             flipped_faces: solid.repairs.flipped_faces,
             degenerate_faces: has_area.len() - count(&has_area),
             duplicate_faces: topology.duplicate_faces,
-            crossing_faces: self.crossing_faces(&topology, &has_area),
+            crossing_faces: count_intersecting_faces(self, &topology, &has_area),
             unwelded_vertices: count(&used) - count(&position_used),
             unused_vertices: used.len() - count(&used),
             ..Defects::default()
         };
-        topology.for_each_edge(|_, uses| {
-            defects.boundary_edges += usize::from(uses.len() == 1);
-            defects.non_manifold_edges += usize::from(uses.len() > 2);
+        topology.for_each_edge(|_, star| {
+            defects.boundary_edges += usize::from(star.len() == 1);
+            defects.non_manifold_edges += usize::from(star.len() > 2);
         });
         MeshInfo {
             triangles: self.faces().len(),
             vertices: self.vertices().len(),
             area: self.area(),
             bounds: self.bounds(),
-            closed: defects.holes == 0 && solid.repairs.parts > 0,
+            closed: defects.holes == 0 && defects.cracked_edges == 0 && solid.repairs.parts > 0,
             volume: volume.map(|volume| volume.value),
             volume_error: volume.map(|volume| volume.half_width()),
             solid: solid.kind,
             parts: solid.repairs.parts,
             defects,
         }
-    }
-
-    fn crossing_faces(&self, topology: &Topology, has_area: &[bool]) -> usize {
-        let counts = |face: usize| has_area[face] && topology.counts[face];
-        let corners = |face: usize| self.faces()[face].map(|v| topology.welded[v as usize]);
-        let crosses = |face: usize| {
-            let crosses = |other| {
-                other != face && counts(other) && faces_cross(self.vertices(), corners(face), corners(other))
-            };
-            self.bvh().find_overlapping(&Aabb::around(self.triangle(face)), crosses).is_some()
-        };
-        self.bvh().order().par_iter().filter(|&&face| counts(face as usize) && crosses(face as usize)).count()
     }
 }

@@ -1,4 +1,4 @@
-//! Triangle meshes as they come: open, flipped, unwelded or self-crossing.
+//! Triangle meshes as they come: open, flipped, unwelded or self-intersecting.
 
 mod info;
 mod inside_grid;
@@ -6,8 +6,10 @@ mod parry;
 mod parts;
 mod posed;
 mod queries;
+mod self_intersections;
 mod solid;
 mod topology;
+mod voxel_rows;
 
 use std::sync::OnceLock;
 
@@ -19,8 +21,8 @@ pub(crate) use posed::{OverlapQuery, PlaneCulling};
 pub use queries::SurfacePoint;
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};
-pub(crate) use topology::Sets;
-pub(crate) use topology::weld;
+pub(crate) use topology::{Sets, weld};
+pub(crate) use voxel_rows::{ROW_LENGTH, VoxelGrid, bit_range};
 
 use crate::bvh::Bvh;
 use crate::bvh::oriented::BoxTree;
@@ -112,7 +114,8 @@ impl Mesh {
     /// The corners of one face.
     #[inline]
     pub fn triangle(&self, face: usize) -> [Point; 3] {
-        self.faces[face].map(|v| self.vertices[v as usize])
+        let [a, b, c] = self.faces[face];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     /// The smallest box around the faces.
@@ -141,12 +144,19 @@ impl Mesh {
         (0..self.faces.len()).map(|face| self.triangle(face))
     }
 
+    /// The widest gap that counts as a crack, or as none between flush faces: 10⁻⁴ of the diagonal. Far from
+    /// the origin it grows to what `f32`, or seven decimal digits, can lose, up to 3 · 10⁻³ of the diagonal.
+    fn hairline(&self) -> f64 {
+        let diagonal = self.bounds.diagonal();
+        (1e-6 * self.bounds.magnitude()).clamp(1e-4 * diagonal, 3e-3 * diagonal)
+    }
+
     /// The hierarchy over the faces.
     pub(crate) fn bvh(&self) -> &Bvh {
         cached(&self.bvh, || Bvh::over_triangles(self.faces.len(), |face| self.triangle(face)))
     }
 
-    /// The hierarchy for queries against another mesh.
+    /// The OBB tree, for queries against another mesh.
     #[inline]
     pub(crate) fn box_tree(&self) -> &BoxTree {
         cached(&self.box_tree, || BoxTree::new(self.triangles(), &self.bounds))

@@ -1,19 +1,19 @@
-//! Which faces meet at each edge, once vertices at equal positions count as one.
+//! Which faces meet at each edge, once vertices are welded.
 
 use foldhash::{HashMap, HashMapExt};
 
 use crate::{Mesh, Point};
 
-/// A face's use of an edge.
+/// An edge as one of its faces runs along it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct EdgeUse {
+pub(super) struct HalfEdge {
     high: u32,
     /// The face's third corner.
     opposite: u32,
     face_and_direction: u32,
 }
 
-impl EdgeUse {
+impl HalfEdge {
     pub fn face(self) -> usize {
         (self.face_and_direction >> 1) as usize
     }
@@ -24,110 +24,176 @@ impl EdgeUse {
     }
 }
 
+/// For an edge, lower vertex first, the vertices of T-junctions on it, in order from the lower.
+pub(super) type Junctions = HashMap<[u32; 2], Vec<u32>>;
+
+/// Two of a set of faces with the same corners.
+struct Duplicates {
+    faces: [usize; 2],
+    /// Whether the set has faces of both orientations.
+    two_sided: bool,
+}
+
 pub(super) struct Topology {
-    /// For each vertex, the first one at its position.
+    /// For each vertex, the one that it is welded to.
     pub welded: Vec<u32>,
-    /// Whether each face counts. Those with a repeated corner do not, nor do surplus copies.
-    pub counts: Vec<bool>,
+    /// Whether each face is part of the surface. Those with a repeated corner are not, nor are surplus copies.
+    pub kept: Vec<bool>,
     /// Faces with the same corners as an earlier one.
     pub duplicate_faces: usize,
-    /// Edge uses by lower vertex.
-    uses: Vec<EdgeUse>,
+    duplicates: Vec<Duplicates>,
+    junctions: Junctions,
+    /// Half-edges, sorted by lower vertex, and where each vertex's begin.
+    half_edges: Vec<HalfEdge>,
     starts: Vec<u32>,
 }
 
 impl Topology {
+    /// Welds vertices at equal positions.
     pub fn new(mesh: &Mesh) -> Self {
-        let welded = weld(mesh.vertices());
-        let corners = |face: usize| mesh.faces()[face].map(|v| welded[v as usize]);
-        let counts: Vec<bool> =
-            (0..mesh.faces().len()).map(corners).map(|[a, b, c]| a != b && b != c && c != a).collect();
-        let half_edges = || {
-            (0..counts.len()).filter(|&face| counts[face]).flat_map(|face| {
-                let [a, b, c] = corners(face);
-                [(a, b, c), (b, c, a), (c, a, b)].map(|(from, to, opposite)| {
-                    let face_and_direction = (face as u32) << 1 | u32::from(from > to);
-                    (from.min(to) as usize, EdgeUse { high: from.max(to), opposite, face_and_direction })
-                })
-            })
-        };
-        let mut starts = vec![0u32; welded.len() + 1];
-        half_edges().for_each(|(low, _)| starts[low] += 1);
-        for vertex in 1..starts.len() {
-            starts[vertex] += starts[vertex - 1];
-        }
-        let mut uses = vec![EdgeUse::default(); starts[welded.len()] as usize];
-        half_edges().for_each(|(low, edge_use)| {
-            starts[low] -= 1;
-            uses[starts[low] as usize] = edge_use;
-        });
-        for range in starts.windows(2) {
-            uses[range[0] as usize..range[1] as usize].sort_unstable();
-        }
-        let mut topology = Self { welded, counts, duplicate_faces: 0, uses, starts };
-        topology.drop_duplicates();
+        Self::with_welding(mesh, weld(mesh.vertices()))
+    }
+
+    pub fn with_welding(mesh: &Mesh, welded: Vec<u32>) -> Self {
+        let corners = mesh.faces().iter().map(|face| face.map(|v| welded[v as usize]));
+        let kept = corners.map(|[a, b, c]| a != b && b != c && c != a).collect();
+        let (duplicates, junctions, half_edges, starts) = Default::default();
+        let mut topology =
+            Self { welded, kept, duplicate_faces: 0, duplicates, junctions, half_edges, starts };
+        topology.sort_half_edges(mesh);
+        topology.find_duplicates();
+        topology.resolve_duplicates();
         topology
     }
 
-    /// Each edge's two vertices, lower first, and all its uses.
-    fn all_edges(&self) -> impl Iterator<Item = ([u32; 2], &[EdgeUse])> {
+    /// Divides edges at their T-junctions. A sliver whose own corner divides its edge is left out.
+    pub fn split_edges(&mut self, mesh: &Mesh, junctions: Junctions) {
+        self.junctions = junctions;
+        self.duplicates.iter().flat_map(|set| set.faces).for_each(|face| self.kept[face] = true);
+        for face in 0..self.kept.len() {
+            let [a, b, c] = self.corners(mesh, face);
+            let is_sliver = [(a, b, c), (b, c, a), (c, a, b)]
+                .into_iter()
+                .any(|(from, to, opposite)| self.junctions_on(from, to).contains(&opposite));
+            self.kept[face] &= !is_sliver;
+        }
+        self.duplicates.retain(|set| self.kept[set.faces[0]]);
+        self.sort_half_edges(mesh);
+        self.resolve_duplicates();
+    }
+
+    /// A face's welded vertices.
+    #[inline]
+    pub fn corners(&self, mesh: &Mesh, face: usize) -> [u32; 3] {
+        mesh.faces()[face].map(|v| self.welded[v as usize])
+    }
+
+    /// The vertices that divide an edge, in order from its lower end.
+    #[inline]
+    pub fn junctions_on(&self, from: u32, to: u32) -> &[u32] {
+        self.junctions.get(&[from.min(to), from.max(to)]).map_or(&[], Vec::as_slice)
+    }
+
+    /// A counting sort by lower vertex, and then a sort of each bucket.
+    fn sort_half_edges(&mut self, mesh: &Mesh) {
+        let mut starts = vec![0u32; self.welded.len() + 1];
+        self.for_each_half_edge(mesh, |low, _| starts[low] += 1);
+        for vertex in 1..starts.len() {
+            starts[vertex] += starts[vertex - 1];
+        }
+        let mut half_edges = vec![HalfEdge::default(); starts[self.welded.len()] as usize];
+        self.for_each_half_edge(mesh, |low, half_edge| {
+            starts[low] -= 1;
+            half_edges[starts[low] as usize] = half_edge;
+        });
+        for range in starts.windows(2) {
+            half_edges[range[0] as usize..range[1] as usize].sort_unstable();
+        }
+        (self.half_edges, self.starts) = (half_edges, starts);
+    }
+
+    fn for_each_half_edge(&self, mesh: &Mesh, mut visit: impl FnMut(usize, HalfEdge)) {
+        for face in (0..self.kept.len()).filter(|&face| self.kept[face]) {
+            let [a, b, c] = self.corners(mesh, face);
+            for (from, to, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
+                let mut start = from.min(to);
+                for &end in self.junctions_on(from, to).iter().chain(&[from.max(to)]) {
+                    let face_and_direction = (face as u32) << 1 | u32::from((from > to) != (start > end));
+                    visit(
+                        start.min(end) as usize,
+                        HalfEdge { high: start.max(end), opposite, face_and_direction },
+                    );
+                    start = end;
+                }
+            }
+        }
+    }
+
+    /// Each edge's two vertices, lower first, and all its half-edges.
+    fn all_edges(&self) -> impl Iterator<Item = ([u32; 2], &[HalfEdge])> {
         self.starts.windows(2).zip(0..).flat_map(|(range, low)| {
-            let bucket = &self.uses[range[0] as usize..range[1] as usize];
-            bucket.chunk_by(|a, b| a.high == b.high).map(move |uses| ([low, uses[0].high], uses))
+            let bucket = &self.half_edges[range[0] as usize..range[1] as usize];
+            bucket.chunk_by(|a, b| a.high == b.high).map(move |star| ([low, star[0].high], star))
         })
     }
 
-    /// Visits each edge, lower vertex first, with its uses by faces that count.
-    pub fn for_each_edge(&self, mut visit: impl FnMut([u32; 2], &[EdgeUse])) {
+    /// Visits each edge, lower vertex first, with its star: the half-edges of the kept faces around it.
+    pub fn for_each_edge(&self, mut visit: impl FnMut([u32; 2], &[HalfEdge])) {
         let mut kept = Vec::new();
-        for (edge, uses) in self.all_edges() {
+        for (edge, star) in self.all_edges() {
             if self.duplicate_faces == 0 {
-                visit(edge, uses);
+                visit(edge, star);
                 continue;
             }
             kept.clear();
-            kept.extend(uses.iter().filter(|edge_use| self.counts[edge_use.face()]));
+            kept.extend(star.iter().filter(|half_edge| self.kept[half_edge.face()]));
             if !kept.is_empty() {
                 visit(edge, &kept);
             }
         }
     }
 
-    /// Keeps one of each set of copies. Copies that face both ways and join single-sided faces are a
-    /// wall between two solids, and all go; on their own they are a double-sided surface.
-    fn drop_duplicates(&mut self) {
-        let (mut surplus, mut two_sided) = (Vec::new(), Vec::new());
-        for ([_, high], uses) in self.all_edges() {
-            for copies in uses.chunk_by(|a, b| a.opposite == b.opposite) {
+    fn find_duplicates(&mut self) {
+        let (mut surplus, mut duplicates) = (Vec::new(), Vec::new());
+        for ([_, high], star) in self.all_edges() {
+            for copies in star.chunk_by(|a, b| a.opposite == b.opposite) {
                 // A face is taken at the edge of its two lowest corners.
                 if copies.len() > 1 && copies[0].opposite > high {
                     surplus.extend(copies[1..].iter().map(|copy| copy.face()));
-                    if copies.iter().any(|copy| copy.direction() != copies[0].direction()) {
-                        two_sided.push(copies[0].face());
-                    }
+                    let two_sided = copies.iter().any(|copy| copy.direction() != copies[0].direction());
+                    duplicates.push(Duplicates { faces: [copies[0].face(), copies[1].face()], two_sided });
                 }
             }
         }
-        self.duplicate_faces = surplus.len();
-        surplus.into_iter().for_each(|face| self.counts[face] = false);
-        if two_sided.is_empty() {
+        (self.duplicate_faces, self.duplicates) = (surplus.len(), duplicates);
+        surplus.into_iter().for_each(|face| self.kept[face] = false);
+    }
+
+    /// Keeps one face of each set of duplicates, except in a wall between two flush solids. A connected
+    /// region of duplicates is such a wall if one copy would leave an odd number of faces at a non-manifold
+    /// edge. Its copies cancel if they face both ways. Otherwise one solid is inside out, and each keeps its own.
+    fn resolve_duplicates(&mut self) {
+        if self.duplicates.is_empty() {
             return;
         }
-        let mut is_two_sided = vec![false; self.counts.len()];
-        two_sided.iter().for_each(|&face| is_two_sided[face] = true);
-        let (mut regions, mut joined) = (Sets::new(self.counts.len()), Vec::new());
-        self.for_each_edge(|_, uses| {
-            let mut twins = uses.iter().map(|edge_use| edge_use.face()).filter(|&face| is_two_sided[face]);
-            let Some(first) = twins.next() else { return };
-            twins.for_each(|twin| regions.join(first, twin, false));
-            // A wall's edge has a single-sided face on either side of it.
-            if uses.iter().filter(|edge_use| !is_two_sided[edge_use.face()]).count() >= 2 {
-                joined.push(first);
+        let mut is_duplicate = vec![false; self.kept.len()];
+        for &Duplicates { faces: [first, second], .. } in &self.duplicates {
+            (is_duplicate[first], self.kept[second]) = (true, false);
+        }
+        let (mut regions, mut in_walls) = (Sets::new(self.kept.len()), Vec::new());
+        self.for_each_edge(|_, star| {
+            let mut copies = star.iter().map(|half_edge| half_edge.face()).filter(|&face| is_duplicate[face]);
+            let Some(first) = copies.next() else { return };
+            copies.for_each(|copy| regions.join(first, copy, false));
+            if star.len() >= 3 && star.len() % 2 == 1 {
+                in_walls.push(first);
             }
         });
-        let mut is_wall = vec![false; self.counts.len()];
-        joined.into_iter().for_each(|face| is_wall[regions.find(face).0] = true);
-        two_sided.into_iter().for_each(|face| self.counts[face] = !is_wall[regions.find(face).0]);
+        let mut is_wall = vec![false; self.kept.len()];
+        in_walls.into_iter().for_each(|face| is_wall[regions.find(face).0] = true);
+        for set in self.duplicates.iter().filter(|set| is_wall[regions.find(set.faces[0]).0]) {
+            set.faces.into_iter().for_each(|face| self.kept[face] = !set.two_sided);
+        }
     }
 }
 
@@ -139,7 +205,7 @@ pub(crate) fn weld(vertices: &[Point]) -> Vec<u32> {
     vertices.iter().zip(0..).map(|(vertex, index)| *first.entry(key(vertex)).or_insert(index)).collect()
 }
 
-/// Disjoint sets in which each member is also flipped, or not, against its set's root.
+/// Union-find with parity: each member is also flipped, or not, against its set's root.
 pub(crate) struct Sets {
     /// Twice the parent, plus 1 if flipped against it.
     links: Vec<u32>,

@@ -1,4 +1,4 @@
-//! Meshing a smooth implicit surface, by surface nets.
+//! Meshing a smooth implicit surface, by surface nets (Gibson 1998).
 
 use std::collections::HashMap;
 

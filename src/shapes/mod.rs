@@ -1,5 +1,5 @@
 //! Generated meshes. Y is up. All but the sheet are closed, manifold, facing outward and free of
-//! self-crossings.
+//! self-intersections.
 
 mod figure;
 mod grids;

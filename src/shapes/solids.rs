@@ -78,7 +78,7 @@ pub(super) fn rod() -> Result<Mesh> {
 
 /// A spur gear of 12 teeth with a bore, about the Z axis.
 pub(super) fn gear() -> Result<Mesh> {
-    // The share of a tooth's period at which each corner stands, and its radius.
+    // The fraction of a tooth's period at which each corner stands, and its radius.
     const TOOTH: [(f64, f64); 6] =
         [(0.0, 0.78), (0.07, 0.9), (0.18, 1.0), (0.38, 1.0), (0.49, 0.9), (0.56, 0.78)];
     let (teeth, bore, half_width) = (12, 0.3, 0.15);
@@ -86,8 +86,8 @@ pub(super) fn gear() -> Result<Mesh> {
     let mut vertices = Vec::new();
     for (on_rim, z) in [(true, -half_width), (true, half_width), (false, half_width), (false, -half_width)] {
         for tooth in 0..teeth {
-            vertices.extend(TOOTH.map(|(share, rim)| {
-                let (sin, cos) = libm::sincos(TAU * (f64::from(tooth) + share) / f64::from(teeth));
+            vertices.extend(TOOTH.map(|(phase, rim)| {
+                let (sin, cos) = libm::sincos(TAU * (f64::from(tooth) + phase) / f64::from(teeth));
                 let radius = if on_rim { rim } else { bore };
                 Point::new(radius * cos, radius * sin, z)
             }));

@@ -1,5 +1,6 @@
 //! The solid, the proof of cover, the measures and the packers, through the public interface.
 
+mod broken_solids;
 mod cluster;
 mod cover;
 mod measures;

@@ -5,7 +5,7 @@ use osculate::{Mesh, Point, Vector, shapes};
 use crate::support::*;
 
 /// The sum of the solid angles of all faces.
-fn winding_number(mesh: &Mesh, point: &Point) -> f64 {
+pub fn winding_number(mesh: &Mesh, point: &Point) -> f64 {
     let angle = |face| {
         let [a, b, c] = mesh.triangle(face).map(|corner| (corner - point).normalize());
         2.0 * a.dot(&b.cross(&c)).atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a))
@@ -15,7 +15,9 @@ fn winding_number(mesh: &Mesh, point: &Point) -> f64 {
 
 #[test]
 fn inside_is_where_solid_angles_say() {
-    for mesh in [builtin("gear"), builtin("knot")] {
+    // Rays through the fans at the ends of the cylinder use the OBB tree.
+    let fans = crate::broken_solids::pipe([0.0, 1.0], [0.0, 1.0], 900);
+    for mesh in [builtin("gear"), builtin("knot"), fans] {
         for point in points_in(&mesh.bounds(), 300) {
             assert_eq!(mesh.contains(&point), winding_number(&mesh, &point) > 0.5);
         }
@@ -24,7 +26,11 @@ fn inside_is_where_solid_angles_say() {
 
 #[test]
 fn many_inside_tests_equal_single_ones() {
-    for (name, mesh) in awkward_meshes().into_iter().chain([("figure", builtin("figure"))]) {
+    let rotation = nalgebra::Rotation3::new(Vector::new(0.6, 0.7, 0.2));
+    let slivers = mapped(&builtin("gear"), |p| rotation * Point::new(p.x, p.y, 60.0 * p.z));
+    for (name, mesh) in
+        awkward_meshes().into_iter().chain([("figure", builtin("figure")), ("slivers", slivers)])
+    {
         let points = [points_in(&mesh.bounds(), 20_000), points_on(&mesh, 1)].concat();
         let one_by_one: Vec<bool> = points.iter().map(|point| mesh.contains(point)).collect();
         assert!(mesh.contains_each(&points) == one_by_one, "{name}");

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::failure::Result;
+use crate::measure_table::warn_of_doubt;
 use crate::mesh_args::{MeshArgs, mesh_help};
 use crate::text::{count, number};
 
@@ -33,7 +34,9 @@ struct Answer(MeshInfo);
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let mesh = args.reading.read(&args.mesh, context)?;
-    context.print(&Answer(context.watch("looking for defects", |_| mesh.info())))
+    let info = context.watch("looking for defects", |_| mesh.info());
+    warn_of_doubt(&args.mesh, info.solid);
+    context.print(&Answer(info))
 }
 
 impl fmt::Display for Answer {
@@ -56,9 +59,6 @@ impl fmt::Display for Answer {
         writeln!(f, "\nThe mesh is {}.", info.solid)?;
         match info.solid {
             SolidKind::Capped => writeln!(f, "If it is cloth or a shell, pass --interior sheet.")?,
-            SolidKind::Soup => {
-                writeln!(f, "Its volume is sampled, and only its surface's cover can be proven.")?
-            }
             SolidKind::Sheet if info.defects.holes > 0 => {
                 writeln!(f, "If it is a solid with wide holes, pass --interior solid.")?
             }
@@ -75,18 +75,20 @@ impl fmt::Display for Answer {
 
 /// A line for each kind of defect that is present: how many, and what is done about it.
 fn describe(defects: &Defects, solid: SolidKind) -> Vec<String> {
-    let rim = count(defects.boundary_edges, "edge", "edges");
+    // The boundary edges include those of cracks, which belong to no hole.
+    let rim = match defects.cracked_edges {
+        0 => format!(" of {} in all", count(defects.boundary_edges, "edge", "edges")),
+        _ => String::new(),
+    };
     let (holes, crossings) = match solid {
-        SolidKind::Sheet => (format!(" of {rim} in all: left open"), ": it passes through or touches itself"),
-        SolidKind::Soup => (format!(" of {rim} in all: left open"), ": overlaps count once in the volume"),
-        _ => (
-            format!(" of {rim} in all: holes in the solid are capped"),
-            ": overlaps count once in the volume",
-        ),
+        SolidKind::Sheet => (format!("{rim}: left open"), ": it passes through or touches itself"),
+        SolidKind::Soup => (format!("{rim}: left open"), ": overlaps count once in the volume"),
+        _ => (format!("{rim}: holes in the solid are capped"), ": overlaps count once in the volume"),
     };
     let (faces, vertices) = (["face", "faces"], ["vertex", "vertices"]);
     let kinds = [
         (defects.holes, ["open boundary", "open boundaries"], "", holes.as_str()),
+        (defects.cracked_edges, ["edge", "edges"], "cracked ", ", at hairline gaps or T-junctions: stitched"),
         (defects.non_manifold_edges, ["edge", "edges"], "non-manifold ", ", shared by more than two faces"),
         (defects.flipped_faces, faces, "flipped ", ": taken as turned the right way"),
         (defects.degenerate_faces, faces, "degenerate ", ", with no area: covered all the same"),

@@ -19,7 +19,7 @@ The measures:
   missed            the part of the mesh that is outside the union
   plain sum         the spheres' volumes added up, so that overlaps count many times
   surface, solid    whether every point of it lies in a sphere
-  uncovered         the share of the surface's area that lies in no sphere
+  uncovered         the fraction of the surface's area that lies in no sphere
   worst gap         the greatest distance from the surface to the spheres
   worst protrusion  the greatest distance from the spheres to the mesh
 
@@ -51,8 +51,8 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Measuring")]
 pub struct SamplingArgs {
-    /// Sample until the volume ratio's 95% interval is within this share of its value
-    #[arg(long, value_name = "SHARE", default_value_t = MeasureOptions::default().precision)]
+    /// Sample until the volume ratio's 95% interval is within this fraction of its value
+    #[arg(long, value_name = "FRACTION", default_value_t = MeasureOptions::default().precision)]
     precision: f64,
     /// Take this many samples for each level instead, such as 1e6
     #[arg(long, value_name = "N", conflicts_with = "precision", value_parser = parse_samples)]
@@ -107,6 +107,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let tree = sphere_files::select_level(tree, args.level, &args.spheres)?;
     let measures = context
         .watch("measuring", |progress| measure(&mesh, &tree, &MeasureOptions { progress, ..options }))?;
+    measure_table::warn_of_doubt(&args.mesh, measures.solid);
     let first_level = args.level.unwrap_or(0);
     for (level, index) in measures.levels.iter().zip(first_level..) {
         if let (None, Some(ratio)) = (options.samples, level.volume_ratio)

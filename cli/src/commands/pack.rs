@@ -153,6 +153,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let seconds = started.elapsed().as_secs_f64();
     let measures = context
         .watch("measuring", |progress| measure(&mesh, &tree, &MeasureOptions { progress, ..sampling }))?;
+    measure_table::warn_of_doubt(&args.mesh, measures.solid);
     if let Err(flaw) =
         context.watch("proving", |progress| verify(&mesh, &tree, &PackOptions { progress, ..options }))
     {
@@ -188,7 +189,7 @@ impl Answer {
     fn promise(&self) -> String {
         if !self.method.covers_surface() {
             let place = match self.measures.solid {
-                SolidKind::Soup => "are centred inside the soup and touch no face",
+                SolidKind::Soup => "touch no face",
                 _ => "lie inside the solid",
             };
             return format!("the spheres {place}, and no two on a level overlap");
@@ -219,7 +220,10 @@ impl fmt::Display for Answer {
         let (triangles, seconds) = (count(self.triangles, "triangle", "triangles"), number(self.seconds, 2));
         writeln!(f, "Packed {triangles} into {shape} by `{}` in {seconds} s.", self.method)?;
         measure_table::write(f, &self.measures, 0)?;
-        writeln!(f, "\nProven: {}.", self.promise())?;
+        match self.measures.solid {
+            SolidKind::Soup => writeln!(f, "\nThe inside is in doubt. Still, {}.", self.promise())?,
+            _ => writeln!(f, "\nProven: {}.", self.promise())?,
+        }
         if self.outputs.is_empty() {
             writeln!(f, "Nothing was written: pass -o FILE to keep the spheres.")?;
         }

@@ -8,6 +8,7 @@ mod boxes;
 mod build;
 mod fit;
 mod pair;
+mod segment;
 
 pub(crate) use boxes::BoxPairs;
 pub(crate) use pair::{BOX_GAP_ERROR, Pair, Pending, Query};

@@ -1,189 +1,167 @@
-//! Decides which parts are solid, caps them and turns them outward.
+//! Stitches a mesh, decides which shells are solid, caps them and turns them outward.
+
+use std::sync::Arc;
 
 use super::caps::cap;
-use super::shells::Shells;
-use super::soup::Dipoles;
-use super::{Interior, Repairs, Solid, SolidKind};
+use super::doubt::dipoles_if_in_doubt;
+use super::shells::{Shell, Shells};
+use super::soup::{Soup, WindingField};
+use super::{Interior, Repairs, Solid, SolidKind, nesting, stitch};
 use crate::bvh::Bvh;
 use crate::geometry::triangle;
 use crate::mesh::topology::Topology;
 use crate::{Aabb, Mesh, Point};
 
-/// An open part is a sheet if its caps would add more than this share to its area. A hemisphere
+/// An open shell is a sheet if its caps would add more than this fraction to its area. A hemisphere
 /// is on the line.
 const SHEET_CAP_AREA: f64 = 0.5;
 
-/// A closed part whose volume is below this share of its area to the power 3/2 is flat.
+/// A closed shell whose volume is below this fraction of its area to the power 3/2 is flat.
 const FLAT_VOLUME: f64 = 1e-12;
 
-/// Sheets with less than this share of the area are trimmings, and never make a soup.
-const SOUP_AREA: f64 = 0.1;
-
-/// Sheets are the patches of a soup if they enclose this well on average: 1 for a closed surface
-/// with cracks, 0 for a flat one.
-const SOUP_ENCLOSURE: f64 = 2.0 / 3.0;
-
-/// At how many places a soup, or a part that may be a cavity, is probed.
-const PROBES: usize = 64;
+/// A mesh is a triangle soup if its faces have more boundary edges than this on average. Seams would make
+/// it seven times as large, so a welded copy stands in for it instead.
+const SOUP_BOUNDARY_EDGES: f64 = 2.5;
 
 impl Solid {
     pub(in crate::mesh) fn new(mesh: &Mesh) -> Self {
-        let mut parts = Shells::new(mesh, &Topology::new(mesh));
-        let rim =
-            |corners: &[u32]| corners.iter().map(|&v| mesh.vertices()[v as usize]).collect::<Vec<Point>>();
-        let (mut closures, mut holes) = (vec![(0.0, 0.0); parts.shells.len()], 0);
-        parts.for_each_loop(|shell, corners| {
-            holes += 1;
-            for triangle in cap(&rim(corners)) {
-                closures[shell].0 += triangle::area(&triangle);
-                closures[shell].1 += triangle::cone_volume(&triangle, &parts.shells[shell].apex);
+        let (mut topology, stitches) = (Topology::new(mesh), mesh.interior != Interior::Sheet);
+        let (exact_welding, mut is_stitched) = (topology.welded.clone(), false);
+        if stitches && let Some((welding, moved)) = stitch::snap_vertices(mesh, &topology) {
+            let (faces, mut boundary_edges) = (mesh.faces().len(), 0);
+            topology.for_each_edge(|_, star| boundary_edges += star.len() % 2);
+            let snapped = || welding.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+            if moved > faces
+                && boundary_edges as f64 > SOUP_BOUNDARY_EDGES * faces as f64
+                && let Ok(copy) = mesh.with_vertices(snapped())
+            {
+                return Self::from_welded_copy(copy, boundary_edges);
             }
-        });
-        let is_solid: Vec<bool> = (parts.shells.iter_mut().zip(closures))
-            .map(|(shell, (cap_area, cap_volume))| {
-                shell.volume += cap_volume;
-                shell.volume.abs() > FLAT_VOLUME * shell.area * shell.area.sqrt()
-                    && match mesh.interior {
-                        Interior::Auto => cap_area <= SHEET_CAP_AREA * shell.area,
-                        Interior::Solid => true,
-                        Interior::Sheet => false,
-                    }
-            })
-            .collect();
-        let mut solid = Self {
-            kind: SolidKind::Sheet,
-            caps: Vec::new(),
-            signs: parts.signs.clone(),
-            facings: Vec::new(),
-            cap_bvh: Bvh::new(0, |_| Aabb::EMPTY),
-            cap_mesh: Default::default(),
-            dipoles: None,
-            signed_volume: 0.0,
-            repairs: Repairs { parts: parts.shells.len(), holes, flipped_faces: 0 },
-        };
-        if mesh.interior != Interior::Sheet && is_soup(mesh, &parts, &is_solid) {
-            solid.orient_soup(mesh);
-        } else if is_solid.contains(&true) {
-            let mut owners = parts.shell_of.clone();
-            parts.for_each_loop(|shell, corners| {
-                if is_solid[shell] {
-                    solid.caps.extend(cap(&rim(corners)));
-                    owners.resize(mesh.faces().len() + solid.caps.len(), shell as u32);
-                }
-            });
-            solid.kind = if solid.caps.is_empty() { SolidKind::Closed } else { SolidKind::Capped };
-            solid.cap_bvh = Bvh::new(solid.caps.len(), |cap| Aabb::around(solid.caps[cap]));
-            solid.signs.resize(owners.len(), 1);
-            solid.orient_shells(mesh, &parts, &is_solid, &owners);
+            (topology, is_stitched) = (Topology::with_welding(mesh, welding), true);
         }
-        // A sheet has no outside, but its faces can still disagree with each other.
-        let faces = solid.signs.iter().zip(&parts.signs);
-        solid.facings = faces.map(|(&sign, &alone)| if sign == 0 { alone } else { sign }).collect();
+        is_stitched |= stitches && stitch::split_at_junctions(mesh, &mut topology);
+        let shells = Shells::new(mesh, &topology);
+        let (seams, cracked_edges) = if is_stitched {
+            stitch::seams(mesh, &exact_welding, &topology, &shells)
+        } else {
+            (Vec::new(), 0)
+        };
+        drop(topology);
+        let mut solid = Self::from_shells(mesh, shells, seams);
+        solid.repairs.cracked_edges = cracked_edges;
         solid.repairs.flipped_faces = solid.facings.iter().filter(|&&facing| facing < 0).count();
         solid
     }
 
-    fn orient_soup(&mut self, mesh: &Mesh) {
-        let center = mesh.bounds().center();
-        let cones = mesh
-            .triangles()
-            .zip(&self.signs)
-            .map(|(t, &sign)| f64::from(sign) * triangle::cone_volume(&t, &center));
-        if cones.sum::<f64>() < 0.0 {
-            self.signs.iter_mut().for_each(|sign| *sign = -*sign);
-        }
-        self.kind = SolidKind::Soup;
-        self.dipoles = Some(Dipoles::new(mesh, &self.signs));
+    /// A solid without caps, whose faces all bound it.
+    fn with_signs(kind: SolidKind, signs: Vec<i8>, repairs: Repairs) -> Self {
+        let (caps, cap_mesh, has_loose_aabbs, soup, signed_volume) = Default::default();
+        let (facings, cap_bvh) = (signs.clone(), Bvh::new(0, |_| Aabb::EMPTY));
+        Self { kind, caps, signs, facings, cap_bvh, cap_mesh, has_loose_aabbs, soup, signed_volume, repairs }
     }
 
-    /// Turns inward shells outward. One inside another turns with that one instead, so that a cavity
-    /// stays a cavity, also in a mesh that is flipped as a whole.
-    fn orient_shells(&mut self, mesh: &Mesh, parts: &Shells, is_solid: &[bool], owners: &[u32]) {
-        let shells = &parts.shells;
-        let mut turns: Vec<i8> = shells
+    fn from_welded_copy(copy: Mesh, cracked_edges: usize) -> Self {
+        let (welded, faces) = (copy.solid(), copy.faces().len());
+        let repairs = Repairs { cracked_edges, ..welded.repairs };
+        let mut solid = Self::with_signs(SolidKind::Sheet, welded.signs[..faces].to_vec(), repairs);
+        solid.facings.clone_from(&welded.facings);
+        if welded.kind != SolidKind::Sheet {
+            // One query builds the trees now, since a prepared mesh's queries allocate nothing.
+            copy.contains(&copy.bounds().center());
+            (solid.kind, solid.soup) = (SolidKind::Soup, Some(Arc::new(Soup::Welded(copy))));
+        }
+        solid
+    }
+
+    /// `added` are the seams, each with its shell.
+    fn from_shells(mesh: &Mesh, mut shells: Shells, mut added: Vec<(u32, [Point; 3])>) -> Self {
+        let (mut holes, mut cap_areas) = (Vec::new(), vec![0.0; shells.shells.len()]);
+        shells.for_each_loop(|shell, rim| {
+            let start = added.len();
+            let triangles = cap(&Vec::from_iter(rim.iter().map(|&v| mesh.vertices()[v as usize])));
+            cap_areas[shell] += triangles.iter().map(triangle::area).sum::<f64>();
+            added.extend(triangles.into_iter().map(|corners| (shell as u32, corners)));
+            holes.push((shell, start..added.len()));
+        });
+        for (shell, corners) in &added {
+            let shell = &mut shells.shells[*shell as usize];
+            shell.volume += triangle::cone_volume(corners, &shell.apex);
+        }
+        let is_solid: Vec<bool> = shells
+            .shells
             .iter()
-            .zip(is_solid)
-            .map(|(shell, &solid)| i8::from(solid) * shell.volume.signum() as i8)
+            .zip(cap_areas)
+            .map(|(shell, area)| is_solid(shell, area, mesh.interior))
             .collect();
-        if turns.contains(&1) && turns.contains(&-1) {
-            let mut faces: Vec<usize> =
-                (0..mesh.faces().len()).filter(|&face| self.signs[face] != 0).collect();
-            faces.retain(|&face| is_solid[owners[face] as usize]);
-            let size = |face: usize| shells[owners[face] as usize].volume.abs();
-            faces.sort_by(|&a, &b| size(b).total_cmp(&size(a)).then(owners[a].cmp(&owners[b])));
-            for own in faces.chunk_by(|&a, &b| owners[a] == owners[b]) {
-                let inner = owners[own[0]] as usize;
-                let may_enclose = |outer: usize| {
-                    let bounds = &shells[outer].bounds;
-                    is_solid[outer]
-                        && shells[outer].volume.abs() > shells[inner].volume.abs()
-                        && bounds.merged(&shells[inner].bounds) == *bounds
-                };
-                let probes = own.iter().step_by(own.len().div_ceil(PROBES));
-                let probes = probes.map(|&face| triangle::centroid(&mesh.triangle(face)));
-                if let Some(outer) = self.shell_around(mesh, owners, probes, may_enclose) {
-                    turns[inner] = turns[outer];
-                }
+        let repairs = Repairs { parts: shells.shells.len(), holes: holes.len(), ..Repairs::default() };
+        let caps: Vec<Vec<[Point; 3]>> = (holes.into_iter().filter(|(shell, _)| is_solid[*shell]))
+            .map(|(_, range)| added[range].iter().map(|cap| cap.1).collect())
+            .collect();
+        added.retain(|&(shell, _)| is_solid[shell as usize]);
+
+        let mut solid = Self::with_signs(SolidKind::Sheet, shells.signs.clone(), repairs);
+        solid.close_and_orient(mesh, &shells, &is_solid, &added);
+        if mesh.interior != Interior::Sheet
+            && let Some(dipoles) = dipoles_if_in_doubt(mesh, &solid, &shells, &caps)
+        {
+            solid = Self::with_signs(
+                SolidKind::Soup,
+                outward_as_a_whole(mesh, shells.sure_signs().to_vec()),
+                repairs,
+            );
+            solid.soup = Some(Arc::new(Soup::Loose(WindingField::new(dipoles, &mesh.bounds()))));
+        }
+        solid
+    }
+
+    fn close_and_orient(
+        &mut self,
+        mesh: &Mesh,
+        shells: &Shells,
+        is_solid: &[bool],
+        caps: &[(u32, [Point; 3])],
+    ) {
+        let faces = || (0..mesh.faces().len()).filter(|&face| shells.signs[face] != 0);
+        let oriented = faces().map(|face| {
+            let [a, b, c] = mesh.triangle(face);
+            (shells.shell_of[face], if shells.signs[face] > 0 { [a, b, c] } else { [c, b, a] })
+        });
+        let triangles = oriented.filter(|&(shell, _)| is_solid[shell as usize]).chain(caps.iter().copied());
+        let orientations = nesting::orientations(&shells.shells, is_solid, triangles, mesh.hairline());
+        for face in faces() {
+            self.signs[face] *= orientations[shells.shell_of[face] as usize];
+            // A sheet has no outside, and its faces only agree with each other.
+            if self.signs[face] != 0 {
+                self.facings[face] = self.signs[face];
             }
         }
-        self.signs.iter_mut().zip(owners).for_each(|(sign, &shell)| *sign *= turns[shell as usize]);
+        self.signs.extend(caps.iter().map(|&(shell, _)| orientations[shell as usize]));
+        self.caps = caps.iter().map(|cap| cap.1).collect();
+        self.cap_bvh = Bvh::over_triangles(caps.len(), |cap| caps[cap].1);
         self.signed_volume =
-            shells.iter().zip(turns).map(|(shell, turn)| shell.volume * f64::from(turn)).sum();
-    }
-
-    /// A shell that winds around every probe.
-    fn shell_around(
-        &self,
-        mesh: &Mesh,
-        owners: &[u32],
-        probes: impl Iterator<Item = Point>,
-        eligible: impl Fn(usize) -> bool,
-    ) -> Option<usize> {
-        let mut around_all: Option<Vec<usize>> = None;
-        for probe in probes {
-            let mut crossings = Vec::new();
-            self.for_each_crossing(mesh, &probe, |index, step| {
-                crossings.push((owners[index] as usize, i32::from(step)))
-            });
-            crossings.retain(|&(shell, _)| {
-                eligible(shell) && around_all.as_ref().is_none_or(|all| all.contains(&shell))
-            });
-            crossings.sort_unstable();
-            let winding =
-                crossings.chunk_by(|a, b| a.0 == b.0).filter(|of| of.iter().map(|c| c.1).sum::<i32>() != 0);
-            around_all.insert(winding.map(|of| of[0].0).collect()).first()?;
+            shells.shells.iter().zip(orientations).map(|(shell, sign)| shell.volume * f64::from(sign)).sum();
+        if is_solid.contains(&true) {
+            self.kind = if caps.is_empty() { SolidKind::Closed } else { SolidKind::Capped };
         }
-        around_all?.first().copied()
     }
 }
 
-/// Whether parts that are sheets on their own enclose something together. On a surface that does, the
-/// winding number steps from 0 to 1; across a lone sheet it steps from -1/2 to 1/2.
-fn is_soup(mesh: &Mesh, parts: &Shells, is_solid: &[bool]) -> bool {
-    let sheets = parts.shells.iter().zip(is_solid).filter(|(_, solid)| !**solid);
-    let sheet_area: f64 = sheets.map(|(shell, _)| shell.area).sum();
-    if parts.shells.len() < 2
-        || sheet_area <= SOUP_AREA * parts.shells.iter().map(|shell| shell.area).sum::<f64>()
-    {
-        return false;
-    }
-    let dipoles = Dipoles::new(mesh, &parts.signs);
-    let (mut enclosure, mut due) = (0.0, 0.5);
-    for (face, corners) in mesh.triangles().enumerate() {
-        if parts.signs[face] == 0 || is_solid[parts.shell_of[face] as usize] {
-            continue;
+fn is_solid(shell: &Shell, cap_area: f64, interior: Interior) -> bool {
+    shell.volume.abs() > FLAT_VOLUME * shell.area * shell.area.sqrt()
+        && match interior {
+            Interior::Auto => cap_area <= SHEET_CAP_AREA * shell.area,
+            Interior::Solid => true,
+            Interior::Sheet => false,
         }
-        let area = triangle::area(&corners);
-        due += area / sheet_area * PROBES as f64;
-        if due >= 1.0 && area > 0.0 {
-            let (center, step) =
-                (triangle::centroid(&corners), triangle::vector_area(&corners) * (1e-4 / area.sqrt()));
-            let [front, back] =
-                [center + step, center - step].map(|p| dipoles.winding_number(mesh, &parts.signs, &p));
-            let middle = (front + back) / 2.0;
-            enclosure += due.floor() * 2.0 * (middle - middle.round()).abs();
-            due = due.fract();
-        }
+}
+
+/// The signs, all reversed if the faces' signed volume is negative.
+fn outward_as_a_whole(mesh: &Mesh, mut signs: Vec<i8>) -> Vec<i8> {
+    let center = mesh.bounds().center();
+    let cones =
+        mesh.triangles().zip(&signs).map(|(t, &sign)| f64::from(sign) * triangle::cone_volume(&t, &center));
+    if cones.sum::<f64>() < 0.0 {
+        signs.iter_mut().for_each(|sign| *sign = -*sign);
     }
-    enclosure > SOUP_ENCLOSURE * PROBES as f64
+    signs
 }

@@ -1,17 +1,26 @@
 //! The one definition of a mesh's solid, which serves proofs and measures alike.
+//!
+//! The faces are never changed. Each gets a sign, and triangles are added until the signed surface has no
+//! boundary. Its winding number is then an integer, which one ray finds exactly.
 
 mod build;
 mod caps;
+mod dipoles;
+mod doubt;
+mod nesting;
+mod patches;
 mod shells;
 mod soup;
+mod stitch;
 mod volume;
 mod winding;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use self::soup::Soup;
 use crate::bvh::Bvh;
 use crate::{Aabb, Mesh, Point};
 
@@ -35,10 +44,10 @@ pub enum Interior {
 pub enum SolidKind {
     /// Inside is where the winding number is positive, once each part is oriented.
     Closed,
-    /// The same, once each hole is capped.
+    /// The same, once each hole is capped and each hairline crack sealed.
     Capped,
-    /// Loose patches that together enclose something. Inside is where the generalised winding
-    /// number is above one half, and only the surface's cover can be proven.
+    /// Loose patches that together enclose something. The inside is an estimate: where the generalised
+    /// winding number is above one half in magnitude. Only the surface's cover can be proven.
     Soup,
     /// Nothing is inside.
     Sheet,
@@ -48,9 +57,11 @@ impl fmt::Display for SolidKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Closed => "closed: inside is where the winding number is positive",
-            Self::Capped => "open: holes are capped, and inside is where the winding number is then positive",
+            Self::Capped => {
+                "open: holes and cracks are capped, and inside is where the winding number is then positive"
+            }
             Self::Soup => {
-                "a soup of loose patches: inside is where the generalised winding number is above 1/2"
+                "a soup of loose patches: inside is where the generalised winding number is beyond ±1/2"
             }
             Self::Sheet => "a sheet: nothing is inside, and there is no volume",
         })
@@ -61,6 +72,7 @@ impl fmt::Display for SolidKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Solid {
     pub kind: SolidKind,
+    /// The triangles that close holes and seal cracks.
     pub caps: Vec<[Point; 3]>,
     /// For each triangle: 1 if it faces out as given, -1 if in, 0 if it bounds nothing.
     pub signs: Vec<i8>,
@@ -68,7 +80,8 @@ pub(crate) struct Solid {
     pub facings: Vec<i8>,
     cap_bvh: Bvh,
     cap_mesh: OnceLock<Option<Box<Mesh>>>,
-    dipoles: Option<soup::Dipoles>,
+    has_loose_aabbs: OnceLock<bool>,
+    soup: Option<Arc<Soup>>,
     /// The integral of the winding number.
     signed_volume: f64,
     pub(super) repairs: Repairs,
@@ -79,6 +92,7 @@ pub(crate) struct Solid {
 pub(super) struct Repairs {
     pub parts: usize,
     pub holes: usize,
+    pub cracked_edges: usize,
     pub flipped_faces: usize,
 }
 
@@ -100,6 +114,14 @@ impl Solid {
             Mesh::new(self.caps.as_flattened().to_vec(), faces).ok().map(Box::new)
         };
         super::cached(&self.cap_mesh, build).as_deref()
+    }
+
+    /// For a soup whose cracks are hairlines, the mesh that stands in for it in inside tests.
+    pub(super) fn welded_copy(&self) -> Option<&Mesh> {
+        match self.soup.as_deref()? {
+            Soup::Welded(copy) => Some(copy),
+            Soup::Loose(_) => None,
+        }
     }
 
     /// A face or a cap.
@@ -147,8 +169,8 @@ impl Solid {
     /// Whether `point` is in the solid or on its boundary.
     pub fn contains(&self, mesh: &Mesh, point: &Point) -> bool {
         mesh.bounds().contains(point)
-            && match &self.dipoles {
-                Some(dipoles) => dipoles.winding_number(mesh, &self.signs, point) > 0.5,
+            && match &self.soup {
+                Some(soup) => soup.contains(point),
                 None => {
                     self.is_bounded() && self.winding_number(mesh, point).is_none_or(|winding| winding > 0)
                 }

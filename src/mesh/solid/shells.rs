@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::patches::Patches;
 use crate::geometry::triangle;
 use crate::mesh::topology::{Sets, Topology};
 use crate::{Aabb, Mesh, Point};
 
-/// Faces joined by edges that two share. Open ones are also joined where more than two meet.
+/// A consistently oriented patch, or several open ones that end on common edges.
 pub(super) struct Shell {
     pub bounds: Aabb,
     pub area: f64,
@@ -19,15 +20,17 @@ pub(super) struct Shells {
     pub shells: Vec<Shell>,
     /// Each face's shell; meaningless where the sign is 0.
     pub shell_of: Vec<u32>,
-    /// For each face: 1 to keep its orientation, -1 to turn it, 0 if it does not count.
+    /// For each face: 1 to keep its orientation, -1 to turn it, 0 if it is left out.
     pub signs: Vec<i8>,
+    /// See [`Patches::signs_before_guessing`].
+    pub signs_before_guessing: Option<Vec<i8>>,
     /// Directed boundary edges as shell, from, to; sorted.
     boundary: Vec<[u32; 3]>,
 }
 
 impl Shells {
     pub fn new(mesh: &Mesh, topology: &Topology) -> Self {
-        let (mut sets, signs) = orient(mesh, topology);
+        let Patches { mut sets, signs, signs_before_guessing } = Patches::new(mesh, topology);
         let boundary = boundary_edges(topology, &signs, &mut sets);
         let (mut shells, mut shell_of) = (Vec::new(), vec![0; signs.len()]);
         for (face, corners) in mesh.triangles().enumerate().filter(|&(face, _)| signs[face] != 0) {
@@ -45,7 +48,17 @@ impl Shells {
         let mut boundary: Vec<_> =
             boundary.into_iter().map(|[face, a, b]| [shell_of[face as usize], a, b]).collect();
         boundary.sort_unstable();
-        Self { shells, shell_of, signs, boundary }
+        Self { shells, shell_of, signs, signs_before_guessing, boundary }
+    }
+
+    /// Signs that rest on no guess.
+    pub fn sure_signs(&self) -> &[i8] {
+        self.signs_before_guessing.as_deref().unwrap_or(&self.signs)
+    }
+
+    /// The number of shells with a boundary.
+    pub fn open_count(&self) -> usize {
+        self.boundary.chunk_by(|a, b| a[0] == b[0]).count()
     }
 
     /// Visits each boundary loop, in the direction of its shell's faces. No loop repeats a vertex.
@@ -76,38 +89,17 @@ impl Shells {
     }
 }
 
-/// Joins faces across edges that two share, and orients each patch as most of its area is given.
-fn orient(mesh: &Mesh, topology: &Topology) -> (Sets, Vec<i8>) {
-    let count = mesh.faces().len();
-    let mut patches = Sets::new(count);
-    topology.for_each_edge(|_, uses| {
-        if let [a, b] = uses {
-            patches.join(a.face(), b.face(), a.direction() == b.direction());
-        }
-    });
-    let mut signs: Vec<i8> = (0..count)
-        .map(|face| i8::from(topology.counts[face]) * if patches.find(face).1 { -1 } else { 1 })
-        .collect();
-    if signs.contains(&-1) {
-        let mut votes = vec![0.0; count];
-        for (face, corners) in mesh.triangles().enumerate() {
-            votes[patches.find(face).0] += f64::from(signs[face]) * triangle::area(&corners);
-        }
-        (0..count).filter(|&face| votes[patches.find(face).0] < 0.0).for_each(|face| signs[face] *= -1);
-    }
-    (patches, signs)
-}
-
-/// Joins patches that end on a common edge, and returns the edges left over as face, from, to.
+/// Joins patches that end on a common edge, and returns the boundary of the oriented faces: the
+/// half-edges that do not cancel, as face, from, to.
 fn boundary_edges(topology: &Topology, signs: &[i8], patches: &mut Sets) -> Vec<[u32; 3]> {
     let (mut boundary, mut joins, mut nets) = (Vec::new(), Vec::new(), Vec::new());
-    topology.for_each_edge(|[low, high], uses| {
-        let direction = |k: usize| i32::from(uses[k].direction() * signs[uses[k].face()]);
-        if uses.len() == 2 && direction(0) != direction(1) {
+    topology.for_each_edge(|[low, high], star| {
+        let direction = |k: usize| i32::from(star[k].direction() * signs[star[k].face()]);
+        if star.len() == 2 && direction(0) != direction(1) {
             return;
         }
         nets.clear();
-        nets.extend((0..uses.len()).map(|k| (patches.find(uses[k].face()).0, direction(k))));
+        nets.extend((0..star.len()).map(|k| (patches.find(star[k].face()).0, direction(k))));
         nets.sort_unstable();
         let (mut first_open, mut total) = (None, 0i32);
         for of_patch in nets.chunk_by(|a, b| a.0 == b.0) {

@@ -1,4 +1,5 @@
-//! The volume where the winding number is positive.
+//! The volume where the winding number is positive: its integral, by the divergence theorem, less a
+//! sampled correction for where it is neither 0 nor 1.
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -13,11 +14,14 @@ use crate::{Estimate, Mesh, Point, Vector};
 const SAMPLES: u64 = 1024;
 const SOUP_SAMPLES: u64 = 8192;
 
-/// A smaller share of the volume is the rounding of the crossings' heights, and no overlap.
+/// A smaller fraction of the volume is the rounding of the crossings' heights, and no overlap.
 const ROUNDING: f64 = 1e-12;
 
 impl Solid {
     pub(in crate::mesh) fn volume(&self, mesh: &Mesh) -> Option<Estimate> {
+        if let Some(copy) = self.welded_copy() {
+            return copy.volume();
+        }
         let bounds = mesh.bounds();
         let sampled = |count: u64, value: &(dyn Fn(Point) -> f64 + Sync)| {
             let mut means = [0.0; REPLICATES];
@@ -30,9 +34,8 @@ impl Solid {
             });
             mean_and_half_width(&means)
         };
-        if self.kind != SolidKind::Sheet {
-            mesh.bvh();
-        }
+        // One query builds the trees, so that the threads do not each build them.
+        self.contains(mesh, &bounds.center());
         let volume = match self.kind {
             SolidKind::Sheet => return None,
             SolidKind::Soup => {
@@ -52,7 +55,7 @@ impl Solid {
         (volume.value > 0.0).then_some(volume)
     }
 
-    /// Along the vertical line through `point`, the mean of what the winding number counts too much.
+    /// Along the vertical line through `point`, the mean of the winding number less the solid's indicator.
     fn surplus(&self, mesh: &Mesh, point: Point) -> f64 {
         let bounds = mesh.bounds();
         let start = Point::new(point.x, point.y, bounds.min.z.next_down());
