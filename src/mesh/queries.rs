@@ -4,8 +4,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::InsideGrid;
-use crate::geometry::crossing::segment_meets_triangle;
 use crate::geometry::triangle;
+use crate::narrow::closest::closest_point;
+use crate::narrow::degenerate::segment_intersects_triangle;
 use crate::{Aabb, Mesh, Point, Vector};
 
 /// A point on a mesh's face, found by a query.
@@ -35,7 +36,7 @@ impl Mesh {
 
     /// The point of the faces that is nearest to `point`.
     pub fn closest_point(&self, point: &Point) -> SurfacePoint {
-        let on = |face| triangle::closest_point(&self.triangle(face), point);
+        let on = |face| closest_point(&self.triangle(face), point);
         let nearest = self.bvh().nearest(point, f64::INFINITY, |face| (on(face) - point).norm_squared());
         let face = nearest.map_or(0, |(face, _)| face);
         let closest = on(face);
@@ -64,7 +65,7 @@ impl Mesh {
                 let normal = triangle::vector_area(&corners);
                 let distance = (normal.dot(&(corners[0] - origin)) / normal.dot(&unit)).abs();
                 if distance < first.map_or(f64::INFINITY, |hit| hit.distance)
-                    && segment_meets_triangle([origin, &end], &corners)
+                    && segment_intersects_triangle([origin, &end], &corners)
                 {
                     first = Some(SurfacePoint { point: origin + unit * distance, face, distance });
                 }

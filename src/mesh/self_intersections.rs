@@ -12,7 +12,8 @@ use super::topology::Topology;
 use crate::Mesh;
 use crate::bvh::Child;
 use crate::bvh::oriented::BoxTree;
-use crate::geometry::crossing::{faces_cross, segment_meets_triangle};
+use crate::narrow::adjacent::faces_intersect;
+use crate::narrow::degenerate::segment_intersects_triangle;
 
 pub(super) fn count_intersecting_faces(mesh: &Mesh, topology: &Topology, has_area: &[bool]) -> usize {
     let (tree, corners) = (mesh.box_tree(), |face| topology.corners(mesh, face));
@@ -27,7 +28,7 @@ pub(super) fn count_intersecting_faces(mesh: &Mesh, topology: &Topology, has_are
         for &face in &stars[start..] {
             let is_folded_onto = |&other: &usize| {
                 corners(other).iter().any(|corner| !corners(face).contains(corner))
-                    && faces_cross(mesh.vertices(), corners(face), corners(other))
+                    && faces_intersect(mesh.vertices(), corners(face), corners(other))
             };
             if stars[start..].iter().any(is_folded_onto) {
                 mark(face);
@@ -44,7 +45,7 @@ pub(super) fn count_intersecting_faces(mesh: &Mesh, topology: &Topology, has_are
         let meets = |face: usize| {
             !corners(face).iter().any(|v| edge.contains(v))
                 && counts(face)
-                && segment_meets_triangle(ends, &mesh.triangle(face))
+                && segment_intersects_triangle(ends, &mesh.triangle(face))
         };
         tree.find_on_segment(ends, |node| is_adjacent(node) || skip(node), |face| meets(face) && accept(face))
     };
@@ -111,7 +112,7 @@ mod tests {
             let intersects = |a: &&[u32; 3]| {
                 faces
                     .iter()
-                    .any(|b| b.iter().any(|v| !a.contains(v)) && faces_cross(mesh.vertices(), **a, *b))
+                    .any(|b| b.iter().any(|v| !a.contains(v)) && faces_intersect(mesh.vertices(), **a, *b))
             };
             let expected = faces.iter().filter(intersects).count();
             assert_eq!(count_intersecting_faces(&mesh, &topology, &has_area), expected, "case {case}");

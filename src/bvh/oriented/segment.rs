@@ -7,6 +7,7 @@ use fearless_simd::{dispatch, f32x8};
 use super::{BoxNode, BoxTree, MAX_DEPTH};
 use crate::Point;
 use crate::bvh::{Child, WIDTH};
+use crate::geometry::lanes::{Vector8, set_bits};
 
 /// What each box is grown by, in units of the tree's radius. All vectors here are shorter than 4, so
 /// rounding a box and a segment to `f32`, changing frame and testing an axis together move the segment by
@@ -41,14 +42,12 @@ fn search<S: Simd>(
     stack.push(0);
     while let Some(index) = stack.pop() {
         let node = &nodes[index as usize];
-        let mut hits = touched_lanes(simd, node, segment) & node.used();
-        while hits != 0 {
-            match node.child(hits.trailing_zeros() as usize % WIDTH) {
+        for lane in set_bits(touched_lanes(simd, node, segment) & node.used()) {
+            match node.child(lane) {
                 Child::Node(child) if !skip(child) => stack.push(child as u32),
                 Child::Item(face) if accept(face) => return Some(face),
                 _ => {}
             }
-            hits &= hits - 1;
         }
     }
     None
@@ -60,13 +59,11 @@ fn search<S: Simd>(
 fn touched_lanes<S: Simd>(simd: S, node: &BoxNode, [midpoint, half]: [[f32; 3]; 2]) -> u64 {
     let zero = f32x8::splat(simd, 0.0);
     let (mut offset, mut along, mut extent) = ([zero; 3], [zero; 3], [zero; 3]);
+    let arm = Vector8::load(simd, &node.center) - Vector8::splat(simd, midpoint);
     for i in 0..3 {
         extent[i] = f32x8::load_array_ref(simd, &node.half[i]) + PADDING;
-        for k in 0..3 {
-            let axis = f32x8::load_array_ref(simd, &node.axes[i][k]);
-            offset[i] += axis * (f32x8::load_array_ref(simd, &node.center[k]) - midpoint[k]);
-            along[i] += axis * half[k];
-        }
+        let axis = Vector8::load(simd, &node.axes[i]);
+        (offset[i], along[i]) = (axis.dot(arm), axis.dot(Vector8::splat(simd, half)));
     }
     let mut gap = zero;
     for (i, j) in [(0, 1), (1, 2), (2, 0)] {

@@ -8,7 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
 use crate::bvh::{Bvh, Child};
+use crate::geometry::lanes::{Vector8, set_bits};
 use crate::geometry::triangle;
+use crate::narrow::closest::closest_point;
 use crate::{Aabb, Mesh, Point, Vector};
 
 /// Triangles are summed as one dipole from this many of their radii away.
@@ -98,35 +100,29 @@ impl Dipoles {
     /// A dipole with vector area a, at r from the point, subtends a · r / |r|³.
     #[inline(always)]
     fn solid_angle<S: Simd>(&self, simd: S, point: &Point, clearance: f64) -> Option<f64> {
-        let local: [f32; 3] = ((point - self.origin) * self.scale).cast::<f32>().into();
+        let local = Vector8::splat(simd, ((point - self.origin) * self.scale).cast::<f32>().into());
         let (zero, local_clearance) = (f32x8::splat(simd, 0.0), (clearance * self.scale) as f32);
         let (mut distant, mut exact) = (zero, 0.0);
         let mut stack = ArrayVec::<u32, MAX_PENDING>::new();
         stack.push(0);
         while let Some(node) = stack.pop() {
             let DipoleLanes { center, vector_area, radius, children } = &self.nodes[node as usize];
-            let (mut squared, mut flux) = (f32x8::splat(simd, 1e-20), zero);
-            for k in 0..3 {
-                let arm = f32x8::load_array_ref(simd, &center[k]) - local[k];
-                squared += arm * arm;
-                flux += arm * f32x8::load_array_ref(simd, &vector_area[k]);
-            }
+            let arm = Vector8::load(simd, center) - local;
+            let (squared, flux) = (arm.dot(arm) + 1e-20, arm.dot(Vector8::load(simd, vector_area)));
             let (distance, radius) = (squared.sqrt(), f32x8::load_array_ref(simd, radius));
             let (is_close, is_reached) =
                 (distance.simd_le(radius * DISTANT), distance.simd_le(radius + local_clearance));
             let is_near = is_close | is_reached;
             distant += is_near.select(zero, flux) / (squared * distance);
-            let (mut near, reached) = (is_near.to_bitmask(), is_reached.to_bitmask());
-            while near != 0 {
-                let lane = near.trailing_zeros() as usize % LANES;
-                near &= near - 1;
+            let reached = is_reached.to_bitmask();
+            for lane in set_bits(is_near.to_bitmask()) {
                 if children[lane] & 1 == 0 {
                     stack.push(children[lane] / 2);
                     continue;
                 }
                 let corners = &self.triangles[children[lane] as usize / 2];
                 let may_be_within = clearance > 0.0 && reached >> lane & 1 == 1;
-                if may_be_within && (triangle::closest_point(corners, point) - point).norm() < clearance {
+                if may_be_within && (closest_point(corners, point) - point).norm() < clearance {
                     return None;
                 }
                 exact += triangle::solid_angle(corners, point);

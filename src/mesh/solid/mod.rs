@@ -160,7 +160,7 @@ impl Solid {
     /// The nearest point of the faces and caps.
     pub fn closest_point(&self, mesh: &Mesh, point: &Point) -> Point {
         let on_face = mesh.closest_point(point).point;
-        let on_cap = |cap: usize| crate::geometry::triangle::closest_point(&self.caps[cap], point);
+        let on_cap = |cap: usize| crate::narrow::closest::closest_point(&self.caps[cap], point);
         let limit = (on_face - point).norm_squared();
         let nearer = self.cap_bvh.nearest(point, limit, |cap| (on_cap(cap) - point).norm_squared());
         nearer.map_or(on_face, |(cap, _)| on_cap(cap))

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::shells::Shells;
 use crate::bvh::Bvh;
 use crate::geometry::predicates::viewing_axis;
-use crate::geometry::triangle::closest_on_segment;
 use crate::mesh::topology::{Junctions, Topology};
+use crate::narrow::closest::closest_point;
 use crate::{Aabb, Mesh, Point};
 
 /// A vertex is snapped across at most this fraction of its shortest edge, so that no detail collapses.
@@ -87,7 +87,7 @@ impl<'a> Candidates<'a> {
                 let point = &self.points[vertex as usize];
                 let to_end = (point - a).norm().min((point - b).norm());
                 let limit = self.tolerances[vertex as usize].min(LOCAL_TOLERANCE * to_end);
-                (closest_on_segment(point, &a, &b) - point).norm() < limit
+                (closest_point(&[a, b, b], point) - point).norm() < limit
             });
             let along = |vertex: &u32| (self.points[*vertex as usize] - a).dot(&(b - a));
             found.sort_unstable_by(|u, v| along(u).total_cmp(&along(v)).then(u.cmp(v)));

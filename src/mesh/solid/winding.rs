@@ -1,9 +1,9 @@
 //! Exact winding numbers, from the signed crossings of a ray towards +z.
 
 use super::Solid;
-use crate::geometry::crossing::segment_meets_triangle;
 use crate::geometry::predicates::{orient2d, orient3d};
 use crate::mesh::cached;
+use crate::narrow::degenerate::segment_intersects_triangle;
 use crate::random::quasi_random;
 use crate::{Aabb, Mesh, Point, Vector};
 
@@ -87,7 +87,7 @@ pub(super) fn crossing(triangle: &[Point; 3], point: &Point) -> Option<i8> {
     let mut orientations =
         edges.map(|(from, to)| orient2d([from.x, from.y], [to.x, to.y], [point.x, point.y]));
     if orientations.contains(&0) {
-        if segment_meets_triangle([point, point], triangle) {
+        if segment_intersects_triangle([point, point], triangle) {
             return None;
         }
         for (orientation, (from, to)) in
