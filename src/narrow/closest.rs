@@ -1,8 +1,8 @@
 //! The closest points of vertices, edges and triangles. Their distance is right up to rounding, for slivers
 //! and for nearly parallel edges too.
 
-use crate::Point;
 use crate::geometry::triangle::heights;
+use crate::{Point, Vector};
 
 /// The closest points of two features.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,12 @@ pub(crate) struct Closest {
 }
 
 impl Closest {
+    /// The squared distance.
+    #[inline(always)]
+    pub fn squared(&self) -> f64 {
+        (self.points[0] - self.points[1]).norm_squared()
+    }
+
     /// Each feature is a vertex, an edge or a triangle: 1, 2 or 3 corners. An edge is paired with an edge, and
     /// two triangles must not cross.
     #[inline(always)]
@@ -22,7 +28,10 @@ impl Closest {
             ([p], [q]) => [vertex(p), vertex(q)],
             ([p], &[a, b, c]) => [vertex(p), on_triangle(&[a, b, c], p)],
             (&[a, b, c], [q]) => [on_triangle(&[a, b, c], q), vertex(q)],
-            ([p, q], [a, b]) => on_segments([p, q], [a, b]).map(|(point, t)| (point, edge_weights(0, t))),
+            ([p, q], [a, b]) => {
+                let [(p, s), (q, t)] = on_segments([p, q], [a, b]);
+                [(p, edge_weights(0, s)), (q, edge_weights(0, t))]
+            }
             (&[p, q, r], &[a, b, c]) => return on_triangles(&[p, q, r], &[a, b, c], f64::INFINITY),
             _ => unreachable!("an edge is only paired with an edge"),
         };
@@ -39,9 +48,11 @@ pub(super) fn point_on_segment(from: &Point, to: &Point, parameter: f64) -> Poin
 /// The weights of the point at `parameter` along the edge that starts at `corner`.
 #[inline(always)]
 fn edge_weights(corner: usize, parameter: f64) -> [f64; 3] {
-    let mut weights = [0.0; 3];
-    (weights[corner], weights[(corner + 1) % 3]) = (1.0 - parameter, parameter);
-    weights
+    match corner {
+        0 => [1.0 - parameter, parameter, 0.0],
+        1 => [0.0, 1.0 - parameter, parameter],
+        _ => [parameter, 0.0, 1.0 - parameter],
+    }
 }
 
 /// The segment's point that is closest to `point`, and its parameter.
@@ -54,7 +65,8 @@ fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
     } else if projection >= length_squared {
         (*to, 1.0)
     } else {
-        (from + along * (projection / length_squared), projection / length_squared)
+        let parameter = projection / length_squared;
+        (from + along * parameter, parameter)
     }
 }
 
@@ -119,29 +131,66 @@ fn on_triangle(triangle @ [a, b, c]: &[Point; 3], point: &Point) -> (Point, [f64
 /// The closest points of two triangles that do not cross: of two edges, or of a vertex and a face. Once
 /// their squared distance is proven to be at least `limit`, any two points that far apart may be returned.
 pub(crate) fn on_triangles(first: &[Point; 3], second: &[Point; 3], limit: f64) -> Closest {
+    let triangles = [first, second];
+    // A small triangle near a large one mostly lies over its face, which no pair of edges would settle.
+    let sizes = triangles.map(|[a, b, c]| (b - a).norm_squared() + (c - a).norm_squared());
+    let small = usize::from(sizes[0] > sizes[1]);
+    if 16.0 * sizes[small] < sizes[1 - small]
+        && let Some(closest) = over_face(triangles, small)
+    {
+        return closest;
+    }
     let (mut least, mut best) = (f64::INFINITY, Closest::between(&first[..1], &second[..1]));
-    for (i, j) in (0..9).map(|k| (k / 3, k % 3)) {
-        let [(p, s), (q, t)] =
-            on_segments([&first[i], &first[(i + 1) % 3]], [&second[j], &second[(j + 1) % 3]]);
-        let (axis, squared) = (q - p, (q - p).norm_squared());
-        if squared < least {
-            (least, best) =
-                (squared, Closest { points: [p, q], weights: [edge_weights(i, s), edge_weights(j, t)] });
-            // The gap along any axis bounds the distance from below.
-            let gap = heights(second, &p, &axis)[0] - heights(first, &p, &axis)[1];
-            if gap >= squared * (1.0 - 4.0 * f64::EPSILON) || (gap > 0.0 && gap * gap >= limit * squared) {
-                return best;
+    const EDGES: [(usize, usize); 3] = [(0, 1), (1, 2), (2, 0)];
+    for (i, i_next) in EDGES {
+        for (j, j_next) in EDGES {
+            let [(p, s), (q, t)] = on_segments([&first[i], &first[i_next]], [&second[j], &second[j_next]]);
+            let (axis, squared) = (q - p, (q - p).norm_squared());
+            if squared < least {
+                (least, best) =
+                    (squared, Closest { points: [p, q], weights: [edge_weights(i, s), edge_weights(j, t)] });
+                // The gap along any axis bounds the distance from below.
+                let gap = heights(second, &p, &axis)[0] - heights(first, &p, &axis)[1];
+                if gap >= squared * (1.0 - 4.0 * f64::EPSILON) || (gap > 0.0 && gap * gap >= limit * squared)
+                {
+                    return best;
+                }
             }
         }
     }
     for (side, corner) in (0..6).map(|k| (k % 2, k / 2)) {
-        let vertex = [first, second][side][corner];
-        let (foot, weights) = on_triangle([second, first][side], &vertex);
-        if (foot - vertex).norm_squared() < least {
-            least = (foot - vertex).norm_squared();
-            (best.points[side], best.weights[side]) = (vertex, edge_weights(corner, 0.0));
-            (best.points[1 - side], best.weights[1 - side]) = (foot, weights);
+        let closest = from_vertex(triangles, side, corner);
+        if closest.squared() < least {
+            (least, best) = (closest.squared(), closest);
         }
     }
     best
+}
+
+/// The closest points if they are a corner of the triangle `side` and its foot on the other's plane.
+#[inline(always)]
+fn over_face(triangles: [&[Point; 3]; 2], side: usize) -> Option<Closest> {
+    let (corners, [a, b, c]) = (triangles[side], triangles[1 - side]);
+    let normal = (b - a).cross(&(c - a));
+    let heights = Vector::new(
+        (corners[0] - a).dot(&normal),
+        (corners[1] - a).dot(&normal),
+        (corners[2] - a).dot(&normal),
+    );
+    let (corner, height) = (heights * heights[0].signum()).argmin();
+    // The normal of a sliver may be noise, and then would not find the lowest corner.
+    let is_well_shaped = normal.norm_squared() > 1e-2 * (b - a).norm_squared() * (c - a).norm_squared();
+    let is_within =
+        |from: &Point, to: &Point| (to - from).cross(&(corners[corner] - from)).dot(&normal) > 0.0;
+    (height > 0.0 && is_well_shaped && is_within(a, b) && is_within(b, c) && is_within(c, a))
+        .then(|| from_vertex(triangles, side, corner))
+}
+
+/// The closest points of one corner of the triangle `side`, and the other triangle.
+#[inline]
+fn from_vertex(triangles: [&[Point; 3]; 2], side: usize, corner: usize) -> Closest {
+    let vertex = triangles[side][corner];
+    let mut closest = Closest { points: [vertex; 2], weights: [edge_weights(corner, 0.0); 2] };
+    (closest.points[1 - side], closest.weights[1 - side]) = on_triangle(triangles[1 - side], &vertex);
+    closest
 }

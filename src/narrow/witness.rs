@@ -11,7 +11,7 @@ use crate::geometry::triangle::heights;
 use crate::{Point, Vector};
 
 /// An axis is accepted if its gap is short of the distance by at most this fraction of the features' extent.
-const ROUNDING: f64 = 8.0 * f64::EPSILON;
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Witness {
@@ -33,24 +33,30 @@ impl Witness {
     pub fn new<const M: usize, const N: usize>(first: &[Point; M], second: &[Point; N]) -> Self {
         // Seen from one corner, rounding follows the features' extent and not their place.
         let origin = second[0].coords;
-        let (first, second) = (first.map(|p| p - origin), second.map(|p| p - origin));
+        let (mut first, mut second) = (*first, *second);
+        first.iter_mut().for_each(|corner| *corner -= origin);
+        second.iter_mut().for_each(|corner| *corner -= origin);
         let Closest { points: [p, q], weights } = Closest::between(&first, &second);
         let (offset, features) = (p - q, [&first[..], &second[..]]);
         let (distance, points) = (offset.norm(), [p + origin, q + origin]);
         let mut witness = Self { distance, points, weights, normal: Vector::z(), gap: f64::NEG_INFINITY };
         // The normal is perpendicular to the edges that the closest points lie within.
-        let mut active = ArrayVec::<Vector, 6>::new();
-        for (corners, weights) in features.iter().zip(&weights) {
-            let is_active = |&(i, j): &(usize, usize)| weights[i] > 0.0 && weights[j] > 0.0;
-            active.extend(edges(corners.len()).filter(is_active).map(|(i, j)| corners[j] - corners[i]));
+        let (mut active, mut count, mut extent) = ([offset; 2], 0, 0.0);
+        for (corners, weights) in features.into_iter().zip(weights) {
+            for (i, j) in edges(corners.len()) {
+                if count < 2 && weights[i] > 0.0 && weights[j] > 0.0 {
+                    (active[count], count) = (corners[j] - corners[i], count + 1);
+                }
+                extent += (corners[j] - corners[i]).norm_squared();
+            }
         }
-        let axis = match active[..] {
-            [] => offset,
-            [edge] => perpendicular_part(&offset, &edge),
-            [first, second, ..] => common_normal(&first, &second),
+        let axis = match count {
+            0 => offset,
+            1 => perpendicular_part(&offset, &active[0]),
+            _ => common_normal(&active[0], &active[1]),
         };
         witness.try_axis(features, &axis);
-        let extent = first.iter().chain(&second).fold(0.0, |most: f64, p| most.max(p.coords.amax()));
+        let extent = distance + f64::sqrt(extent);
         if witness.gap < distance - ROUNDING * extent {
             witness.search_axes(features, &offset, distance - ROUNDING * extent);
         }

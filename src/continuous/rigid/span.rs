@@ -233,8 +233,9 @@ impl<'a> Span<'a> {
     ) -> Option<f64> {
         let mut steps = 0;
         self.advance(times, |poses, horizon| {
-            let first: [Point; M] = std::array::from_fn(|i| poses[0].place(&first[i]));
-            let second: [Point; N] = std::array::from_fn(|i| poses[1].place(&second[i]));
+            let (mut first, mut second) = (*first, *second);
+            first.iter_mut().for_each(|corner| *corner = poses[0].place(corner));
+            second.iter_mut().for_each(|corner| *corner = poses[1].place(corner));
             let Witness { distance, normal, .. } = Witness::new(&first, &second);
             steps += 1;
             (distance > margins.contact()).then(|| {

@@ -21,8 +21,9 @@ use crate::mesh::{PlaneCulling, Posed};
 use crate::narrow::witness::Witness;
 use crate::{Mesh, Point, Pose};
 
-/// A window ends once its bound has grown two boxes by this fraction of the narrower one's width.
-const LOOSENESS: f32 = 0.1;
+/// A window ends once its bound has grown two boxes by this fraction of the length of either, or by its width.
+/// Without the second limit, a sliver would grow over many of its neighbours.
+const LOOSENESS: f32 = 0.06;
 
 /// A window costs at least as much as visiting this many pairs of faces.
 const WINDOW_COST: usize = 8;
@@ -176,8 +177,9 @@ impl Query for Window<'_> {
         let times = self.motions[boxes.side].intervals(boxes, self.limit(), self.has_wide_clearance);
         let never = f32x8::splat(boxes.simd, f32::INFINITY);
         let keys = times.entry.simd_le(times.exit).select(times.entry, never);
-        // The width is the middle side, since a sliver's length would allow it to grow over all its neighbours.
-        let allowed = boxes.halves[1].min(boxes.halves[4]) * LOOSENESS + BOX_GAP_ERROR as f32;
+        let allowed = (boxes.halves[0].min(boxes.halves[3]) * LOOSENESS)
+            .min(boxes.halves[1].min(boxes.halves[4]))
+            + BOX_GAP_ERROR as f32;
         // Lanes that are not in use have no axes.
         let is_used = boxes.axes[0].dot(boxes.axes[0]).simd_gt(0.5);
         let is_loose = times.looseness.simd_gt(allowed) & keys.simd_lt(never) & is_used;

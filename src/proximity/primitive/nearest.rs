@@ -1,8 +1,9 @@
 //! The nearest points of two primitives.
 
 use super::{Plane, Shape};
+use crate::narrow::closest::{self, Closest};
 use crate::narrow::intersection::common_point;
-use crate::narrow::{closest, triangles};
+use crate::narrow::triangles;
 use crate::{Point, Sphere, Vector};
 
 /// A point of each, as near each other as any. If the shapes are `colliding`, each is a point of both.
@@ -62,12 +63,11 @@ fn on_surfaces(first: &[[Point; 3]], second: &[[Point; 3]], colliding: bool) -> 
     if colliding && let Some((a, b)) = pairs().find(|(a, b)| triangles::intersect(a, b)) {
         return [common_point(a, b); 2];
     }
-    let nearer = |best: [Point; 2], (a, b)| {
-        let squared = |[p, q]: [Point; 2]| (q - p).norm_squared();
-        let next = closest::on_triangles(a, b, squared(best)).points;
-        if squared(next) < squared(best) { next } else { best }
+    let nearer = |best: Closest, (a, b)| {
+        let next = closest::on_triangles(a, b, best.squared());
+        if next.squared() < best.squared() { next } else { best }
     };
-    pairs().fold([first[0][0], second[0][0]], nearer)
+    pairs().fold(Closest::between(&first[0][..1], &second[0][..1]), nearer).points
 }
 
 impl Plane {
