@@ -1,10 +1,6 @@
 //! Primitives, exact predicates and tolerances.
 
 mod aabb;
-pub(crate) mod crossing {
-    pub(crate) use crate::narrow::adjacent::faces_intersect as faces_cross;
-    pub(crate) use crate::narrow::degenerate::segment_intersects_triangle as segment_meets_triangle;
-}
 pub(crate) mod double;
 mod enclosing;
 pub(crate) mod exact;

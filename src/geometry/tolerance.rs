@@ -15,28 +15,28 @@ pub(crate) const UNIT_ROUNDING: f64 = f64::EPSILON / 2.0;
 /// Covers all that a linear test can lose to underflow, in a product of up to three lengths.
 pub(crate) const UNDERFLOW: f64 = 1e-250;
 
-/// How early the time of an exact linear test may be, as a share of the step.
+/// How early the time of an exact linear test may be, as a fraction of the step.
 pub const LINEAR_EARLINESS: f64 = 1e-6;
 
-/// How finely exact arithmetic narrows a time down, as a share of the step: 2⁻³⁰.
+/// How finely exact arithmetic narrows a time down, as a fraction of the step: 2⁻³⁰.
 pub(crate) const EXACT_TIME_STEP: f64 = 1.0 / (1 << 30) as f64;
 
-/// A linear test stops when the distance exceeds the clearance by no more than this share of it.
+/// A linear test stops when the distance exceeds the clearance by no more than this fraction of it.
 pub(crate) const CLEARANCE_SLACK: f64 = 1e-4;
 
 /// The most turns that one screw may make. The time of a sweep, and its rounding, grow with them.
 pub const MAX_TURNS: f64 = 10_000.0;
 
-/// A sphere only touches another body if it is within this share of its radius of doing so. Of two
+/// A sphere only touches another body if it is within this fraction of its radius of doing so. Of two
 /// spheres, the smaller counts.
 pub const TOUCHING_DEPTH: f64 = 1e-9;
 
 /// How far rounding may move a vertex that is placed, and then taken into another body's frame, as a
-/// share of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),
+/// fraction of the largest coordinate or translation. Each way costs under 40 units of rounding (2⁻⁵³),
 /// those of the matrix included.
 pub(crate) const PLACING_DRIFT: f64 = 64.0 * f64::EPSILON;
 
-/// A link's spheres are moved into another link's frame to within this share of their size and place.
+/// A link's spheres are moved into another link's frame to within this fraction of their size and place.
 pub(crate) const FRAME_DRIFT: f64 = 1e-12;
 
 /// A face faces a direction if their cosine is above this, which is well clear of the normal's error.

@@ -1,7 +1,6 @@
 //! Floating-point measures of one triangle.
 
 use super::{Point, Vector};
-pub(crate) use crate::narrow::closest::closest_point;
 
 /// The normal, with the triangle's area as its length.
 #[inline]

@@ -10,6 +10,7 @@ use crate::geometry::tolerance::TOUCHING_DEPTH;
 use crate::geometry::triangle;
 use crate::interference::{SeparateOptions, separate};
 use crate::mesh::Posed;
+use crate::narrow::closest::closest_point;
 use crate::random::{mix, quasi_random};
 use crate::{Aabb, Progress, Result, Sphere, Vector};
 
@@ -219,9 +220,7 @@ fn way_out(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
             let corners = solid.triangle(mesh, index);
             let facing = solid.facings.get(index).copied().unwrap_or_else(|| solid.signs[index]);
             let normal = triangle::vector_area(&corners) * f64::from(facing);
-            if normal.amax() > 0.0
-                && (triangle::closest_point(&corners, &nearest) - nearest).norm() <= posed.drift()
-            {
+            if normal.amax() > 0.0 && (closest_point(&corners, &nearest) - nearest).norm() <= posed.drift() {
                 direction = normal;
             }
         });
