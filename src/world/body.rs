@@ -1,4 +1,4 @@
-//! Bodies as collisions see them, and the table of who touches whom.
+//! The shapes and roles of bodies, and the pairs that touch.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -28,10 +28,13 @@ pub enum Shape<'a> {
 pub enum Role {
     /// It pushes and is pushed.
     #[default]
+    #[doc(alias = "dynamic")]
     Free,
     /// It pushes, and never moves.
+    #[doc(alias = "static")]
     Fixed,
     /// It does neither. [`Triggers`](super::Triggers) reports what enters and leaves it.
+    #[doc(alias = "sensor")]
     Trigger,
 }
 
@@ -66,7 +69,8 @@ impl<'a> From<Posed<'a>> for Shape<'a> {
 }
 
 impl Shape<'_> {
-    /// A box around it, with room for rounding.
+    /// Its AABB, with room for rounding.
+    #[doc(alias = "aabb")]
     pub fn bounds(&self) -> Aabb {
         match self {
             Self::Sphere(sphere) => sphere.bounds().grown(TOUCHING_DEPTH * sphere.radius),

@@ -44,6 +44,7 @@ pub enum Forecast {
 /// It keeps the promise of [`sweep`](crate::continuous::sweep), also for a mesh that enters another by a hole.
 /// A sphere meets the caps over such holes. Nested screws make no screw, so each step of the conservative
 /// advancement is the gap over a bound on the speed.
+#[doc(alias = "time_of_impact", alias = "conservative_advancement")]
 pub fn forecast(
     frames: &FrameTree,
     bodies: [(Frame, Shape<'_>); 2],

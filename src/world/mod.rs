@@ -1,4 +1,4 @@
-//! Many bodies: which of them touch, how to part them, and when they will next meet.
+//! Many bodies: which of them touch, how to separate them, and when they will next meet.
 //!
 //! `docs/world.md` states each guarantee.
 

@@ -1,4 +1,4 @@
-//! Moves bodies out of each other.
+//! Depenetration: translates bodies out of each other, by Jacobi iteration over the pairs.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use crate::narrow::closest::closest_point;
 use crate::random::{mix, quasi_random};
 use crate::{Aabb, Progress, Result, Sphere, Vector};
 
-/// How far rounding may leave a pushed sphere from where it should be, as a share of the coordinates.
+/// How far rounding may leave a pushed sphere from where it should be, as a fraction of the coordinates.
 const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// How far two bodies that overlap are pushed.
@@ -22,7 +22,7 @@ const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PushRule {
-    /// Each goes half of the shortest way that parts them.
+    /// Each goes half of the minimum translation that separates them.
     #[default]
     Least,
     /// Each goes half of the difference of their centres, whatever the depth. If the centres coincide, they
@@ -38,8 +38,8 @@ pub struct PushOptions {
     pub rule: PushRule,
     /// The most passes to make: 1,000 by default.
     pub passes: usize,
-    /// Lengthens each push by this share, up to 1, of the smaller body's radius. At the default of 0 a crowd
-    /// only creeps up on its answer; 0.01 takes far fewer passes.
+    /// Lengthens each push by this fraction, up to 1, of the smaller body's radius. At the default of 0 a crowd
+    /// converges slowly; 0.01 takes far fewer passes.
     pub overshoot: f64,
     /// Watches the passes.
     #[serde(skip)]
@@ -87,7 +87,7 @@ pub struct Pushed {
     pub moves: Vec<Vector>,
     /// The number of passes that it made.
     pub passes: usize,
-    /// The pairs that still overlap. It is empty exactly if the free bodies have been parted from all the
+    /// The pairs that still overlap. It is empty exactly if the free bodies have been separated from all the
     /// rest. Two fixed bodies are never listed.
     pub overlapping: Vec<[usize; 2]>,
 }
@@ -95,7 +95,7 @@ pub struct Pushed {
 /// Translates free bodies until none overlaps a free or fixed one, a pass moves nothing, or the passes run out.
 ///
 /// A pass finds every push from the same positions, and then moves each body by the sum of its own, except
-/// that fixed bodies do not repeat each other's work. On an error the bodies stay as they were.
+/// that the pushes of fixed bodies in one direction count once. On an error the bodies stay as they were.
 ///
 /// ```
 /// use osculate::Sphere;
@@ -106,6 +106,7 @@ pub struct Pushed {
 /// assert_eq!(bodies.map(|body| body.shape.center().x), [-0.5, 1.5]);
 /// # Ok::<(), osculate::Error>(())
 /// ```
+#[doc(alias = "depenetration")]
 pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Pushed> {
     let overshoot = options.overshoot;
     ensure!((0.0..=1.0).contains(&overshoot), "the overshoot must be from 0 to 1, not {overshoot}");
@@ -130,8 +131,8 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
     Ok(Pushed { pushes: first, moves, passes, overlapping })
 }
 
-/// Each body's move. A fixed body adds only what the fixed ones before it leave of its push, or a ball on the
-/// corner of four tiles would rise four times too far. Free bodies add in full, which a crowd needs to spread.
+/// Each body's move. A fixed body's push is shortened by the earlier fixed ones' component along it, or a ball
+/// on the corner of four tiles would rise four times too far. Free bodies add in full, which a crowd needs to spread.
 fn combine(pushes: &[Push], bodies: &[Body<'_>]) -> Vec<Vector> {
     let mut sums = vec![[Vector::zeros(); 2]; bodies.len()];
     for &Push { pair: [a, b], vectors } in pushes {
@@ -152,7 +153,7 @@ fn find_pushes(broad: &mut BroadPhase, bodies: &[Body<'_>], options: &PushOption
     let push = |&pair: &[usize; 2]| {
         let [a, b] = pair.map(|index| &bodies[index]);
         let (least, difference) =
-            (least_push(&a.shape, &b.shape, pair)?, a.shape.center() - b.shape.center());
+            (minimum_translation(&a.shape, &b.shape, pair)?, a.shape.center() - b.shape.center());
         let radius = a.shape.radius().min(b.shape.radius());
         let whole = match options.rule {
             PushRule::HalfDifference if least.amax() > 0.0 && difference.amax() > TOUCHING_DEPTH * radius => {
@@ -161,13 +162,13 @@ fn find_pushes(broad: &mut BroadPhase, bodies: &[Body<'_>], options: &PushOption
             _ => least,
         };
         let whole = whole + whole.try_normalize(0.0).unwrap_or_default() * (options.overshoot * radius);
-        let shares = match (a.role, b.role) {
+        let fractions = match (a.role, b.role) {
             (Role::Fixed, _) => [0.0, -1.0],
             (_, Role::Fixed) => [1.0, 0.0],
             _ => [0.5, -0.5],
         };
         // Adding zero turns -0 into 0.
-        Ok(Push { pair, vectors: shares.map(|share| (whole * share).add_scalar(0.0)) })
+        Ok(Push { pair, vectors: fractions.map(|fraction| (whole * fraction).add_scalar(0.0)) })
     };
     touching_where(broad, bodies, is_passive, can_push)?
         .par_iter()
@@ -178,13 +179,13 @@ fn find_pushes(broad: &mut BroadPhase, bodies: &[Body<'_>], options: &PushOption
 }
 
 /// The move of `a` that ends its overlap with `b`.
-fn least_push(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> {
+fn minimum_translation(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> {
     let (direction, depth) = match (a, b) {
         (Shape::Mesh(a), Shape::Mesh(b)) => return Ok(separate(*a, *b, &SeparateOptions::default())?.vector),
         (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.surface_gap(b)),
-        (Shape::Sphere(sphere), Shape::Mesh(posed)) => way_out(sphere, posed),
+        (Shape::Sphere(sphere), Shape::Mesh(posed)) => sphere_penetration(sphere, posed),
         (Shape::Mesh(posed), Shape::Sphere(sphere)) => {
-            let (direction, depth) = way_out(sphere, posed);
+            let (direction, depth) = sphere_penetration(sphere, posed);
             (-direction, depth)
         }
     };
@@ -192,10 +193,10 @@ fn least_push(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> 
     if depth <= allowed {
         return Ok(Vector::zeros());
     }
-    // Far from the origin, rounding would swallow the last of a push that only just suffices.
+    // Far from the origin, rounding the new position could leave an overlap deeper than allowed.
     let rounding = PUSH_ROUNDING * a.bounds().magnitude().max(b.bounds().magnitude());
     let depth = depth + (rounding - allowed).max(0.0);
-    // Each pair with no direction gets its own, so that many bodies in one place fly out like a star.
+    // Each pair with no direction gets its own, so that many coincident bodies spread in all directions.
     let any = || {
         let shift = [0, 1, 2].map(|axis| mix(3 * pair[0] as u64 + axis));
         Vector::from(quasi_random(pair[1] as u64, shift)).add_scalar(-0.5).normalize()
@@ -203,8 +204,8 @@ fn least_push(a: &Shape<'_>, b: &Shape<'_>, pair: [usize; 2]) -> Result<Vector> 
     Ok(direction.try_normalize(0.0).unwrap_or_else(any) * depth)
 }
 
-/// The direction and length of the move that clears the nearest point of the surface.
-fn way_out(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
+/// The contact normal and the penetration depth of a sphere, from the nearest point of the surface.
+fn sphere_penetration(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
     let Posed { mesh, pose } = posed;
     let (center, solid) = (pose.unplace(&sphere.center), mesh.solid());
     let nearest = solid.closest_point(mesh, &center);
@@ -214,7 +215,7 @@ fn way_out(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
     } else {
         (-towards, sphere.radius - distance)
     };
-    // So near the surface that direction is all rounding, and the normal serves instead.
+    // So near the surface that direction is lost in rounding, so the face normal is taken.
     if distance <= posed.drift() {
         solid.for_each_overlapping(mesh, &Aabb::around([nearest]).grown(posed.drift()), |index| {
             let corners = solid.triangle(mesh, index);

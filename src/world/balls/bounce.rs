@@ -1,11 +1,11 @@
-//! The response to a contact.
+//! The impulse at a contact, by Newton's law of restitution.
 
 use crate::Vector;
 
 /// The velocities after a contact whose unit `normal` points to the first body. A wall has an infinite mass.
 ///
-/// The bodies part at `restitution` times the speed at which they met, but at least at `least_speed`. If
-/// that takes energy which they do not have, both then slow by one factor, and so still part.
+/// The bodies separate at `restitution` times the speed at which they met, but at least at `least_speed`. If
+/// that would add kinetic energy, both velocities are scaled by √(before / after), and so still separate.
 pub(super) fn bounce(
     before: [Vector; 2],
     masses: [f64; 2],
@@ -14,10 +14,10 @@ pub(super) fn bounce(
     least_speed: f64,
 ) -> [Vector; 2] {
     let closing = (before[1] - before[0]).dot(normal);
-    let parting = (restitution * closing).max(least_speed);
-    let impulse = normal * ((closing + parting).max(0.0) / (1.0 / masses[0] + 1.0 / masses[1]));
+    let separating = (restitution * closing).max(least_speed);
+    let impulse = normal * ((closing + separating).max(0.0) / (1.0 / masses[0] + 1.0 / masses[1]));
     let after = [before[0] + impulse / masses[0], before[1] - impulse / masses[1]];
-    if parting <= closing {
+    if separating <= closing {
         return after;
     }
     let energy = |velocities: &[Vector; 2]| -> f64 {

@@ -1,4 +1,4 @@
-//! Balls that go from event to event, with no time step.
+//! Event-driven simulation of balls, with no time step.
 
 mod bounce;
 mod flight;
@@ -15,15 +15,15 @@ use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Point, Result, Sphere, Vector};
 
-/// As a share of the ball's radius.
+/// As a fraction of the ball's radius.
 const JAM_REACH: f64 = 1e-2;
 
 /// A ball is jammed after this many contacts within [`JAM_REACH`] of one place.
 const JAM_CONTACTS: u32 = 10_000;
 
-/// The least speed at which balls part, as a share of √(deceleration × radius). Balls that their
-/// slowing presses together then hop about 10⁻⁵ radii apart.
-const PARTING_SPEED: f64 = 1e-2;
+/// The least speed at which balls separate, as a fraction of √(deceleration × radius). It prevents inelastic
+/// collapse: balls that deceleration presses together move about 10⁻⁵ radii apart between contacts.
+const LEAST_SEPARATING_SPEED: f64 = 1e-2;
 
 /// Balls that slow evenly to rest, and bounce off each other and off walls.
 ///
@@ -43,17 +43,18 @@ const PARTING_SPEED: f64 = 1e-2;
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "event_driven", alias = "billiards")]
 pub struct Balls {
     balls: Vec<State>,
     walls: Vec<Wall>,
     options: BallOptions,
     time: f64,
-    /// When the balls last started from rest. Flights count from it, so that a late clock costs them no digits.
+    /// When the balls last started from rest. Flights count from it, so that a large time costs them no precision.
     epoch: f64,
     /// The present, counted from the epoch.
     now: f64,
     queue: BinaryHeap<Reverse<Prediction>>,
-    /// The queue's length when it last held no void prediction.
+    /// The queue's length when it last held no stale prediction.
     purged_length: usize,
 }
 
@@ -62,7 +63,7 @@ struct State {
     flight: Flight,
     radius: f64,
     mass: f64,
-    /// Counts its flights, so that a prediction for an earlier one is known to be void.
+    /// Counts its flights, so that a prediction for an earlier one is known to be stale.
     version: u64,
     /// Its contacts since it came near `anchor`.
     contacts: u32,
@@ -81,7 +82,7 @@ impl State {
     }
 }
 
-/// In the order in which they happen: by time, then the hardest contact first, then by index. The two
+/// In the order in which they happen: by time, then the highest closing speed first, then by index. The two
 /// numbers are not negative, so their bits are in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Prediction {
@@ -177,7 +178,7 @@ impl Balls {
             + if let BallEventKind::Ball(other) = kind { self.balls[other].version } else { 0 }
     }
 
-    /// Says whether it found a jam.
+    /// Applies the collision response of an event, and returns whether the ball is jammed.
     fn respond(&mut self, ball: usize, kind: BallEventKind) -> bool {
         let (time, still) = (self.now, Vector::zeros());
         let contacts = match kind {
@@ -194,7 +195,7 @@ impl Balls {
         let after = |other: Vector, mass: f64, normal: &Vector, restitution: f64, radius: f64| {
             let (before, masses) = ([own.flight.velocity(time), other], [own.mass, mass]);
             if !jammed {
-                let least_speed = PARTING_SPEED * (self.options.deceleration * radius).sqrt();
+                let least_speed = LEAST_SEPARATING_SPEED * (self.options.deceleration * radius).sqrt();
                 bounce(before, masses, normal, restitution, least_speed)
             } else if contacts <= 2 * JAM_CONTACTS {
                 // A wedged ball may still be able to slide.
@@ -235,7 +236,7 @@ impl Balls {
             let is_new = |other: &usize| changes[..=done].iter().all(|change| change.0 != *other);
             self.predict(ball, (0..self.balls.len()).filter(is_new));
         }
-        // A void prediction would otherwise stay until its time, which may be all but never.
+        // A stale prediction would otherwise stay until its time, which may be all but never.
         if self.queue.len() > 2 * self.purged_length + self.balls.len() {
             let mut queue = std::mem::take(&mut self.queue);
             queue.retain(|Reverse(event)| event.version == self.version(event.ball, event.kind));
@@ -247,12 +248,12 @@ impl Balls {
     fn predict(&mut self, ball: usize, others: impl Iterator<Item = usize>) {
         let State { flight, radius, .. } = self.balls[ball];
         if let Some(time) = flight.end() {
-            self.expect(time, 0.0, ball, BallEventKind::Stop);
+            self.schedule(time, 0.0, ball, BallEventKind::Stop);
         }
         for wall in 0..self.walls.len() {
             if let Some(time) = flight.meets_wall(self.now, radius, &self.walls[wall]) {
                 let closing = flight.velocity(time).dot(&self.walls[wall].normal);
-                self.expect(time, closing, ball, BallEventKind::Wall(wall));
+                self.schedule(time, closing, ball, BallEventKind::Wall(wall));
             }
         }
         for other in others {
@@ -260,12 +261,12 @@ impl Balls {
             if let Some(time) = flight.meets(&second, self.now, [radius, second_radius]) {
                 let normal = (flight.position(time) - second.position(time)) / (radius + second_radius);
                 let closing = (flight.velocity(time) - second.velocity(time)).dot(&normal);
-                self.expect(time, closing, ball.min(other), BallEventKind::Ball(ball.max(other)));
+                self.schedule(time, closing, ball.min(other), BallEventKind::Ball(ball.max(other)));
             }
         }
     }
 
-    fn expect(&mut self, time: f64, closing: f64, ball: usize, kind: BallEventKind) {
+    fn schedule(&mut self, time: f64, closing: f64, ball: usize, kind: BallEventKind) {
         let (closing, version) = (Reverse(closing.abs().to_bits()), self.version(ball, kind));
         self.queue.push(Reverse(Prediction { time: time.to_bits(), closing, ball, kind, version }));
     }

@@ -1,4 +1,4 @@
-//! What a game of balls is made of, and what happens in it.
+//! The inputs and events of a simulation of balls.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub struct Wall {
 pub struct BallOptions {
     /// The speed that a moving ball loses in each unit of time. It is above 0.
     pub deceleration: f64,
-    /// The speed at which two balls part, over the speed at which they met: from 0 to 1.
+    /// The speed at which two balls separate, over the speed at which they met: from 0 to 1.
     pub restitution: f64,
     /// The same for a ball and a wall.
     pub wall_restitution: f64,

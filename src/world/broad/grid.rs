@@ -1,11 +1,11 @@
-//! One uniform grid. A box is filed under the cell of its least corner.
+//! One uniform grid. A box is stored in the cell of its least corner.
 
-use super::Filter;
+use super::filter::Filter;
 use super::layout::{Layout, Located};
 use crate::Aabb;
 use crate::random::mix;
 
-/// How many outlines are tested at once.
+/// How many quantized AABBs are tested at once.
 pub(super) const LANES: usize = 8;
 
 /// A grid is crowded if its buckets hold more pairs than this for each box.
@@ -27,8 +27,8 @@ pub(super) struct Grid {
     parts: Vec<Vec<Entry>>,
     /// The members, in the order of the buckets.
     pub members: Vec<Member>,
-    /// Their outlines, with [`LANES`] more to read past the end.
-    pub outlines: Vec<u64>,
+    /// Their quantized AABBs, with [`LANES`] more to read past the end.
+    pub aabbs: Vec<u64>,
     /// Where each bucket starts in that order, and where the last ends.
     pub starts: Vec<u32>,
 }
@@ -41,7 +41,7 @@ pub(super) struct Member {
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    outline: u64,
+    quantized: u64,
     member: Member,
 }
 
@@ -62,27 +62,27 @@ impl Grid {
         pairs as f64 * members.len() as f64 > (CROWDED + 0.5) * (draws as f64).powi(2)
     }
 
-    /// Files the boxes of `indices`, none of which is wider than `size`.
+    /// Inserts the boxes of `indices`, none of which is wider than `size`.
     pub fn fill(&mut self, boxes: &[Aabb], size: f64, filter: Filter) {
         let count = self.indices.len();
         (self.layout, self.size, self.filter) = (Layout::new(count, size), size, filter);
         self.members.resize(count, Member::default());
-        self.outlines.resize(count + LANES, 0);
-        self.deal(boxes);
+        self.aabbs.resize(count + LANES, 0);
+        self.partition(boxes);
         self.sort();
     }
 
-    /// Sorting the whole table at once would miss the cache for each box.
+    /// Groups the members by part. Sorting the whole table at once would miss the cache for each box.
     #[inline(never)]
-    fn deal(&mut self, boxes: &[Aabb]) {
+    fn partition(&mut self, boxes: &[Aabb]) {
         let layout = self.layout;
         self.parts.resize(layout.mask as usize / PART + 1, Vec::new());
         let parts = &mut self.parts[..];
         parts.iter_mut().for_each(Vec::clear);
         for &index in &self.indices {
-            let Located { first, outline, .. } = layout.locate(&boxes[index as usize]);
+            let Located { first, quantized, .. } = layout.locate(&boxes[index as usize]);
             let bucket = layout.bucket(first);
-            parts[bucket as usize / PART].push(Entry { outline, member: Member { index, bucket } });
+            parts[bucket as usize / PART].push(Entry { quantized, member: Member { index, bucket } });
         }
     }
 
@@ -91,23 +91,23 @@ impl Grid {
     fn sort(&mut self) {
         let (buckets, mut total) = (self.layout.mask as usize + 1, 0);
         self.starts.resize(buckets + 1, 0);
-        let (members, outlines) = (&mut self.members[..], &mut self.outlines[..]);
+        let (members, aabbs) = (&mut self.members[..], &mut self.aabbs[..]);
         for (entries, starts) in self.parts.iter().zip(self.starts[..buckets].chunks_mut(PART)) {
             starts.fill(0);
             // Writing in order first brings the memory into the cache, which scattered writes would wait for.
             members[total as usize..][..entries.len()].fill(Member::default());
-            outlines[total as usize..][..entries.len()].fill(0);
+            aabbs[total as usize..][..entries.len()].fill(0);
             entries.iter().for_each(|entry| starts[entry.member.bucket as usize % PART] += 1);
             for start in starts.iter_mut() {
                 total += *start;
                 *start = total;
             }
             // Each bucket fills from its end.
-            for &Entry { outline, member } in entries {
+            for &Entry { quantized, member } in entries {
                 let start = &mut starts[member.bucket as usize % PART];
                 *start -= 1;
                 let place = *start as usize;
-                (members[place], outlines[place]) = (member, outline);
+                (members[place], aabbs[place]) = (member, quantized);
             }
         }
         self.starts[buckets] = total;

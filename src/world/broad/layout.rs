@@ -1,11 +1,11 @@
-//! Where a box lies in a grid, and its outline in one word.
+//! Where a box lies in a grid, and its quantized AABB in one word.
 
 use crate::Aabb;
 
-/// A grid's cell is wider than its largest box by this share, which covers the rounding of a position.
+/// A grid's cell is wider than its largest box by this fraction, which covers the rounding of a position.
 const CELL_SLACK: f64 = 1.0 / 1024.0;
 
-/// The steps in y and z, as shares of the table: the inverse powers of the root of x³ = x + 1. The nine
+/// The steps in y and z, as fractions of the table: the inverse powers of the root of x³ = x + 1. The nine
 /// rows around a cell lie at least 0.06 of the table apart.
 const STRIDES: [f64; 2] = [0.754_877_666, 0.569_840_291];
 
@@ -15,16 +15,16 @@ const LEAST_BUCKETS: usize = 256;
 /// A cell is 2⁵ ticks wide.
 const TICK_BITS: u32 = 5;
 
-/// An outline has six fields, each of nine bits and one more that takes a carry.
+/// A quantized AABB has six fields, each of nine bits and one more that takes a carry.
 const FIELD_BITS: u32 = 10;
 const ONES: u64 = ((1 << (6 * FIELD_BITS)) - 1) / ((1 << FIELD_BITS) - 1);
 const VALUES: u64 = ONES * 511;
 pub(super) const SIGNS: u64 = ONES * 256;
 
-/// In cells. With a member's own cell and the rounding, that stays within the 256 ticks that outlines tell apart.
-pub(super) const WIDEST_SEEKER: f64 = 6.5;
+/// The widest query box, in cells. With a member's own cell and the rounding, that stays within the 256 ticks that nine bits tell apart.
+pub(super) const WIDEST_QUERY: f64 = 6.5;
 
-/// A grid without bounds, folded into a table. The bucket is a linear function of the cell, so three cells
+/// The spatial hash of a grid without bounds. The bucket is a linear function of the cell, so three cells
 /// in a row are one run of memory, and the neighbours of successive buckets are successive too.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
@@ -34,12 +34,12 @@ pub(super) struct Layout {
     pub mask: u32,
 }
 
-/// A box's cells and outline.
+/// A box's cells and quantized AABB.
 pub(super) struct Located {
     pub first: [u32; 3],
     pub last: [u32; 3],
     /// The greatest x, y and z, and then the least negated, in ticks modulo 512.
-    pub outline: u64,
+    pub quantized: u64,
 }
 
 impl Layout {
@@ -48,7 +48,7 @@ impl Layout {
         let buckets = count.next_power_of_two().max(LEAST_BUCKETS);
         Self {
             ticks_per_unit: f64::from(1 << TICK_BITS) / (size * (1.0 + CELL_SLACK)),
-            strides: STRIDES.map(|share| (share * buckets as f64) as u32 | 1),
+            strides: STRIDES.map(|fraction| (fraction * buckets as f64) as u32 | 1),
             mask: buckets as u32 - 1,
         }
     }
@@ -63,8 +63,8 @@ impl Layout {
             |[x, y, z]: [u64; 3]| (x & 511) | (y & 511) << FIELD_BITS | (z & 511) << (2 * FIELD_BITS);
         let cells =
             |[x, y, z]: [u64; 3]| [(x >> TICK_BITS) as u32, (y >> TICK_BITS) as u32, (z >> TICK_BITS) as u32];
-        let outline = fields(high) | negated(fields(low)) << (3 * FIELD_BITS);
-        Located { first: cells(low), last: cells(high), outline: outline & VALUES }
+        let quantized = fields(high) | negated(fields(low)) << (3 * FIELD_BITS);
+        Located { first: cells(low), last: cells(high), quantized: quantized & VALUES }
     }
 
     #[inline(always)]
@@ -79,10 +79,10 @@ fn negated(fields: u64) -> u64 {
     (ONES * 512 - fields) & VALUES
 }
 
-/// The outline with its halves swapped. Added to another box's, it gives the six depths by which each
+/// A quantized AABB with its halves swapped. Added to another box's, it gives the six depths by which each
 /// reaches past the start of the other. For boxes that touch those are from 0 to their two widths, so the sum has
 /// none of [`SIGNS`].
 #[inline(always)]
-pub(super) fn probe(outline: u64) -> u64 {
-    (outline >> (3 * FIELD_BITS) | outline << (3 * FIELD_BITS)) & VALUES
+pub(super) fn probe(quantized: u64) -> u64 {
+    (quantized >> (3 * FIELD_BITS) | quantized << (3 * FIELD_BITS)) & VALUES
 }

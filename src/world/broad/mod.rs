@@ -1,70 +1,26 @@
-//! The pairs of boxes that overlap, from uniform grids. The stages are not inlined, so that a profile shows each.
+//! The pairs of AABBs that overlap, by a hierarchical hash grid (Ericson 2005, section 7.2).
+//!
+//! The stages are not inlined, so that a profile shows each.
 
+mod filter;
 mod grid;
 mod layout;
 mod search;
 
+pub(super) use filter::Filter;
+pub use filter::Groups;
 use grid::Grid;
-use serde::{Deserialize, Serialize};
 
 use crate::error::ensure;
 use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE};
 use crate::{Aabb, Result};
 
-/// A box counts as at least this share of its largest coordinate in size: 2⁻⁴⁰. Its position, in cells,
+/// A box counts as at least this fraction of its largest coordinate in size: 2⁻⁴⁰. Its position, in cells,
 /// is then right to within 2⁻¹³.
 const LEAST_CELL: f64 = 1.0 / (1u64 << 40) as f64;
 
 /// Indices of boxes and of buckets must fit 32 bits.
 const MAX_BOXES: usize = 1 << 30;
-
-/// Which bodies may hit which. Each bit is a group, and two bodies are a pair only if each hits a
-/// group that the other is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Groups {
-    /// The groups that the body is in.
-    pub member: u32,
-    /// The groups that it hits.
-    pub hits: u32,
-}
-
-impl Groups {
-    /// In every group, and hitting every group. This is the default.
-    pub const ALL: Self = Self { member: u32::MAX, hits: u32::MAX };
-
-    /// Whether the two may be a pair.
-    #[inline]
-    pub fn meets(self, other: Self) -> bool {
-        (self.hits & other.member != 0) & (other.hits & self.member != 0)
-    }
-}
-
-impl Default for Groups {
-    fn default() -> Self {
-        Self::ALL
-    }
-}
-
-/// What a box, or any box of a set, may pair with. Two passive boxes are never a pair.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Filter {
-    pub groups: Groups,
-    pub is_passive: bool,
-}
-
-impl Filter {
-    #[inline]
-    fn meets(self, other: Self) -> bool {
-        self.groups.meets(other.groups) & !(self.is_passive & other.is_passive)
-    }
-
-    /// It meets whatever either does.
-    fn union(self, Self { groups, is_passive }: Self) -> Self {
-        let groups =
-            Groups { member: self.groups.member | groups.member, hits: self.groups.hits | groups.hits };
-        Self { groups, is_passive: self.is_passive & is_passive }
-    }
-}
 
 /// Finds the pairs of boxes that overlap or touch.
 ///
@@ -82,10 +38,11 @@ impl Filter {
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "spatial_hash", alias = "hierarchical_grid")]
 pub struct BroadPhase {
     /// From coarse to fine.
     grids: Vec<Grid>,
-    /// The slack of a cell covers their rounding.
+    /// Each box's longest side. The slack of a cell covers its rounding.
     sizes: Vec<f32>,
     /// The boxes that have no grid yet.
     waiting: Vec<u32>,
@@ -115,30 +72,30 @@ impl BroadPhase {
         filter: impl Fn(usize) -> Filter + Copy,
     ) -> Result<&[[usize; 2]]> {
         ensure!(boxes.len() <= MAX_BOXES, "there may be {MAX_BOXES} boxes at most, not {}", boxes.len());
-        let (count, pairs) = (self.file(boxes, &filter)?, &mut self.pairs);
+        let (count, pairs) = (self.insert_all(boxes, &filter)?, &mut self.pairs);
         pairs.clear();
         search::search(&self.grids[..count], boxes, &mut |found| confirm(boxes, filter, found, pairs));
         Ok(&self.pairs)
     }
 
-    /// Files each box in one grid, and returns how many grids that takes.
-    fn file(&mut self, boxes: &[Aabb], filter: &dyn Fn(usize) -> Filter) -> Result<usize> {
+    /// Inserts each box in one grid, and returns how many grids that takes.
+    fn insert_all(&mut self, boxes: &[Aabb], filter: &dyn Fn(usize) -> Filter) -> Result<usize> {
         let (mut cell, mut count) = (self.measure(boxes)?, 0);
         self.waiting.clear();
         self.waiting.extend(0..boxes.len() as u32);
         while !self.waiting.is_empty() {
             self.grids.resize_with(self.grids.len().max(count + 2), Grid::default);
-            let [grid, aside, ..] = &mut self.grids[count..] else { unreachable!() };
+            let [grid, self_ignoring, ..] = &mut self.grids[count..] else { unreachable!() };
             let size = cell;
             grid.indices.clear();
-            aside.indices.clear();
+            self_ignoring.indices.clear();
             if grid.would_be_crowded(boxes, &self.waiting, size) {
                 cell = take_large(&mut self.waiting, &self.sizes, size, &mut grid.indices);
-                // No finer grid can thin these out, but those that ignore their own kind may need no search.
-                if aside.would_be_crowded(boxes, &grid.indices, size) {
+                // These are too large for a finer grid, but those whose groups miss their own may need no search.
+                if self_ignoring.would_be_crowded(boxes, &grid.indices, size) {
                     let ignores_itself =
                         |index: &mut u32| !filter(*index as usize).meets(filter(*index as usize));
-                    aside.indices.extend(grid.indices.extract_if(.., ignores_itself));
+                    self_ignoring.indices.extend(grid.indices.extract_if(.., ignores_itself));
                 }
             } else {
                 std::mem::swap(&mut grid.indices, &mut self.waiting);
@@ -146,9 +103,9 @@ impl BroadPhase {
             grid.fill(boxes, size, Filter::default());
             count += 1;
             if let Some(union) =
-                aside.indices.iter().map(|&index| filter(index as usize)).reduce(Filter::union)
+                self_ignoring.indices.iter().map(|&index| filter(index as usize)).reduce(Filter::union)
             {
-                aside.fill(boxes, size, union);
+                self_ignoring.fill(boxes, size, union);
                 count += 1;
             }
         }

@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 
 use super::grid::{Grid, LANES, Member};
-use super::layout::{Located, SIGNS, WIDEST_SEEKER, probe};
+use super::layout::{Located, SIGNS, WIDEST_QUERY, probe};
 use crate::Aabb;
+use crate::geometry::lanes::set_bits;
 
 /// Up to this many boxes, testing them all is quicker than finding the cells.
 const FEW: usize = 4 * LANES;
@@ -24,8 +25,8 @@ pub(super) fn search(grids: &[Grid], boxes: &[Aabb], offer: Offer<'_>) {
             dispatch!(level, simd => fine.search_within(simd, offer));
         }
         for coarse in grids[..at].iter().filter(|coarse| coarse.filter.meets(fine.filter)) {
-            let (grid, seekers) = if coarse.should_seek_in(fine) { (fine, coarse) } else { (coarse, fine) };
-            dispatch!(level, simd => grid.search_for(simd, boxes, seekers, offer));
+            let (grid, queries) = if coarse.should_query(fine) { (fine, coarse) } else { (coarse, fine) };
+            dispatch!(level, simd => grid.search_for(simd, boxes, queries, offer));
         }
     }
 }
@@ -35,15 +36,19 @@ impl Grid {
     #[inline(always)]
     fn search_within<S: Simd>(&self, simd: S, offer: Offer<'_>) {
         let (layout, back) = (self.layout, u32::MAX);
-        let mut found =
-            Found { batch: Vec::with_capacity(2 * BATCH), members: &self.members, may_repeat: false, offer };
-        let mut scan = Scan { simd, starts: &self.starts, outlines: &self.outlines, found: &mut found };
-        // Half of the neighbours will do, since the other half look this way.
+        let mut found = Candidates {
+            batch: Vec::with_capacity(2 * BATCH),
+            members: &self.members,
+            may_repeat: false,
+            offer,
+        };
+        let mut scan = Scan { simd, starts: &self.starts, aabbs: &self.aabbs, found: &mut found };
+        // Half of the neighbouring cells will do: a pair with the other half is found from its other member.
         let rows =
             [[back, 1, 0], [back, back, 1], [back, 0, 1], [back, 1, 1]].map(|step| layout.bucket(step));
-        for (at, (&Member { index, bucket }, &outline)) in self.members.iter().zip(&self.outlines).enumerate()
+        for (at, (&Member { index, bucket }, &quantized)) in self.members.iter().zip(&self.aabbs).enumerate()
         {
-            let own = (index, u64x8::splat(simd, probe(outline)));
+            let own = (index, u64x8::splat(simd, probe(quantized)));
             scan.up_to(own, at + 1, bucket + 2);
             scan.row(own, (bucket + rows[0]) & layout.mask, 3);
             scan.row(own, (bucket + rows[1]) & layout.mask, 3);
@@ -53,27 +58,27 @@ impl Grid {
         found.flush();
     }
 
-    /// Whether these members had better look for those of `finer` than the other way round. Each has many
+    /// Whether it is cheaper to query `finer` with these members than the other way round. Each has many
     /// more rows of cells to look through than the usual four.
-    fn should_seek_in(&self, finer: &Self) -> bool {
+    fn should_query(&self, finer: &Self) -> bool {
         let cells = self.size / finer.size;
         let rows = self.members.len() as f64 * (cells + 2.0).powi(2);
-        cells <= WIDEST_SEEKER && rows < 4.0 * finer.members.len() as f64
+        cells <= WIDEST_QUERY && rows < 4.0 * finer.members.len() as f64
     }
 
-    /// Offers each pair of a member and one of `seekers` that may touch, once. No seeker may be wider than
-    /// [`WIDEST_SEEKER`].
+    /// Offers each pair of a member and one of `queries` that may touch, once. No query may be wider than
+    /// [`WIDEST_QUERY`].
     #[inline(always)]
-    fn search_for<S: Simd>(&self, simd: S, boxes: &[Aabb], seekers: &Self, offer: Offer<'_>) {
-        let (layout, count, may_repeat) = (self.layout, self.members.len(), seekers.size > self.size);
+    fn search_for<S: Simd>(&self, simd: S, boxes: &[Aabb], queries: &Self, offer: Offer<'_>) {
+        let (layout, count, may_repeat) = (self.layout, self.members.len(), queries.size > self.size);
         let mut found =
-            Found { batch: Vec::with_capacity(2 * BATCH), members: &self.members, may_repeat, offer };
-        let mut scan = Scan { simd, starts: &self.starts, outlines: &self.outlines, found: &mut found };
+            Candidates { batch: Vec::with_capacity(2 * BATCH), members: &self.members, may_repeat, offer };
+        let mut scan = Scan { simd, starts: &self.starts, aabbs: &self.aabbs, found: &mut found };
         let before = layout.bucket([u32::MAX; 3]);
         let beside = [[0, 1, 0], [0, 0, 1], [0, 1, 1]].map(|step| layout.bucket(step));
-        for &id in &seekers.indices {
-            let Located { first, last, outline } = layout.locate(&boxes[id as usize]);
-            let own = (id, u64x8::splat(simd, probe(outline)));
+        for &id in &queries.indices {
+            let Located { first, last, quantized } = layout.locate(&boxes[id as usize]);
+            let own = (id, u64x8::splat(simd, probe(quantized)));
             if count <= FEW {
                 scan.run(own, 0, count);
                 continue;
@@ -98,27 +103,24 @@ impl Grid {
     }
 }
 
-struct Found<'a> {
-    /// A seeker's index, and a member's place.
+struct Candidates<'a> {
+    /// A query's index, and a member's place.
     batch: Vec<[u32; 2]>,
     members: &'a [Member],
-    /// Two rows of a wide seeker may share a bucket.
+    /// Two rows of a wide query may share a bucket.
     may_repeat: bool,
     offer: Offer<'a>,
 }
 
-impl Found<'_> {
+impl Candidates<'_> {
     /// Pairs `id` with a member for each bit of `hits`, counted from the place `from`.
     #[cold]
-    fn add(&mut self, id: u32, from: usize, mut hits: u64) {
-        // A seeker's finds stay in one batch, where repeats can be seen.
+    fn add(&mut self, id: u32, from: usize, hits: u64) {
+        // A query's candidates stay in one batch, where repeats can be seen.
         if self.batch.len() >= BATCH && self.batch[self.batch.len() - 1][0] != id {
             self.flush();
         }
-        while hits != 0 {
-            self.batch.push([id, from as u32 + hits.trailing_zeros()]);
-            hits &= hits - 1;
-        }
+        self.batch.extend(set_bits(hits).map(|lane| [id, (from + lane) as u32]));
     }
 
     fn flush(&mut self) {
@@ -133,38 +135,38 @@ impl Found<'_> {
 }
 
 /// A box that looks for members: its index, and its probe in every lane.
-type Seeker<S> = (u32, u64x8<S>);
+type QueryBox<S> = (u32, u64x8<S>);
 
 struct Scan<'a, 'b, S> {
     simd: S,
     starts: &'a [u32],
-    outlines: &'a [u64],
-    found: &'a mut Found<'b>,
+    aabbs: &'a [u64],
+    found: &'a mut Candidates<'b>,
 }
 
 impl<S: Simd> Scan<'_, '_, S> {
     #[inline(always)]
-    fn row(&mut self, seeker: Seeker<S>, first: u32, length: u32) {
-        self.up_to(seeker, self.starts[first as usize] as usize, first + length);
+    fn row(&mut self, query: QueryBox<S>, first: u32, length: u32) {
+        self.up_to(query, self.starts[first as usize] as usize, first + length);
     }
 
     /// The members from the place `from` up to the bucket `end`, which may lie past the table's end.
     #[inline(always)]
-    fn up_to(&mut self, seeker: Seeker<S>, from: usize, end: u32) {
+    fn up_to(&mut self, query: QueryBox<S>, from: usize, end: u32) {
         if let Some(&to) = self.starts.get(end as usize) {
-            self.run(seeker, from, to as usize);
+            self.run(query, from, to as usize);
         } else {
             std::hint::cold_path();
-            self.run(seeker, from, self.outlines.len() - LANES);
-            self.run(seeker, 0, self.starts[end as usize + 1 - self.starts.len()] as usize);
+            self.run(query, from, self.aabbs.len() - LANES);
+            self.run(query, 0, self.starts[end as usize + 1 - self.starts.len()] as usize);
         }
     }
 
-    /// Most runs fit the lanes and hold no hit, so that every branch here is foreseen.
+    /// Most runs fit the lanes and hold no hit, so that every branch here is predicted.
     #[inline(always)]
-    fn run(&mut self, (id, probe): Seeker<S>, mut from: usize, to: usize) {
+    fn run(&mut self, (id, probe): QueryBox<S>, mut from: usize, to: usize) {
         loop {
-            let depths = u64x8::from_slice(self.simd, &self.outlines[from..from + LANES]) + probe;
+            let depths = u64x8::from_slice(self.simd, &self.aabbs[from..from + LANES]) + probe;
             let touch =
                 (depths & u64x8::splat(self.simd, SIGNS)).simd_eq(u64x8::splat(self.simd, 0)).to_bitmask();
             if touch != 0 {
