@@ -25,11 +25,12 @@ pub(super) struct Objects {
     pub faces: Vec<[u32; 3]>,
     pub cloth_faces: usize,
     pub cloth_vertices: usize,
-    pub obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<IndexedObstacle>,
 }
 
+/// An obstacle, and where its faces and vertices start in the common numbering.
 #[derive(Clone, Debug)]
-pub(super) struct Obstacle {
+pub(super) struct IndexedObstacle {
     pub mesh: Mesh,
     pub first_face: u32,
     pub first_vertex: u32,
@@ -47,7 +48,7 @@ impl Objects {
                 "the cloth and its obstacles have over {MAX_FACES} triangles or vertices"
             );
             faces.extend(mesh.faces().iter().map(|face| face.map(|vertex| vertex + first_vertex)));
-            obstacles.push(Obstacle { mesh: mesh.clone(), first_face, first_vertex });
+            obstacles.push(IndexedObstacle { mesh: mesh.clone(), first_face, first_vertex });
         }
         Ok(Self { faces, cloth_faces, cloth_vertices, obstacles })
     }
@@ -62,7 +63,7 @@ impl Objects {
         ensure!(given == 0 || given == known, "there are positions for {given} obstacles, not for {known}");
         check_vertices("the cloth", positions.cloth, self.cloth_vertices)?;
         let mut all = std::borrow::Cow::Borrowed(positions.cloth);
-        for (index, Obstacle { mesh, .. }) in self.obstacles.iter().enumerate() {
+        for (index, IndexedObstacle { mesh, .. }) in self.obstacles.iter().enumerate() {
             let vertices = positions.obstacles.get(index).copied().unwrap_or(mesh.vertices());
             check_vertices(&format!("obstacle {index}"), vertices, mesh.vertices().len())?;
             all.to_mut().extend_from_slice(vertices);

@@ -10,7 +10,7 @@ fn check(mesh: &Mesh, options: CheckOptions) -> Crossings {
     Cloth::new(mesh, &[]).unwrap().check(mesh.vertices(), &options).unwrap()
 }
 
-fn assert_matches_oracle(mesh: &Mesh) {
+pub fn assert_matches_oracle(mesh: &Mesh) {
     let truth = oracle::pairs(mesh);
     for culling in [Culling::None, Culling::Fans, Culling::Cones] {
         assert_eq!(

@@ -5,6 +5,7 @@ mod facing;
 mod frames;
 mod oracle;
 mod sequence;
+mod slivers;
 mod step;
 mod support;
 mod sweep;

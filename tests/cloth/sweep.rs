@@ -50,7 +50,7 @@ fn brute_force(frames: [&Mesh; 2], clearance: f64) -> (Vec<VertexFace>, Vec<Edge
     (vertex_face, edge_edge)
 }
 
-fn assert_matches_brute_force(cloth: &mut Cloth, [start, end]: [&Mesh; 2], thickness: f64) -> Contacts {
+pub fn assert_matches_brute_force(cloth: &mut Cloth, [start, end]: [&Mesh; 2], thickness: f64) -> Contacts {
     let mut sweep = |first| {
         cloth
             .sweep(start.vertices(), end.vertices(), &SweepOptions { first, thickness, ..Default::default() })

@@ -1,4 +1,4 @@
-//! The contacts of vertices with faces and of edges with edges, while every vertex moves on a line.
+//! Continuous collision detection (CCD): vertex-face and edge-edge contacts, while every vertex moves on a line.
 
 mod search;
 mod step;
@@ -120,8 +120,8 @@ pub struct Contact {
     pub features: [Feature; 2],
     /// The obstacle that has the second feature, or `None` if the cloth has.
     pub obstacle: Option<usize>,
-    /// Each corner's share in the nearest point of its feature, in the order of the features and of their
-    /// vertices. A feature's shares sum to 1.
+    /// The barycentric weights of the two witness points, in the order of the features and of their
+    /// vertices. A feature's weights sum to 1.
     pub weights: [f64; 4],
     /// Where they meet.
     pub point: Point,
@@ -135,6 +135,7 @@ impl Cloth {
     /// Each pair of features that share no vertex is listed once, at its first time, as
     /// [`FeaturePair::linear`] gives it. With no thickness, a pair is listed if and only if it touches.
     /// Faces that cross from the start have no contact to show for it: [`Cloth::check`] finds those.
+    #[doc(alias = "CCD", alias = "time_of_impact")]
     pub fn sweep<'a>(
         &mut self,
         start: impl Into<Positions<'a>>,
@@ -147,8 +148,8 @@ impl Cloth {
         let paths = Paths { start: &start, end: &end };
         self.sweeper.fit(objects, paths, thickness);
         let time = |candidate: &Candidate| paths.time(candidate, 1.0, thickness);
-        // The best time so far only rules candidates out, and with room to spare. It never shapes a time,
-        // which would then depend on the threads.
+        // The best time so far only culls candidates, conservatively. A time of impact is always sought over
+        // the whole step, so that it does not depend on the threads.
         let time_before = |candidate: &Candidate, best: f64| {
             paths.may_meet(candidate, best, thickness).then(|| time(candidate)).flatten()
         };
@@ -162,7 +163,7 @@ impl Cloth {
         let mut contacts =
             Contacts { first_time: first.map(|c| c.time), first, obstacles, complete, ..Contacts::default() };
         for hit in &hits {
-            contacts.add(named(objects, &hit.candidate), hit.time);
+            contacts.add(local_features(objects, &hit.candidate), hit.time);
         }
         contacts
             .obstacles
@@ -192,7 +193,7 @@ impl Contacts {
 }
 
 /// The features in their own objects' indices, the cloth's first, and the obstacle that has the second.
-fn named(objects: &Objects, candidate: &Candidate) -> ([Feature; 2], Option<usize>) {
+fn local_features(objects: &Objects, candidate: &Candidate) -> ([Feature; 2], Option<usize>) {
     let [a, b, c, d] = candidate.corners;
     let obstacle = objects.owner(a.max(d));
     let (faces, vertices) =
@@ -209,7 +210,8 @@ fn named(objects: &Objects, candidate: &Candidate) -> ([Feature; 2], Option<usiz
 
 impl Contact {
     fn new(objects: &Objects, paths: Paths, &Hit { candidate, time }: &Hit) -> Self {
-        let ((features, obstacle), [start, end]) = (named(objects, &candidate), paths.corners(&candidate));
+        let ((features, obstacle), [start, end]) =
+            (local_features(objects, &candidate), paths.corners(&candidate));
         let pair: FeaturePair = candidate.kind();
         let hit = pair.linear_hit(&start, &end, time);
         let is_reversed = matches!(features[0], Feature::Face(_));

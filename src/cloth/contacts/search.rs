@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use crate::cloth::culling::Fans;
 use crate::cloth::objects::{Objects, corners};
 use crate::cloth::sorting::sort_by_key;
-use crate::cloth::tree::{Tree, bits};
+use crate::cloth::tree::Tree;
 use crate::cloth::watch::Watch;
 use crate::continuous::{FeaturePair, LinearOptions};
+use crate::geometry::lanes::set_bits;
 use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
 use crate::{Point, Progress, Result};
 
@@ -57,6 +58,7 @@ impl Paths<'_> {
         [corners(self.start, candidate.corners), corners(self.end, candidate.corners)]
     }
 
+    /// The time of impact up to `until`, at a distance of `clearance`.
     #[inline(always)]
     pub fn time(&self, candidate: &Candidate, until: f64, clearance: f64) -> Option<f64> {
         let [start, end] = self.corners(candidate);
@@ -75,7 +77,7 @@ impl Paths<'_> {
     }
 }
 
-/// What sweeps keep from step to step.
+/// The structures that sweeps reuse from step to step.
 #[derive(Clone, Debug, Default)]
 pub(in crate::cloth) struct Sweeper {
     tree: Tree<2>,
@@ -147,7 +149,7 @@ impl Sweeper {
         for leaf in leaves {
             self.tree.overlaps(level, leaf, &mut overlaps);
             for overlap in &overlaps {
-                for pair in bits(overlap.mask).map(|bit| self.tree.pair(leaf, overlap.leaf, bit)) {
+                for pair in set_bits(overlap.mask).map(|bit| self.tree.pair(leaf, overlap.leaf, bit)) {
                     let faces = [objects.faces[pair[0] as usize], objects.faces[pair[1] as usize]];
                     let mut free = [0; 2];
                     for own in 0..2 {
@@ -155,13 +157,13 @@ impl Sweeper {
                         let shared =
                             (0..3).fold(0, |mask, k| mask | u8::from(other.contains(&faces[own][k])) << k);
                         free[own] = self.owned[pair[own] as usize];
-                        for k in bits(u64::from(free[own] & !shared & 7)) {
+                        for k in set_bits(u64::from(free[own] & !shared & 7)) {
                             let corners = [faces[own][k], other[0], other[1], other[2]];
                             visit(Candidate { corners, face: Some(pair[1 - own]) });
                         }
                     }
-                    for first in bits(u64::from(free[0] >> 3)).map(|k| edge(faces[0], k)) {
-                        for second in bits(u64::from(free[1] >> 3)).map(|k| edge(faces[1], k)) {
+                    for first in set_bits(u64::from(free[0] >> 3)).map(|k| edge(faces[0], k)) {
+                        for second in set_bits(u64::from(free[1] >> 3)).map(|k| edge(faces[1], k)) {
                             if !second.contains(&first[0]) && !second.contains(&first[1]) {
                                 let ([a, b], [c, d]) = (first.min(second), first.max(second));
                                 visit(Candidate { corners: [a, b, c, d], face: None });
@@ -184,7 +186,7 @@ fn edge(face: [u32; 3], k: usize) -> [u32; 2] {
 /// Gives each vertex and each edge to the first face around its lowest vertex that has it.
 fn owners(faces: &[[u32; 3]], vertices: usize) -> Vec<u8> {
     let (fans, mut owned) = (Fans::unordered(faces, vertices), vec![0; faces.len()]);
-    // For each vertex, the last lower one whose edge to it was given away.
+    // For each vertex, the last lower one whose edge to it has an owner.
     let mut joined = vec![u32::MAX; vertices];
     for vertex in 0..vertices as u32 {
         for (place, face) in

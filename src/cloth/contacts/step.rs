@@ -10,11 +10,11 @@ use crate::cloth::{Cloth, Positions};
 use crate::error::ensure;
 use crate::{Progress, Result};
 
-/// In a safe step, features whose distance is below this share of their largest coordinate come no
+/// In a safe step, features whose distance is below this fraction of their largest coordinate come no
 /// closer. It is thousands of times the rounding of a step.
 const LEAST_GAP: f64 = 1e-12;
 
-/// In a safe step, features keep this share of their distance if that is less than the thickness. One
+/// In a safe step, features keep this fraction of their distance if that is less than the thickness. One
 /// rule for both sides of the thickness leaves a pair just outside it room to move.
 const KEPT_GAP: f64 = 0.9;
 
@@ -24,7 +24,7 @@ const KEPT_GAP: f64 = 0.9;
 pub struct StepOptions {
     /// The distance that features keep.
     pub thickness: f64,
-    /// The share of the way to the first contact that is taken, by default 0.8. It is above 0 and below 1,
+    /// The fraction of the way to the first contact that is taken, by default 0.8. It is above 0 and below 1,
     /// or may be 1 with a thickness.
     pub back_off: f64,
     /// Watches the search.
@@ -65,21 +65,22 @@ pub struct Step {
     pub fraction: f64,
     /// What is in the way.
     pub limit: Option<Contact>,
-    /// How many pairs of features touch at the start. They have no side to keep to, and limit nothing.
+    /// How many pairs of features touch at the start. Neither side is the free one, so they limit nothing.
     pub touching: usize,
-    /// How many pairs have no gap left to give, and would still come closer. The fraction is 0 if and
+    /// How many pairs are at the least gap, and would still come closer. The fraction is 0 if and
     /// only if there is one, and `limit` is then such a pair.
     pub pressed: usize,
 }
 
 impl Cloth {
-    /// The largest share of the step from `start` to `end` that is safe to take.
+    /// The largest fraction of the step from `start` to `end` that is safe to take.
     ///
     /// Each two features keep the thickness, or nine tenths of the distance that they start with if that
-    /// is less. So a near pair may part or slide but come little closer, and leaves the step above zero.
+    /// is less. So a near pair may separate or slide but come little closer, and leaves the step above zero.
     ///
-    /// A pair that is pressed together step after step loses its gap bit by bit. At 1e-12 of its
-    /// coordinates, well above the rounding of the caller's blend, it holds the step until it is let go.
+    /// A pair that is pressed together step after step loses up to a tenth of its gap in each. At 1e-12 of its
+    /// coordinates, well above the rounding of the caller's interpolation, the step is 0 until it stops closing.
+    #[doc(alias = "collision_free_stepsize", alias = "max_step_size")]
     pub fn safe_step<'a>(
         &mut self,
         start: impl Into<Positions<'a>>,
@@ -100,8 +101,8 @@ impl Cloth {
             let [corners, _] = paths.corners(candidate);
             let gap = candidate.kind().distance(&corners);
             let time = paths.time(candidate, 1.0, thickness.min(KEPT_GAP * gap))?;
-            let has_room = corners.iter().all(|corner| gap > LEAST_GAP * corner.coords.amax());
-            if has_room && time > 0.0 {
+            let is_above_least_gap = corners.iter().all(|corner| gap > LEAST_GAP * corner.coords.amax());
+            if is_above_least_gap && time > 0.0 {
                 return Some(time);
             }
             if paths.time(candidate, 0.0, 0.0).is_some() {
@@ -113,7 +114,8 @@ impl Cloth {
                 paths.time(candidate, 1.0, 0.0)?;
             }
             // The exact test rounds an early time down to 0, and a clearance does not.
-            let early = paths.time(candidate, 1.0, KEPT_GAP * gap).filter(|&time| has_room && time > 0.0);
+            let early =
+                paths.time(candidate, 1.0, KEPT_GAP * gap).filter(|&time| is_above_least_gap && time > 0.0);
             pressed.fetch_add(usize::from(early.is_none()), Relaxed);
             Some(early.unwrap_or(0.0))
         };

@@ -1,4 +1,4 @@
-//! The faces that meet in one frame.
+//! Discrete collision detection: the faces that intersect in one frame.
 
 mod curves;
 mod search;
@@ -8,14 +8,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::search::Checker;
-use super::objects::Obstacle;
-use super::seams::touch_at_twins;
+use super::objects::IndexedObstacle;
+use super::seams::touch_at_duplicate_vertices;
 use super::sorting::sort_by_key;
 use super::tree::UNLABELLED;
 use super::{Cloth, Culling, Positions};
 use crate::{Point, Progress, Result};
 
 /// A polyline. A closed one ends with its first point, and faces that touch at a point give just that.
+#[doc(alias = "intersection_contour")]
 pub type Curve = Vec<Point>;
 
 /// What [`Cloth::check`] looks for.
@@ -26,7 +27,7 @@ pub struct CheckOptions {
     pub first: bool,
     /// Trace the curves, as by default.
     pub curves: bool,
-    /// How to save tests.
+    /// Which pairs to skip without a test.
     pub culling: Culling,
     /// Watches the search.
     #[serde(skip)]
@@ -51,6 +52,7 @@ impl Default for CheckOptions {
 /// Where a cloth meets itself and its obstacles.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
+#[doc(alias = "intersections")]
 pub struct Crossings {
     /// Each two faces of the cloth that meet, the lower first, in ascending order.
     pub pairs: Vec<[u32; 2]>,
@@ -108,6 +110,7 @@ impl Cloth {
     /// Faces that share a vertex or an edge, by index, are a pair only if they also meet elsewhere.
     /// Duplicate faces are a pair, and so are faces that touch at equal vertices with different indices.
     /// A face with no area is the segment or point that it covers.
+    #[doc(alias = "self_intersections", alias = "DCD")]
     pub fn check<'a>(&mut self, at: impl Into<Positions<'a>>, options: &CheckOptions) -> Result<Crossings> {
         let objects = &self.objects;
         let vertices = objects.place(&at.into())?;
@@ -128,7 +131,10 @@ impl Cloth {
             };
             rayon::join(|| options.curves.then(|| curves::trace(&objects.faces, &vertices, &pairs)), sorted)
         };
-        let against = |(Obstacle { mesh, first_face, first_vertex }, pairs): (&Obstacle, Vec<[u32; 2]>)| {
+        let against = |(IndexedObstacle { mesh, first_face, first_vertex }, pairs): (
+            &IndexedObstacle,
+            Vec<[u32; 2]>,
+        )| {
             let own = &vertices[*first_vertex as usize..][..mesh.vertices().len()];
             let moved = (own != mesh.vertices()).then(|| mesh.with_vertices(own.to_vec())).transpose()?;
             let used = self.checker.used_vertices(&vertices[..objects.cloth_vertices]);
@@ -142,7 +148,11 @@ impl Cloth {
         };
         let obstacles = objects.obstacles.iter().zip(by_obstacle).map(against).collect::<Result<_>>()?;
         let is_on_seam = |pair: &[u32; 2]| {
-            touch_at_twins(&vertices, objects.faces[pair[0] as usize], objects.faces[pair[1] as usize])
+            touch_at_duplicate_vertices(
+                &vertices,
+                objects.faces[pair[0] as usize],
+                objects.faces[pair[1] as usize],
+            )
         };
         let seam_pairs = pairs.par_iter().with_min_len(4096).filter(|pair| is_on_seam(pair)).count();
         let (curves, pairs) = finish(pairs);

@@ -1,4 +1,4 @@
-//! Finds the pairs: those that share a vertex in its fan, and all others in the tree.
+//! Finds the intersecting faces: those that share a vertex in its fan, and all others in the tree.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -7,27 +7,32 @@ use rayon::prelude::*;
 
 use super::CheckOptions;
 use super::slabs::Slabs;
+use crate::bvh::oriented::BoxTree;
 use crate::cloth::Culling;
 use crate::cloth::culling::{Fans, Patches, Wedge};
 use crate::cloth::objects::{Objects, corners};
-use crate::cloth::tree::{Tree, UNLABELLED, bits};
+use crate::cloth::tree::{Tree, UNLABELLED};
 use crate::cloth::watch::Watch;
+use crate::geometry::lanes::set_bits;
 use crate::narrow::adjacent::fan_faces_intersect;
 use crate::narrow::triangles;
-use crate::{Point, Result};
+use crate::{Aabb, Point, Result};
 
 const VERTICES_IN_JOB: usize = 512;
 
+/// Up to this many faces around a vertex, testing every two is quicker than building a tree.
+const SMALL_FAN: usize = 48;
+
 /// Building the patches costs what they save in several frames, so a short sequence goes without.
 const FRAMES_BEFORE_CONES: usize = 8;
-/// Cones pay if at least this share of the fans lies within a cleared patch.
-const PAYING_SHARE: f64 = 0.8;
+/// Cones save time if at least this fraction of the fans lies within a cleared patch.
+const LEAST_CLEARED: f64 = 0.8;
 /// A prime, so as not to keep in step with the rows of a grid.
 const SAMPLING_STRIDE: usize = 13;
-/// After a frame in which they did not, they rest for this many.
-const RESTING_FRAMES: usize = 32;
+/// After a frame in which they did not, they are skipped for this many.
+const SKIPPED_FRAMES: usize = 32;
 
-/// What checks keep from frame to frame.
+/// The structures that checks reuse from frame to frame.
 #[derive(Clone, Debug, Default)]
 pub(in crate::cloth) struct Checker {
     tree: Tree<1>,
@@ -35,7 +40,7 @@ pub(in crate::cloth) struct Checker {
     patches: Option<Patches>,
     frames: usize,
     /// [`Culling::Auto`] takes no cones before this frame.
-    resting_until: usize,
+    skips_cones_until: usize,
 }
 
 #[derive(Default)]
@@ -66,7 +71,7 @@ impl Checker {
         options: &CheckOptions,
     ) -> Result<(Vec<[u32; 2]>, usize)> {
         self.frames += 1;
-        let cones_are_due = self.frames > FRAMES_BEFORE_CONES.max(self.resting_until);
+        let cones_are_due = self.frames > FRAMES_BEFORE_CONES.max(self.skips_cones_until);
         let takes_cones =
             options.culling == Culling::Cones || options.culling == Culling::Auto && cones_are_due;
         let labels = if takes_cones { self.labels(objects, vertices) } else { Vec::new() };
@@ -76,8 +81,8 @@ impl Checker {
         );
         let count = objects.cloth_vertices;
         let search = Search { vertices, labels: &labels, culls: options.culling != Culling::None };
-        if takes_cones && !search.do_cones_pay(fans, count) {
-            self.resting_until = self.frames + RESTING_FRAMES;
+        if takes_cones && !search.is_mostly_cleared(fans, count) {
+            self.skips_cones_until = self.frames + SKIPPED_FRAMES;
         }
         let near = (0..count).into_par_iter().step_by(VERTICES_IN_JOB).with_max_len(1);
         let far = Tree::<1>::jobs(objects.cloth_faces);
@@ -121,12 +126,12 @@ impl Search<'_> {
         first.is_some_and(|&label| label != UNLABELLED) && labels.all(|label| label == first)
     }
 
-    /// Judges by a sample of the fans of `count` vertices.
-    fn do_cones_pay(&self, fans: &Fans, count: usize) -> bool {
+    /// Whether [`LEAST_CLEARED`] of a sample of the fans of `count` vertices lie within cleared patches.
+    fn is_mostly_cleared(&self, fans: &Fans, count: usize) -> bool {
         let used = (0..count).map(|vertex| fans.around(vertex)).filter(|fan| !fan.is_empty());
         let sample = used.step_by(SAMPLING_STRIDE);
         sample.clone().filter(|fan| self.is_in_patch(fan)).count() as f64
-            >= PAYING_SHARE * sample.count() as f64
+            >= LEAST_CLEARED * sample.count() as f64
     }
 
     fn in_tree(&self, tree: &Tree<1>, faces: &[[u32; 3]], slabs: &mut Slabs, leaves: Range<usize>) -> Found {
@@ -135,7 +140,7 @@ impl Search<'_> {
             tree.overlaps(level, leaf, &mut overlaps);
             found.tests += slabs.filter(level, leaf, &mut overlaps);
             for overlap in &overlaps {
-                for pair in bits(overlap.mask).map(|bit| tree.pair(leaf, overlap.leaf, bit)) {
+                for pair in set_bits(overlap.mask).map(|bit| tree.pair(leaf, overlap.leaf, bit)) {
                     let a = corners(self.vertices, faces[pair[0] as usize]);
                     let b = corners(self.vertices, faces[pair[1] as usize]);
                     if triangles::intersect(&a, &b) {
@@ -148,26 +153,50 @@ impl Search<'_> {
     }
 
     fn in_fans(&self, fans: &Fans, vertices: Range<usize>) -> Found {
-        let (mut found, mut arms) = (Found::default(), Vec::new());
+        let (mut found, mut spokes) = (Found::default(), Vec::new());
         for vertex in vertices {
             let fan = fans.around(vertex);
-            if self.is_in_patch(fan) || self.culls && fans.is_clear(vertex, self.vertices, &mut arms) {
+            if self.is_in_patch(fan) || self.culls && fans.is_clear(vertex, self.vertices, &mut spokes) {
                 continue;
             }
-            for (place, one) in fan.iter().enumerate() {
-                for other in &fan[..place] {
-                    // Faces that share more are taken at the lowest vertex that they share.
-                    let (rim, other_rim) = (one.rim(), other.rim());
-                    if rim.iter().any(|end| (*end as usize) < vertex && other_rim.contains(end)) {
-                        continue;
-                    }
-                    found.tests += 1;
-                    if fan_faces_intersect(self.vertices, vertex as u32, rim, other_rim) {
-                        found.pairs.push([one.face().min(other.face()), one.face().max(other.face())]);
-                    }
+            for_each_candidate(self.vertices, vertex, fan, |one, other| {
+                // Faces that share more are taken at the lowest vertex that they share.
+                let (rim, other_rim) = (one.rim(), other.rim());
+                if rim.iter().any(|end| (*end as usize) < vertex && other_rim.contains(end)) {
+                    return;
                 }
-            }
+                found.tests += 1;
+                if fan_faces_intersect(self.vertices, vertex as u32, rim, other_rim) {
+                    found.pairs.push([one.face().min(other.face()), one.face().max(other.face())]);
+                }
+            });
         }
         found
     }
+}
+
+/// Visits once each two faces around `apex` that may intersect.
+///
+/// A ray from the apex through another common point leaves one of the faces first, on the edge opposite the
+/// apex. That edge touches the other face, so in a large fan each such edge is sought in an OBB tree.
+fn for_each_candidate(vertices: &[Point], apex: usize, fan: &[Wedge], mut visit: impl FnMut(&Wedge, &Wedge)) {
+    if fan.len() <= SMALL_FAN {
+        for (place, one) in fan.iter().enumerate() {
+            fan[..place].iter().for_each(|other| visit(one, other));
+        }
+        return;
+    }
+    let triangles = fan.iter().map(|wedge| corners(vertices, [apex as u32, wedge.rim()[0], wedge.rim()[1]]));
+    let tree = BoxTree::new(triangles.clone(), &Aabb::around(triangles.clone().flatten()));
+    let mut pairs = Vec::new();
+    for (one, [_, from, to]) in triangles.enumerate() {
+        let note = |other: usize| {
+            pairs.extend((one != other).then_some([one.max(other), one.min(other)]));
+            false
+        };
+        tree.find_on_segment([&from, &to], |_| false, note);
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs.into_iter().for_each(|[one, other]| visit(&fan[one], &fan[other]));
 }

@@ -76,7 +76,7 @@ impl Cones<'_> {
         }
     }
 
-    /// Whether every face of `patch` faces `axis`. Merged cones are loose, so one that fails asks its parts.
+    /// Whether every face of `patch` faces `axis`. Merged cones are loose, so if one fails, its members are tested.
     fn faces(&self, patch: usize, axis: &Vector) -> bool {
         let Sphere { center, radius } = self.cones[patch];
         let member_faces = |&member: &u32| match patch < self.patches.leaves {

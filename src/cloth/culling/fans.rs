@@ -1,10 +1,15 @@
 //! The faces around each vertex: the smallest patches, and the ones that hold most pairs.
 
+use foldhash::{HashMap, HashSet};
+
 use crate::geometry::tolerance::{UNDERFLOW, UNIT_ROUNDING};
 use crate::{Point, Vector};
 
 /// Fewer vertices than this are not worth a second thread.
 const GRAIN: usize = 1024;
+
+/// Up to this many wedges, a linear search for each next one is quicker than a table.
+const FEW_WEDGES: usize = 32;
 
 /// A face's corner, seen from its vertex.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,29 +66,37 @@ impl Fans {
     }
 
     /// The front-facing test for one fan: whether, seen along its mean normal, each wedge turns the
-    /// same way and together they go round at most once.
-    pub fn is_clear(&self, vertex: usize, vertices: &[Point], arms: &mut Vec<Vector>) -> bool {
+    /// same way and together they go round at most once. `spokes` is scratch space for the edges at the vertex.
+    ///
+    /// Each sign is that of a triple product of two spokes and the direction, and must exceed its rounding error.
+    pub fn is_clear(&self, vertex: usize, vertices: &[Point], spokes: &mut Vec<Vector>) -> bool {
         let fan = self.around(vertex);
         if fan.len() < 2 || fan.windows(2).any(|pair| pair[0].previous != pair[1].next) {
             return fan.len() < 2;
         }
-        let arm = |to: u32| vertices[to as usize] - vertices[vertex];
-        arms.clear();
-        arms.push(arm(fan[0].next));
-        let (mut direction, mut last, mut reach) = (Vector::zeros(), arms[0], arms[0].norm_squared());
+        let spoke = |to: u32| vertices[to as usize] - vertices[vertex];
+        spokes.clear();
+        spokes.push(spoke(fan[0].next));
+        let (mut direction, mut last, mut longest_squared) =
+            (Vector::zeros(), spokes[0], spokes[0].norm_squared());
         for wedge in fan {
-            let next = arm(wedge.previous);
+            let next = spoke(wedge.previous);
             direction += last.cross(&next);
-            (last, reach) = (next, if reach > next.norm_squared() { reach } else { next.norm_squared() });
-            arms.push(next);
+            (last, longest_squared) = (
+                next,
+                if longest_squared > next.norm_squared() { longest_squared } else { next.norm_squared() },
+            );
+            spokes.push(next);
         }
-        let error = 32.0 * UNIT_ROUNDING * reach * direction.abs().sum() + UNDERFLOW;
-        let across = direction.cross(&arms[0]);
-        // A closed fan ends on its first arm, which is a whole turn and no more.
+        let error = 32.0 * UNIT_ROUNDING * longest_squared * direction.abs().sum() + UNDERFLOW;
+        let across = direction.cross(&spokes[0]);
+        // A closed fan ends on its first spoke, which is a whole turn and no more.
         let inner = 1..fan.len() - usize::from(fan[0].next == fan[fan.len() - 1].previous);
-        let turns = |i: usize| arms[i].cross(&arms[i + 1]).dot(&direction) > error;
-        let stops_short = |i: usize| (arms[i].dot(&across) > error) | (arms[i + 1].dot(&across) < -error);
-        (0..fan.len()).fold(true, |all, i| all & turns(i)) & inner.fold(true, |all, i| all & stops_short(i))
+        let turns = |i: usize| spokes[i].cross(&spokes[i + 1]).dot(&direction) > error;
+        let avoids_first_spoke =
+            |i: usize| (spokes[i].dot(&across) > error) | (spokes[i + 1].dot(&across) < -error);
+        (0..fan.len()).fold(true, |all, i| all & turns(i))
+            & inner.fold(true, |all, i| all & avoids_first_spoke(i))
     }
 
     /// For each half-edge, named by the corner that it leaves, one that runs the other way, or `u32::MAX`.
@@ -126,8 +139,12 @@ fn order_all(wedges: &mut [Wedge], starts: &[u32]) {
     rayon::join(|| order_all(low, &starts[..=middle]), || order_all(high, &starts[middle..]));
 }
 
+/// Puts each wedge after the one that ends where it starts, if the fan is one such chain.
 fn order(fan: &mut [Wedge]) {
-    // In an open fan, all but the first and the last arm cancel.
+    if fan.len() > FEW_WEDGES {
+        return order_by_table(fan);
+    }
+    // In an open fan, all but the first and the last spoke cancel.
     let ends = fan.iter().fold(0, |ends, wedge| ends ^ wedge.next ^ wedge.previous);
     let is_first = |wedge: &Wedge| fan.iter().all(|other| other.previous != wedge.next);
     if ends != 0
@@ -136,8 +153,20 @@ fn order(fan: &mut [Wedge]) {
         fan.swap(0, first);
     }
     for place in 1..fan.len().saturating_sub(1) {
-        let arm = fan[place - 1].previous;
-        let found = (place..fan.len()).fold(place, |found, k| if fan[k].next == arm { k } else { found });
+        let spoke = fan[place - 1].previous;
+        let found = (place..fan.len()).fold(place, |found, k| if fan[k].next == spoke { k } else { found });
         fan.swap(place, found);
+    }
+}
+
+#[cold]
+fn order_by_table(fan: &mut [Wedge]) {
+    let ends: HashSet<u32> = fan.iter().map(|wedge| wedge.previous).collect();
+    let mut by_start: HashMap<u32, Wedge> = fan.iter().map(|wedge| (wedge.next, *wedge)).collect();
+    let first = fan.iter().find(|wedge| !ends.contains(&wedge.next)).unwrap_or(&fan[0]);
+    let chain = std::iter::successors(by_start.remove(&first.next), |wedge| by_start.remove(&wedge.previous));
+    let chain: Vec<Wedge> = chain.collect();
+    if chain.len() == fan.len() {
+        fan.copy_from_slice(&chain);
     }
 }

@@ -56,15 +56,16 @@ pub enum Facing {
 /// It is if all its faces face one direction, and its outline, seen along that direction, is one curve
 /// that neither crosses nor touches itself. A case that rounding leaves in doubt is unknown, so a patch
 /// that crosses itself is never cleared.
+#[doc(alias = "normal_cone_test", alias = "contour_test")]
 pub fn front_facing(mesh: &Mesh, faces: &[u32]) -> Result<Facing> {
     let Some(direction) = facing_direction(mesh, faces)? else { return Ok(Facing::Unknown) };
-    let mut surplus = HashMap::<[u32; 2], i64>::with_capacity(2 * faces.len());
+    let mut net_count = HashMap::<[u32; 2], i64>::with_capacity(2 * faces.len());
     for [a, b, c] in faces.iter().map(|&face| mesh.faces()[face as usize]) {
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            *surplus.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
+            *net_count.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
         }
     }
-    let edges = surplus.into_iter().flat_map(|([low, high], count)| {
+    let edges = net_count.into_iter().flat_map(|([low, high], count)| {
         std::iter::repeat_n(if count > 0 { [low, high] } else { [high, low] }, count.unsigned_abs() as usize)
     });
     let mut edges: Vec<[u32; 2]> = edges.collect();

@@ -129,11 +129,11 @@ impl Builder<'_> {
             }
             let neighbours = || self.borders[patch as usize].iter().map(|b| b.beyond).filter(|&b| b != NONE);
             neighbours().for_each(|other| shared[place(other)] += 1);
-            // The longest share of an outline keeps patches round.
+            // Taking the neighbour with the largest fraction of its outline in common keeps patches round.
             let rank = |&other: &u32| {
-                let share =
+                let fraction =
                     (u64::from(shared[place(other)]) << 20) / self.borders[other as usize].len() as u64;
-                (group_of[place(other)] == NONE, share)
+                (group_of[place(other)] == NONE, fraction)
             };
             let best = neighbours().max_by_key(rank);
             neighbours().for_each(|other| shared[place(other)] = 0);

@@ -35,7 +35,7 @@ pub struct Sequence<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum WarningKind {
     Seams,
-    PartedSeam,
+    OpenedSeam,
     ChangedFaces,
 }
 
@@ -105,12 +105,14 @@ impl<'a> Sequence<'a> {
         if self.welds {
             let kept = self.welding.take().filter(|welding| welding.fits(&frame.cloth));
             let welding = self.welding.insert(kept.unwrap_or_else(|| Welding::new(&frame.cloth)));
-            let parted = welding.widest_gap(&frame.cloth);
+            let widest = welding.widest_gap(&frame.cloth);
             frame.cloth = welding.apply(&frame.cloth)?;
-            if let Some(([first, twin], gap)) = parted {
+            if let Some(([first, duplicate], gap)) = widest {
                 let name = &frame.name;
-                self.warn(WarningKind::PartedSeam, || {
-                    format!("{name}: vertex {twin} is welded to vertex {first}, but is now {gap:.3e} from it")
+                self.warn(WarningKind::OpenedSeam, || {
+                    format!(
+                        "{name}: vertex {duplicate} is welded to vertex {first}, but is now {gap:.3e} from it"
+                    )
                 });
             }
         }

@@ -18,7 +18,7 @@ pub struct TangleOptions {
     pub first: bool,
     /// Features that come within this distance are in contact. At 0 the answer is exact.
     pub thickness: f64,
-    /// Also give the share of that step which is safe to take.
+    /// Also give the fraction of that step which is safe to take.
     pub safe_step: bool,
     /// See [`StepOptions::back_off`].
     pub back_off: f64,
@@ -50,8 +50,8 @@ impl TangleOptions {
     /// Reports the progress of one step as that of all.
     fn progress_in(&self, step: usize, steps: usize) -> Progress {
         let whole = self.progress.clone();
-        Progress::new(move |stage, share| {
-            match whole.report(stage, 100 * step + (100.0 * share) as usize, 100 * steps) {
+        Progress::new(move |stage, fraction| {
+            match whole.report(stage, 100 * step + (100.0 * fraction) as usize, 100 * steps) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             }
@@ -82,6 +82,7 @@ pub struct Tangle {
 
 impl Sequence<'_> {
     /// Sweeps from each frame to the next, up to the first step with a contact. All must have the same faces.
+    #[doc(alias = "time_of_impact")]
     pub fn first_tangle(&mut self, options: &TangleOptions) -> Result<Tangle> {
         options.check()?;
         let (frames, first, thickness) = (self.count, options.first, options.thickness);
@@ -119,7 +120,7 @@ impl Sequence<'_> {
         }
     }
 
-    /// Neither "no contact" nor a first one says that the cloth is tangled from the start.
+    /// A sweep does not show faces that intersect from the start, so the first frame is checked too.
     fn warn_unless_free(&mut self, start: &Arc<Frame>, may_have_seams: bool) -> Result<()> {
         let probe = CheckOptions { first: !may_have_seams, curves: false, ..CheckOptions::default() };
         let crossings = self.cloth(start)?.check(start.positions(), &probe)?;

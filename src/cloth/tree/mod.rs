@@ -1,26 +1,26 @@
-//! A hierarchy of boxes that is made to be refitted, and to be tested against itself.
+//! A bounding volume hierarchy of AABBs that is made to be refitted, and to be tested against itself.
 //!
 //! It is complete: node `i` has the children `8i` to `8i + 7` on the level below, so only the order of
 //! the faces is chosen. A lane holds a box for each of `TIMES` moments. Between two moments a face
-//! stays in the blend of its two boxes, which is far tighter than one box around both.
+//! stays in the linear interpolation of its two boxes, which is far tighter than one box around both.
 
 mod node;
 mod order;
+mod oriented;
 mod rounding;
 mod search;
+mod slivers;
 
 use rayon::prelude::*;
 
 use self::node::{Boxes, Node};
+pub(super) use self::node::{Lanes, UNLABELLED, WIDTH, splat_lane};
+use self::oriented::Oriented;
 use self::rounding::Rounded;
-pub(super) use self::search::Overlap;
+pub(super) use self::search::LeafPairs;
 use super::objects::Objects;
 use crate::Point;
 
-pub(super) const WIDTH: usize = 8;
-
-/// Faces with equal labels are never tested against each other, unless the label is this one.
-pub(super) const UNLABELLED: u32 = u32::MAX;
 /// The label of every face of every obstacle.
 const OBSTACLE: u32 = u32::MAX - 1;
 
@@ -39,6 +39,9 @@ pub(super) struct Tree<const TIMES: usize> {
     /// The vertices at each moment.
     points: Vec<Vec<Rounded>>,
     first_looseness: f32,
+    /// For a mesh of slivers or large fans, each face's hub. Otherwise it is empty, and so is `oriented`.
+    hubs: Vec<u32>,
+    oriented: Oriented<TIMES>,
 }
 
 impl<const TIMES: usize> Tree<TIMES> {
@@ -49,13 +52,20 @@ impl<const TIMES: usize> Tree<TIMES> {
         let margin = rounding::round(objects, &frames, margin, &mut self.points);
         if !self.order.is_empty() {
             self.refit(objects, margin, labels);
-            if self.looseness() <= LOOSENING * self.first_looseness {
-                return;
-            }
         }
-        self.order = order::by_medians(objects, &self.points);
-        self.refit(objects, margin, labels);
-        self.first_looseness = self.looseness();
+        if self.order.is_empty() || self.looseness() > LOOSENING * self.first_looseness {
+            let is_oriented = slivers::need_oriented_boxes(&objects.faces, frames[0]);
+            self.hubs = if is_oriented { slivers::hubs(&objects.faces, frames[0].len()) } else { Vec::new() };
+            self.order = order::by_medians(objects, &self.points, &self.hubs);
+            self.refit(objects, margin, labels);
+            self.first_looseness = self.looseness();
+        }
+        self.oriented = Oriented::default();
+        if !self.hubs.is_empty() {
+            let with_hub = |&face: &u32| (objects.faces[face as usize], self.hubs[face as usize]);
+            let faces: Vec<_> = self.order.iter().map(with_hub).collect();
+            self.oriented = Oriented::new(&faces, &self.points, self.levels.len(), margin);
+        }
     }
 
     fn refit(&mut self, objects: &Objects, margin: f32, labels: &[u32]) {
@@ -87,7 +97,7 @@ impl<const TIMES: usize> Tree<TIMES> {
         }
     }
 
-    /// The size of a sample of the leaves, over that of a face in each.
+    /// The sum, over a sample of the leaves, of a leaf's size over that of its largest face.
     fn looseness(&self) -> f32 {
         let size =
             |(boxes, _): (Boxes<TIMES>, u32)| (0..3).map(|k| boxes[0][1][k] - boxes[0][0][k]).sum::<f32>();
@@ -109,16 +119,6 @@ impl<const TIMES: usize> Tree<TIMES> {
     pub fn order(&self) -> &[u32] {
         &self.order
     }
-}
-
-/// The positions of the set bits, from the lowest.
-#[inline(always)]
-pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(bit)
-    })
 }
 
 #[cfg(test)]

@@ -1,10 +1,23 @@
-//! Eight lanes of boxes, each with a label.
+//! Eight AABBs, one in each SIMD lane and each with a label.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, u32x8};
 
 use super::rounding::{greater, lesser};
-use super::{UNLABELLED, WIDTH};
+use crate::geometry::lanes::Vector8;
+
+pub(in crate::cloth) const WIDTH: usize = 8;
+
+/// Faces with equal labels are never tested against each other, unless the label is this one.
+pub(in crate::cloth) const UNLABELLED: u32 = u32::MAX;
+
+pub(in crate::cloth) type Lanes = [f32; WIDTH];
+
+/// One of eight vectors, in every lane.
+#[inline(always)]
+pub(in crate::cloth) fn splat_lane<S: Simd>(simd: S, [x, y, z]: &[Lanes; 3], lane: usize) -> Vector8<S> {
+    Vector8::splat(simd, [x[lane], y[lane], z[lane]])
+}
 
 /// The least and the greatest corner at each moment.
 pub(super) type Boxes<const TIMES: usize> = [[[f32; 3]; 2]; TIMES];
@@ -12,8 +25,8 @@ pub(super) type Boxes<const TIMES: usize> = [[[f32; 3]; 2]; TIMES];
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(super) struct Node<const TIMES: usize> {
-    min: [[[f32; WIDTH]; 3]; TIMES],
-    max: [[[f32; WIDTH]; 3]; TIMES],
+    min: [[Lanes; 3]; TIMES],
+    max: [[Lanes; 3]; TIMES],
     labels: [u32; WIDTH],
 }
 
@@ -66,7 +79,7 @@ impl<const TIMES: usize> Node<TIMES> {
         (boxes, if self.labels == [self.labels[0]; WIDTH] { self.labels[0] } else { UNLABELLED })
     }
 
-    /// The lanes with another label that no side of a box keeps away at all moments.
+    /// The lanes with another label that no coordinate axis separates from the box at all moments, in one order.
     #[inline(always)]
     pub fn meets<S: Simd>(&self, simd: S, (boxes, label): &(Boxes<TIMES>, u32)) -> u64 {
         let unmatched = if *label == UNLABELLED { 1 << 31 } else { *label };

@@ -2,43 +2,53 @@
 
 use rayon::prelude::*;
 
-use super::{Rounded, WIDTH};
+use super::node::WIDTH;
+use super::rounding::Rounded;
+use super::slivers::NO_HUB;
 use crate::cloth::objects::Objects;
 
 /// Fewer faces than this are not worth a second thread.
 const GRAIN: usize = 2048;
 
+/// A face with a hub is placed at this fraction of the way from the hub to its centroid. That keeps its fan
+/// in one subtree, even beside another fan, as on the two sides of a thin disc.
+const FAN_SCALE: f32 = 1.0 / 32.0;
+
 #[derive(Clone, Copy)]
 struct Item {
-    /// A multiple of the face's middle, as [`ranked`] bits, which compare faster.
-    middle: [i32; 3],
+    /// A multiple of the face's centroid, as [`ordered_bits`] bits, which compare faster.
+    centroid: [i32; 3],
     face: u32,
 }
 
-pub(super) fn by_medians(objects: &Objects, frames: &[Vec<Rounded>]) -> Vec<u32> {
+/// `hubs` has one for each face, or is empty.
+pub(super) fn by_medians(objects: &Objects, frames: &[Vec<Rounded>], hubs: &[u32]) -> Vec<u32> {
     let item = |(face, &[a, b, c]): (usize, &[u32; 3])| {
-        let mut middle = [0.0_f32; 3];
+        let mut centroid = [0.0_f32; 3];
+        let hub = hubs.get(face).filter(|&&hub| hub != NO_HUB);
         for points in frames {
             let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
             for k in 0..3 {
-                middle[k] += a[k] + b[k] + c[k];
+                let sum = a[k] + b[k] + c[k];
+                let at_hub = hub.map(|&hub| 3.0 * points[hub as usize][k]);
+                centroid[k] += at_hub.map_or(sum, |at_hub| at_hub + FAN_SCALE * (sum - at_hub));
             }
         }
-        Item { middle: middle.map(|value| ranked(value.to_bits() as i32)), face: face as u32 }
+        Item { centroid: centroid.map(|value| ordered_bits(value.to_bits() as i32)), face: face as u32 }
     };
     let mut items: Vec<Item> = objects.faces.par_iter().enumerate().with_min_len(GRAIN).map(item).collect();
     split(&mut items, objects.cloth_faces);
     items.iter().map(|item| item.face).collect()
 }
 
-/// Turns the bits of a float into an integer that sorts as it does, and back. Fixed point would lose
-/// the cloth beside one far vertex.
+/// Turns the bits of a float into an integer that sorts as it does, and back. In fixed point, one far
+/// vertex would round all others to one value.
 #[inline(always)]
-fn ranked(bits: i32) -> i32 {
+fn ordered_bits(bits: i32) -> i32 {
     bits ^ (bits >> 31 & i32::MAX)
 }
 
-/// The first `cloth` items never mix with the rest, which move apart from them.
+/// The first `cloth` items are the cloth's. They stay before the obstacles', which move independently.
 fn split(items: &mut [Item], cloth: usize) {
     if items.len() <= WIDTH {
         return;
@@ -66,10 +76,10 @@ fn select(items: &mut [Item], count: usize) {
     // The stride is odd, so as not to keep in step with the rows of a grid.
     for item in items.iter().step_by((items.len() / 24) | 1) {
         for k in 0..3 {
-            (min[k], max[k]) = (min[k].min(item.middle[k]), max[k].max(item.middle[k]));
+            (min[k], max[k]) = (min[k].min(item.centroid[k]), max[k].max(item.centroid[k]));
         }
     }
-    let value = |rank: i32| f32::from_bits(ranked(rank) as u32);
+    let value = |rank: i32| f32::from_bits(ordered_bits(rank) as u32);
     let axis = (0..3).max_by_key(|&k| (value(max[k]) - value(min[k])).to_bits()).unwrap_or(0);
-    items.select_nth_unstable_by_key(count, |item| item.middle[axis]);
+    items.select_nth_unstable_by_key(count, |item| item.centroid[axis]);
 }

@@ -1,4 +1,4 @@
-//! Vertices in `f32`, within ±1. Each rounding is monotonic, so boxes that touch still do.
+//! Vertices in `f32`, within ±1. Each rounding is monotonic, so AABBs that touch still do.
 
 use rayon::prelude::*;
 
@@ -12,7 +12,7 @@ pub(in crate::cloth) type Rounded = [f32; 3];
 
 /// Fills `points` with the `frames`, and gives `margin` in their scale.
 pub(super) fn round(objects: &Objects, frames: &[&[Point]], margin: f64, points: &mut [Vec<Rounded>]) -> f32 {
-    // The cloth's median, since `f32` is finest there. An obstacle may be a vast floor, and a vertex may
+    // The origin is the cloth's median, since `f32` is finest there. An obstacle may be a vast floor, and a vertex may
     // have flown far off.
     let cloth = objects.cloth();
     let sample = cloth.iter().step_by(cloth.len().div_ceil(64)).map(|face| frames[0][face[0] as usize]);

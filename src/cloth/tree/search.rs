@@ -7,7 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::{Tree, WIDTH, bits};
+use super::Tree;
+use super::node::WIDTH;
+use crate::geometry::lanes::set_bits;
 
 const LEAVES_IN_JOB: usize = 32;
 
@@ -16,7 +18,7 @@ type Stack = ArrayVec<(u32, u32), { 10 * WIDTH }>;
 
 /// Which faces of one leaf may meet which of another.
 #[derive(Clone, Copy)]
-pub(in crate::cloth) struct Overlap {
+pub(in crate::cloth) struct LeafPairs {
     /// The other leaf.
     pub leaf: usize,
     /// Bit `8i + j` is for face `i` of the one and face `j` of the other.
@@ -32,13 +34,17 @@ impl<const TIMES: usize> Tree<TIMES> {
         jobs.map(move |from| from..leaves.min(from + LEAVES_IN_JOB))
     }
 
-    /// Replaces `found` by the overlaps of each face of `leaf` with the faces after it.
-    pub fn overlaps(&self, level: Level, leaf: usize, found: &mut Vec<Overlap>) {
+    /// Replaces `found` by the overlaps of each face of `leaf` with the faces after it. At a single moment,
+    /// faces that share a vertex may be left out.
+    pub fn overlaps(&self, level: Level, leaf: usize, found: &mut Vec<LeafPairs>) {
         found.clear();
-        dispatch!(level, simd => self.search(simd, leaf, found));
+        match self.hubs.is_empty() {
+            true => dispatch!(level, simd => self.search::<_, false>(simd, leaf, found)),
+            false => dispatch!(level, simd => self.search::<_, true>(simd, leaf, found)),
+        }
     }
 
-    /// The two faces that a bit of an [`Overlap`] stands for, the lower first.
+    /// The two faces that a bit of a [`LeafPairs`] stands for, the lower first.
     #[inline(always)]
     pub fn pair(&self, leaf: usize, other: usize, bit: usize) -> [u32; 2] {
         let (a, b) = (self.order[leaf * WIDTH + bit / WIDTH], self.order[other * WIDTH + bit % WIDTH]);
@@ -46,7 +52,7 @@ impl<const TIMES: usize> Tree<TIMES> {
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&self, simd: S, leaf: usize, found: &mut Vec<Overlap>) {
+    fn search<S: Simd, const IS_ORIENTED: bool>(&self, simd: S, leaf: usize, found: &mut Vec<LeafPairs>) {
         let own = &self.levels[0][leaf];
         let whole = own.whole();
         let mut stack = Stack::new();
@@ -56,21 +62,35 @@ impl<const TIMES: usize> Tree<TIMES> {
             let node = &self.levels[level][index];
             if level > 0 {
                 let passed = (leaf >> (3 * (level - 1))).saturating_sub(index * WIDTH);
-                for lane in bits(node.meets(simd, &whole) >> passed << passed) {
+                let mut lanes = node.meets(simd, &whole) >> passed << passed;
+                if IS_ORIENTED {
+                    lanes =
+                        self.oriented.filter(simd, lanes, (level, index), (1, leaf / WIDTH), leaf % WIDTH);
+                }
+                for lane in set_bits(lanes) {
                     stack.push((level as u32 - 1, (index * WIDTH + lane) as u32));
                 }
                 continue;
             }
             let mut mask = 0;
-            for lane in 0..WIDTH {
-                mask |= node.meets(simd, &own.lane(lane)) << (WIDTH * lane);
+            // An OBB test is dear, so one against the whole other leaf first rules out most rows.
+            let rows = match IS_ORIENTED && index != leaf {
+                true => self.oriented.filter(simd, 0xff, (0, leaf), (1, index / WIDTH), index % WIDTH),
+                false => 0xff,
+            };
+            for lane in (0..WIDTH).filter(|lane| rows >> lane & 1 == 1) {
+                let mut lanes = node.meets(simd, &own.lane(lane));
+                if IS_ORIENTED {
+                    lanes = self.oriented.filter(simd, lanes, (0, index), (0, leaf), lane);
+                }
+                mask |= lanes << (WIDTH * lane);
             }
             if index == leaf {
                 const ABOVE_DIAGONAL: u64 = 0x0080_c0e0_f0f8_fcfe;
                 mask &= ABOVE_DIAGONAL;
             }
             if mask != 0 {
-                found.push(Overlap { leaf: index, mask });
+                found.push(LeafPairs { leaf: index, mask });
             }
         }
     }

@@ -31,11 +31,11 @@ pub struct Args {
     /// Features that come within this distance are in contact; at 0 the answer is exact
     #[arg(long, value_name = "D", default_value_t = 0.0)]
     thickness: f64,
-    /// Also give the largest share of the step that a simulator may take
+    /// Also give the largest fraction of the step that a simulator may take
     #[arg(long)]
     safe_step: bool,
-    /// The share of the way to the first contact that the safe step goes
-    #[arg(long, value_name = "SHARE", requires = "safe_step", default_value_t = TangleOptions::default().back_off)]
+    /// The fraction of the way to the first contact that the safe step goes
+    #[arg(long, value_name = "FRACTION", requires = "safe_step", default_value_t = TangleOptions::default().back_off)]
     back_off: f64,
     /// Show the first contact close up in a window
     #[arg(long)]
@@ -93,7 +93,7 @@ impl fmt::Display for Answer {
             None => writeln!(f, "No contact in {}.", count(self.tangle.frames - 1, "step", "steps"))?,
         }
         if let Some(Step { fraction, touching, pressed, .. }) = self.tangle.safe_step {
-            writeln!(f, "Safe share of the step: {fraction}.")?;
+            writeln!(f, "Safe fraction of the step: {fraction}.")?;
             if pressed > 0 {
                 writeln!(
                     f,
