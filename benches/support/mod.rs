@@ -1,5 +1,7 @@
-//! What the benchmarks share: their arguments, and timing.
+//! What the benchmarks share: their arguments, awkward shapes, and timing.
 #![allow(dead_code, reason = "each benchmark uses a part")]
+
+pub mod cad;
 
 use std::hint::black_box;
 use std::time::Instant;

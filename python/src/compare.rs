@@ -7,7 +7,7 @@ use osculate::compare::{self, CompareOptions, Job, Pictures, Row};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{Object, from_plain, to_plain};
+use crate::convert::{Object, from_plain, to_plain, warn};
 use crate::work::run;
 
 fn json<T>(outcome: serde_json::Result<T>) -> PyResult<T> {
@@ -27,7 +27,9 @@ impl Comparison {
         let (options, out) = (from_plain(options)?, folder.clone());
         let open =
             move |progress| compare::Comparison::open(&meshes, out, &CompareOptions { progress, ..options });
-        Ok(Self { jobs: Arc::new(run(py, open)?), folder })
+        let jobs = run(py, open)?;
+        warn(py, jobs.warnings())?;
+        Ok(Self { jobs: Arc::new(jobs), folder })
     }
 
     fn pending(&self, py: Python<'_>) -> PyResult<Vec<String>> {

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use numpy::{Element, PyArray1, PyReadonlyArrayDyn};
 use osculate::{Error, Point};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOverflowError, PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pythonize::Depythonizer;
 use serde::Serialize;
@@ -23,6 +23,12 @@ pub fn exception(error: Error) -> PyErr {
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => PyValueError::new_err(error.to_string()),
     }
+}
+
+/// Issues each message as a `UserWarning`, at the line that called the package.
+pub fn warn(py: Python<'_>, messages: &[String]) -> PyResult<()> {
+    let (warn, category) = (py.import("warnings")?.getattr("warn")?, py.get_type::<PyUserWarning>());
+    messages.iter().try_for_each(|message| warn.call1((message, &category, 2)).map(drop))
 }
 
 /// Reads dicts, lists and numbers. An error names the field.

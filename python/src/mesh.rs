@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use numpy::PyReadonlyArrayDyn;
-use osculate::formats::{ReadOptions, read_mesh_with, write_mesh};
+use osculate::formats::{ReadOptions, read_mesh_with_warnings, write_mesh};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, flat, from_plain, points, rows, to_plain};
+use crate::convert::{Floats, Object, exception, flat, from_plain, points, rows, to_plain, warn};
 use crate::work::run;
 
 #[pyclass(frozen, from_py_object)]
@@ -29,9 +29,10 @@ impl Mesh {
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf, scale: f64, interior: &Object<'_>) -> PyResult<Self> {
         let interior = from_plain(interior)?;
-        let mesh = run(py, move |progress| {
-            read_mesh_with(path, &ReadOptions { scale, progress, ..Default::default() })
+        let (mesh, warnings) = run(py, move |progress| {
+            read_mesh_with_warnings(path, &ReadOptions { scale, progress, ..Default::default() })
         })?;
+        warn(py, &warnings)?;
         Ok(Self(Arc::new(mesh.with_interior(interior))))
     }
 

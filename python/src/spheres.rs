@@ -10,7 +10,7 @@ use osculate::pack::{Budget, PackOptions};
 use osculate::{Level, Sphere, SphereTree};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, flat, from_plain, rows, to_plain};
+use crate::convert::{Floats, Object, exception, flat, from_plain, rows, to_plain, warn};
 use crate::mesh::Mesh;
 use crate::work::run;
 
@@ -79,7 +79,10 @@ pub fn measure<'py>(
 
 fn file_options(format: Option<&str>, mesh: Option<Mesh>) -> PyResult<SphereFileOptions> {
     let format = format.map(str::parse).transpose().map_err(exception)?;
-    Ok(SphereFileOptions { format, mesh_bounds: mesh.map(|mesh| mesh.0.bounds()), ..Default::default() })
+    Ok(SphereFileOptions {
+        format,
+        ..mesh.map(|mesh| SphereFileOptions::for_mesh(&mesh.0)).unwrap_or_default()
+    })
 }
 
 #[pyfunction]
@@ -90,7 +93,9 @@ pub fn read_spheres<'py>(
     mesh: Option<Mesh>,
 ) -> PyResult<LevelsOut<'py>> {
     let options = file_options(format, mesh)?;
-    Ok(tree_out(py, &run(py, move |_| formats::read_spheres(path, &options))?))
+    let (tree, warnings) = run(py, move |_| formats::read_spheres_with_warnings(path, &options))?;
+    warn(py, &warnings)?;
+    Ok(tree_out(py, &tree))
 }
 
 #[pyfunction]

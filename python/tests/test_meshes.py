@@ -57,6 +57,15 @@ def test_wrong_arrays_are_named(vertices, faces, kind, cause):
         osculate.Mesh(vertices, faces)
 
 
+def test_what_a_reader_leaves_out_is_warned_of(tmp_path):
+    (tmp_path / "mixed.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nsurf 0 1 0 1 1 2 3\n")
+    with pytest.warns(UserWarning, match="surf"):
+        assert len(osculate.load(tmp_path / "mixed.obj").faces) == 1
+    (tmp_path / "sums.csv").write_text("name,x,y,z,r\na,0,0,0,1\nb,2,0,0,1\nTotal,2,0,0,2\n")
+    with pytest.warns(UserWarning, match="Total"):
+        assert len(osculate.read_spheres(tmp_path / "sums.csv").spheres) == 2
+
+
 def test_wrong_files_raise_ordinary_exceptions(tmp_path):
     with pytest.raises(FileNotFoundError, match="gone.obj"):
         osculate.load(tmp_path / "gone.obj")

@@ -135,7 +135,7 @@ pub struct LevelMeasures {
     #[doc(alias = "Hausdorff distance")]
     pub worst_gap: f64,
     /// The greatest distance from the union to the mesh and its solid. Never too small, and at most
-    /// 1%, or 0.01% of the diagonal, too large. For a soup it is only an upper bound.
+    /// 1%, or 0.01% of the diagonal, too large. For a soup it rests on the estimated inside.
     #[doc(alias = "Hausdorff distance")]
     pub worst_protrusion: f64,
     /// The number of points sampled for the volumes.
@@ -214,6 +214,8 @@ fn few_samples(progress: &Progress) -> MeasureOptions {
 /// A mesh, prepared for measuring.
 struct MeasuredMesh<'a> {
     mesh: &'a Mesh,
+    /// See [`Solid::boundary`](crate::mesh::Solid::boundary).
+    boundary: &'a Mesh,
     inside: InsideGrid<'a>,
     volume: Option<Estimate>,
     options: &'a MeasureOptions,
@@ -225,7 +227,7 @@ impl<'a> MeasuredMesh<'a> {
         options.progress.report("preparing the mesh", 0, 2)?;
         let inside = InsideGrid::new(mesh, options.samples.unwrap_or(1 << 21).min(1 << 30) as usize);
         options.progress.report("preparing the mesh", 1, 2)?;
-        Ok(Self { mesh, inside, volume: mesh.volume(), options })
+        Ok(Self { mesh, boundary: mesh.solid().boundary(mesh), inside, volume: mesh.volume(), options })
     }
 
     fn measure(&self, spheres: &[Sphere]) -> Result<LevelMeasures> {

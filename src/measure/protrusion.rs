@@ -62,8 +62,7 @@ impl MeasuredMesh<'_> {
         let (bounds, witness) = (union.bounds(), self.mesh.triangle(0)[0]);
         let mut cubes = vec![OctreeCell { center: bounds.center(), witness, bound: f64::INFINITY }];
         let mut half = bounds.extents().max() / 2.0;
-        // The bounds are second-order, and
-        // at the latest they meet when the cubes are as small as the tolerance.
+        // The bounds are second-order. At the latest they meet when the cubes are as small as the tolerance.
         while !cubes.is_empty() {
             half /= 2.0;
             cubes.sort_by(|a, b| b.bound.total_cmp(&a.bound));
@@ -88,20 +87,24 @@ impl MeasuredMesh<'_> {
         Ok(settled.max(found))
     }
 
+    fn closest_point(&self, point: &Point) -> Point {
+        self.boundary.solid().closest_point(self.boundary, point)
+    }
+
     /// For each sphere, the greatest protrusion found so far, and an upper bound on its own: its radius
     /// plus its centre's signed distance. The sphere reaches that bound unless the mesh is concave there.
     fn sphere_bounds(&self, spheres: &[Sphere]) -> Vec<(f64, f64)> {
-        let (solid, mut found) = (self.mesh.solid(), 0.0f64);
+        let mut found = 0.0f64;
         let range = |&Sphere { center, radius }: &Sphere| {
-            let arm = solid.closest_point(self.mesh, &center) - center;
+            let arm = self.closest_point(&center) - center;
             let side = if self.inside.contains(&center) { 1.0 } else { -1.0 };
             let rounding = 16.0 * f64::EPSILON * (radius + arm.norm() + center.coords.amax());
-            // A soup's inside can end where there is no face.
-            let depth = if solid.is_bounded() { side * arm.norm() } else { -arm.norm() };
+            let depth =
+                if side > 0.0 { self.boundary.solid().depth(&center, arm.norm()) } else { -arm.norm() };
             let bound = radius - depth + rounding;
             let point = center + arm.try_normalize(0.0).unwrap_or_default() * (side * radius);
             if bound > found && !self.inside.contains(&point) {
-                found = found.max((solid.closest_point(self.mesh, &point) - point).norm());
+                found = found.max((self.closest_point(&point) - point).norm());
             }
             (found, bound)
         };
@@ -117,7 +120,7 @@ impl MeasuredMesh<'_> {
         found: f64,
         limit: f64,
     ) -> [(OctreeCell, f64); 8] {
-        let (solid, radius) = (self.mesh.solid(), half * 3f64.sqrt() * (1.0 + 1e-9));
+        let radius = half * 3f64.sqrt() * (1.0 + 1e-9);
         let mut near = Vec::new();
         let reach = Aabb::around([parent.center])
             .grown(2.0 * half + 4.0 * f64::EPSILON * parent.center.coords.amax());
@@ -140,11 +143,11 @@ impl MeasuredMesh<'_> {
             if cube.bound <= limit {
                 return (cube, 0.0);
             }
-            witness = solid.closest_point(self.mesh, &center);
+            witness = self.closest_point(&center);
             let (bound, sphere) = bound_from(&witness);
             (cube.witness, cube.bound) = (witness, cube.bound.min(bound));
             if cube.bound > limit && self.inside.contains(&center) {
-                let depth = if solid.is_bounded() { (center - witness).norm() } else { 0.0 };
+                let depth = self.boundary.solid().depth(&center, (center - witness).norm());
                 cube.bound = cube.bound.min(radius - depth).max(0.0);
                 return (cube, 0.0);
             }
@@ -155,7 +158,7 @@ impl MeasuredMesh<'_> {
             if (point - witness).norm() <= found || self.inside.contains(&point) {
                 return (cube, 0.0);
             }
-            (cube, (solid.closest_point(self.mesh, &point) - point).norm())
+            (cube, (self.closest_point(&point) - point).norm())
         })
     }
 }

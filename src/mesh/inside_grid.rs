@@ -15,9 +15,7 @@ pub(crate) struct InsideGrid<'a> {
 impl<'a> InsideGrid<'a> {
     /// A grid whose size suits about `queries` tests.
     pub fn new(mesh: &'a Mesh, queries: usize) -> Self {
-        if let Some(copy) = mesh.solid().welded_copy() {
-            return Self::new(copy, queries);
-        }
+        let mesh = mesh.solid().boundary(mesh);
         // In the tree's axes the grid is the same however the mesh is turned.
         let (solid, bounds, axes) = (mesh.solid(), mesh.bounds(), mesh.bvh().axes());
         let corners = mesh.triangles().chain(solid.caps.iter().copied()).flatten();

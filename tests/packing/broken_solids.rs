@@ -195,9 +195,6 @@ fn check(seed: u64) -> bool {
     let is_wrong =
         |point: &&Point| mesh.contains(&place(**point)) != parts.iter().any(|part| part.contains(point));
     let (wrong, solid) = (points.iter().filter(is_wrong).count(), mesh.solid_kind());
-    if wrong > 0 {
-        osculate::formats::write_mesh(std::path::Path::new(&format!("/tmp/solid_m/s{seed}.obj")), &mesh).ok();
-    }
     let case = format!("seed {seed}, {damage:?}, turned {turned}, far {far}, f32 {single}, {solid:?}");
     assert!(wrong == 0, "{case}: {wrong} points are wrong");
     assert!((volume / expected - 1.0).abs() < 5e-3, "{case}: the volume is {volume}, not {expected}");
@@ -206,14 +203,14 @@ fn check(seed: u64) -> bool {
 
 #[test]
 fn broken_assemblies_keep_their_inside_and_volume() {
+    // These seeds need the rarer repairs.
+    let rare = [
+        149, 178, 198, 212, 284, 325, 331, 410, 511, 565, 586, 752, 853, 857, 865, 995, 1027, 1216, 1228,
+        1243, 1252, 1255, 1552, 1616, 1801, 1897, 2018, 2336, 2506, 2530, 2561, 2587,
+    ];
     let n = std::env::var("N").map_or(135, |n| n.parse().unwrap());
-    let in_doubt: Vec<u64> = (0..n)
-        .chain([
-            149, 178, 198, 212, 284, 325, 331, 410, 511, 565, 586, 752, 853, 857, 865, 995, 1027, 1216, 1228,
-            1243, 1252, 1255, 1552, 1616, 1801, 1897, 2018, 2336, 2506, 2530, 2561, 2587,
-        ])
-        .filter(|&seed| std::panic::catch_unwind(|| check(seed)).unwrap_or(true))
-        .collect();
+    let in_doubt: Vec<u64> =
+        (0..n).chain(rare).filter(|&seed| std::panic::catch_unwind(|| check(seed)).unwrap_or(true)).collect();
     assert!(in_doubt.len() <= 1, "{in_doubt:?}");
 }
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use image::RgbImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use osculate::formats::{check_output, ensure_not_input, write_atomic};
+use osculate::formats::{check_output, decode_text, ensure_not_input, write_atomic};
 
 use crate::camera::Camera;
 use crate::{Error, Result, ViewOptions};
@@ -70,8 +70,8 @@ pub(crate) fn read_camera(path: &Path) -> Result<Camera> {
     if !fs::metadata(path).map_err(|source| io_fault(path, source))?.is_file() {
         return Err(fault(path, "this is not a file"));
     }
-    let text = fs::read_to_string(path).map_err(|source| io_fault(path, source))?;
-    let camera: Camera = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    let bytes = fs::read(path).map_err(|source| io_fault(path, source))?;
+    let camera: Camera = serde_json::from_str(&decode_text(&bytes))
         .map_err(|cause| fault(path, &format!("this is not a saved camera: {cause}")))?;
     if !camera.is_valid() {
         return Err(fault(

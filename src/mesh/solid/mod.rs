@@ -116,11 +116,20 @@ impl Solid {
         super::cached(&self.cap_mesh, build).as_deref()
     }
 
-    /// For a soup whose cracks are hairlines, the mesh that stands in for it in inside tests.
-    pub(super) fn welded_copy(&self) -> Option<&Mesh> {
-        match self.soup.as_deref()? {
-            Soup::Welded(copy) => Some(copy),
-            Soup::Loose(_) => None,
+    /// The mesh whose solid this is: `mesh`, or a welded copy if that is a soup with hairline cracks.
+    pub fn boundary<'a>(&'a self, mesh: &'a Mesh) -> &'a Mesh {
+        match self.soup.as_deref() {
+            Some(Soup::Welded(copy)) => copy.solid().boundary(copy),
+            _ => mesh,
+        }
+    }
+
+    /// How far the inside reaches around a point in it, given its `distance` from the faces and caps.
+    /// For a soup this is an estimate, since its inside can end where there is no face.
+    pub fn depth(&self, point: &Point, distance: f64) -> f64 {
+        match self.soup.as_deref() {
+            Some(Soup::Loose(field)) => distance * field.depth_fraction(point),
+            _ => distance,
         }
     }
 

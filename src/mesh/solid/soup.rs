@@ -71,6 +71,13 @@ impl WindingField {
         }
     }
 
+    /// The distance from an inner point to the outside, as a fraction of that to the faces. The worst case is
+    /// one round hole whose rim is the nearest face. Seen under the half angle θ it lies at cos θ of that
+    /// distance, and leaves a winding number of (1 + cos θ) / 2.
+    pub fn depth_fraction(&self, point: &Point) -> f64 {
+        (2.0 * self.dipoles.winding_number(point).abs() - 1.0).clamp(0.0, 1.0)
+    }
+
     fn class(&self, level: usize, cell @ [x, y, z]: [usize; 3]) -> u8 {
         let Some((counts, classes)) = self.levels.get(level) else { return MIXED };
         let slot = &classes[(z * counts[1] + y) * counts[0] + x];

@@ -4,6 +4,7 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
+use super::soup::Soup;
 use super::{Solid, SolidKind};
 use crate::geometry::triangle;
 use crate::random::{generator, quasi_random};
@@ -19,7 +20,7 @@ const ROUNDING: f64 = 1e-12;
 
 impl Solid {
     pub(in crate::mesh) fn volume(&self, mesh: &Mesh) -> Option<Estimate> {
-        if let Some(copy) = self.welded_copy() {
+        if let Some(Soup::Welded(copy)) = self.soup.as_deref() {
             return copy.volume();
         }
         let bounds = mesh.bounds();

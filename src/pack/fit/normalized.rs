@@ -1,13 +1,8 @@
 //! The mesh in the frame that the optimisation works in, with its inside test and its distances.
 
-use std::sync::atomic::{AtomicU8, Ordering};
-
 use crate::measure::ProtrusionSearch;
-use crate::mesh::{InsideGrid, SolidKind};
+use crate::mesh::InsideGrid;
 use crate::{Aabb, Mesh, Point, Sphere, Vector};
-
-/// Voxels along a side of the grid that screens a soup's slow inside test.
-const SOUP_SIDE: usize = 48;
 
 /// A mesh in a frame where it is centred and its diagonal is about 1.
 pub(in crate::pack) struct NormalizedMesh<'a> {
@@ -18,8 +13,6 @@ pub(in crate::pack) struct NormalizedMesh<'a> {
     /// What [`Self::prove`] adds to each radius, in the mesh's units.
     pub padding: f64,
     inside: InsideGrid<'a>,
-    /// For a soup, whether each voxel's middle is outside (1) or inside (2), once it has been asked.
-    soup_voxels: Vec<AtomicU8>,
 }
 
 impl<'a> NormalizedMesh<'a> {
@@ -28,14 +21,12 @@ impl<'a> NormalizedMesh<'a> {
 
     pub fn new(mesh: &'a Mesh) -> Self {
         let bounds = mesh.bounds();
-        let voxels = if mesh.solid_kind() == SolidKind::Soup { SOUP_SIDE.pow(3) } else { 0 };
         Self {
             mesh,
             origin: bounds.center(),
             unit: libm::scalbn(1.0, libm::frexp(bounds.diagonal()).1),
             padding: crate::pack::padding(mesh),
             inside: InsideGrid::new(mesh, 1 << 16),
-            soup_voxels: (0..voxels).map(|_| AtomicU8::new(0)).collect(),
         }
     }
 
@@ -55,22 +46,9 @@ impl<'a> NormalizedMesh<'a> {
         Sphere::new(self.world(&sphere.center), sphere.radius * self.unit)
     }
 
-    /// Whether `point` is in the solid. In a soup, a point next to the surface may be missed.
+    /// Whether `point` is in the solid.
     pub fn contains(&self, point: &Point) -> bool {
-        let (point, bounds) = (self.world(point), self.mesh.bounds());
-        if !self.soup_voxels.is_empty() && bounds.contains(&point) {
-            let size = bounds.extents() / SOUP_SIDE as f64;
-            let voxel = (point - bounds.min).component_div(&size).map(|c| (c as usize).min(SOUP_SIDE - 1));
-            let known = &self.soup_voxels[(voxel.x * SOUP_SIDE + voxel.y) * SOUP_SIDE + voxel.z];
-            if known.load(Ordering::Relaxed) == 0 {
-                let middle = bounds.min + voxel.map(|k| k as f64 + 0.5).component_mul(&size);
-                known.store(1 + u8::from(self.mesh.contains(&middle)), Ordering::Relaxed);
-            }
-            if known.load(Ordering::Relaxed) == 1 {
-                return false;
-            }
-        }
-        self.inside.contains(&point)
+        self.inside.contains(&self.world(point))
     }
 
     /// An upper bound on the protrusion of `sphere`: its radius plus its centre's signed distance. The
