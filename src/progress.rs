@@ -11,7 +11,7 @@ type Observer = dyn Fn(&str, f64) -> ControlFlow<()> + Send + Sync;
 pub struct Progress(Option<Arc<Observer>>);
 
 impl Progress {
-    /// Calls `observer`, from any thread, with the stage's name and the share of it that is done.
+    /// Calls `observer`, from any thread, with the stage's name and the fraction of it that is done.
     /// If it breaks, the work ends with [`Error::Cancelled`].
     pub fn new(observer: impl Fn(&str, f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(observer)))

@@ -6,9 +6,10 @@
 
 use nalgebra::{Matrix3, Rotation3};
 
+use crate::geometry::axes::{frame, principal_axes};
 use crate::geometry::triangle;
 use crate::random::mix;
-use crate::{Aabb, Point, Vector};
+use crate::{Aabb, Point};
 
 /// A turned tree has dearer box queries, so it must cut the cost by this factor.
 const LEAST_GAIN: f64 = 2.0;
@@ -27,46 +28,31 @@ pub(super) fn better_axes(count: usize, triangle: &dyn Fn(usize) -> [Point; 3]) 
     sample.sort_by_cached_key(|corners| std::cmp::Reverse(Aabb::around(*corners).diagonal().to_bits()));
     let edges = |[a, b, c]: &[Point; 3]| [b - a, c - b, a - c];
     let proposers = || sample.iter().step_by(size.div_ceil(2 * PROPOSERS)).take(PROPOSERS);
-    let cheapest = |candidates: &mut dyn Iterator<Item = Rotation3<f64>>| {
+    let cheapest = |candidates: &mut dyn Iterator<Item = Matrix3<f64>>| {
         candidates.map(|axes| (cost(&sample, &axes), axes)).min_by(|a, b| a.0.total_cmp(&b.0))
     };
     let flush = proposers()
-        .flat_map(|corners| edges(corners).map(|edge| axes_along(&edge, &triangle::vector_area(corners))));
-    let (least, best) = cheapest(&mut flush.chain([principal_axes(&sample)]).flatten())?;
-    let plain = cost(&sample, &Rotation3::identity());
+        .flat_map(|corners| edges(corners).map(|edge| frame(&edge, &triangle::vector_area(corners))));
+    // The principal axes suit a long or flat scan.
+    let principal = principal_axes(sample.as_flattened().iter().map(|corner| corner.coords));
+    let (least, best) = cheapest(&mut flush.chain(principal))?;
+    let plain = cost(&sample, &Matrix3::identity());
     if least * LEAST_GAIN.sqrt() >= plain {
         return None;
     }
     // One face of a round pipe fixes only one axis. A second pipe, across the first, fixes the others.
-    let first = best.matrix().row(0).transpose();
-    let across = proposers().flat_map(edges).filter_map(|edge| axes_along(&first, &edge));
+    let first = best.row(0).transpose();
+    let across = proposers().flat_map(edges).map(|edge| frame(&first, &edge));
     let (least, best) = cheapest(&mut across.chain([best]))?;
-    (least * LEAST_GAIN < plain).then_some(best)
+    (least * LEAST_GAIN < plain).then_some(Rotation3::from_matrix_unchecked(best))
 }
 
 /// The summed surface area of the triangles' boxes, which is proportional to the number that a random line
 /// meets, times that of the box around them all, which grids over the mesh must fill.
-fn cost(triangles: &[[Point; 3]], axes: &Rotation3<f64>) -> f64 {
+fn cost(triangles: &[[Point; 3]], axes: &Matrix3<f64>) -> f64 {
     let area = |bounds: &Aabb| bounds.extents().dot(&bounds.extents().yzx());
     let boxes = triangles.iter().map(|corners| Aabb::around(corners.iter().map(|corner| axes * corner)));
     let (sum, whole) =
         boxes.fold((0.0, Aabb::EMPTY), |(sum, whole), own| (sum + area(&own), whole.merged(&own)));
     sum * area(&whole)
-}
-
-/// Axes whose x runs along `first`, and whose xy plane holds `second`. `None` if those are nearly parallel.
-fn axes_along(first: &Vector, second: &Vector) -> Option<Rotation3<f64>> {
-    let x = crate::geometry::unit(first)?;
-    let y = x.cross(&crate::geometry::unit(second)?).try_normalize(1e-3)?.cross(&x).normalize();
-    Some(Rotation3::from_matrix_unchecked(Matrix3::from_columns(&[x, y, x.cross(&y)]).transpose()))
-}
-
-/// The eigenvectors of the corners' covariance, which suit a long or flat scan.
-fn principal_axes(triangles: &[[Point; 3]]) -> Option<Rotation3<f64>> {
-    let corners = || triangles.as_flattened().iter().map(|corner| corner.coords);
-    let mean = corners().sum::<Vector>() / (3 * triangles.len()) as f64;
-    let covariance: Matrix3<f64> =
-        corners().map(|corner| (corner - mean) * (corner - mean).transpose()).sum();
-    let vectors = covariance.try_symmetric_eigen(1e-9, 64)?.eigenvectors;
-    axes_along(&vectors.column(0).into(), &vectors.column(1).into())
 }

@@ -30,6 +30,10 @@ pub struct FeatureHit {
     pub point: Point,
     /// The unit vector from the second feature to the side that the first came from.
     pub normal: Vector,
+    /// Under a screw, the tolerance that was used: the one given, or the default, which rounding raises far from
+    /// the origin. A linear test has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<f64>,
 }
 
 /// For each corner of the triangle of differences, the corners of the first and second feature.
@@ -37,7 +41,8 @@ pub(super) const VERTEX_FACE: [(usize, usize); 3] = [(0, 1), (0, 2), (0, 3)];
 /// The same for two edges, in order around their parallelogram of differences.
 pub(super) const EDGE_EDGE: [(usize, usize); 4] = [(0, 2), (1, 2), (1, 3), (0, 3)];
 
-/// The Minkowski difference: the polygon of all vectors from the second feature to the first. They touch if it holds the origin.
+/// The Minkowski difference: the polygon of all vectors from the second feature to the first. They touch if it
+/// holds the origin.
 #[inline(always)]
 pub(super) fn differences<const N: usize>(pairs: &[(usize, usize); N], corners: &[Point; 4]) -> [Vector; N] {
     std::array::from_fn(|i| corners[pairs[i].0] - corners[pairs[i].1])
@@ -88,6 +93,7 @@ impl FeaturePair {
             weights,
             point: self.points(corners, witness)[1],
             normal: normal + Vector::zeros(),
+            tolerance: None,
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Primitives, exact predicates and tolerances.
+//! Primitives, poses, exact predicates and power diagrams.
 
 mod aabb;
+pub(crate) mod axes;
 pub(crate) mod double;
 mod enclosing;
 pub(crate) mod exact;

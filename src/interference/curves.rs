@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::segments::{Segment, segments};
 use super::volume::OverlapVolume;
+use crate::bvh::Bvh;
 use crate::geometry::{polygon, triangle};
 use crate::mesh::Posed;
-use crate::narrow::curves::chain;
-use crate::{Point, Vector};
+use crate::narrow::curves::{End, chain};
+use crate::{Aabb, Point, Vector};
 
 /// Where two surfaces cross, and what they enclose together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -29,9 +30,10 @@ pub struct Intersection {
 
 /// The curves in which the surfaces cross, and the overlap's volume.
 ///
-/// Ties, such as flush faces and shared edges, are settled by simulation of simplicity: as if A were moved by an infinitely small
-/// step along x, a far smaller one along y, and a smaller one still along z. So on closed meshes every
-/// curve closes, and bodies that only touch may or may not have one.
+/// Ties, such as flush faces and shared edges, are settled by simulation of simplicity: as if A were moved by an
+/// infinitely small step along x, a far smaller one along y, and a smaller one still along z. So on watertight
+/// meshes every curve closes, and bodies that only touch may or may not have one. A curve goes on across a crack
+/// or a T-junction, unless it grazes that so flatly that its ends are over two hairlines apart.
 pub fn intersect(a: Posed<'_>, b: Posed<'_>) -> Intersection {
     let segments = segments([&a, &b]);
     Intersection::new([&a, &b], &segments, OverlapVolume::new([&a, &b], &segments).as_ref())
@@ -46,12 +48,64 @@ impl Intersection {
                 .then(|| if facing(0) == facing(1) { [start, end] } else { [end, start] })
         };
         let mut curves = chain(&Vec::from_iter(segments.iter().filter_map(outward)));
+        if let Some(reach) = bodies.iter().filter_map(|b| b.mesh.solid().crack_width(b.mesh)).reduce(f64::max)
+        {
+            let [open, loops] = join_across_gaps(&curves[0], reach);
+            curves[0] = open;
+            curves[1].extend(loops);
+        }
         curves.iter_mut().for_each(|curves| curves.retain(|points| points.len() > 1));
         let [open_curves, loops] = curves;
         let loop_normals: Vec<Vector> = loops.iter().map(|points| vector_area(points)).collect();
         let overlap_volume = overlap.map(|overlap| overlap.volume);
         Self { overlap_volume, loop_normal: loop_normals.iter().sum(), loop_normals, loops, open_curves }
     }
+}
+
+/// A point of a curve, with a number of its own.
+#[derive(Clone, Copy)]
+struct Numbered(usize, Point);
+
+impl End for Numbered {
+    const IS_DIRECTED: bool = true;
+    type Key = usize;
+
+    fn key(&self) -> usize {
+        self.0
+    }
+
+    fn point(&self) -> Point {
+        self.1
+    }
+}
+
+/// Joins the ends of open curves to starts within `reach`, the nearest pairs first. Returns what [`chain`] does.
+fn join_across_gaps(open: &[Vec<Point>], reach: f64) -> [Vec<Vec<Point>>; 2] {
+    let mut numbers = 0..;
+    let curves: Vec<Vec<Numbered>> = open
+        .iter()
+        .map(|points| points.iter().zip(&mut numbers).map(|(&p, k)| Numbered(k, p)).collect())
+        .collect();
+    let gap = |from: usize, to: usize| [curves[from][curves[from].len() - 1], curves[to][0]];
+    let (starts, mut gaps) = (Bvh::new(open.len(), |curve| Aabb::around([open[curve][0]])), Vec::new());
+    for from in 0..open.len() {
+        starts.for_each_overlapping(&Aabb::around(open[from].last().copied()).grown(reach), |to| {
+            let [end, start] = gap(from, to);
+            let width = (start.1 - end.1).norm();
+            // Widths are not negative, so their bits sort as they do.
+            gaps.extend((width <= reach && start.0 != end.0).then_some((width.to_bits(), from, to)));
+        });
+    }
+    gaps.sort_unstable();
+    let mut segments: Vec<_> = curves.iter().flat_map(|curve| curve.array_windows().copied()).collect();
+    let mut is_joined = vec![[false; 2]; open.len()];
+    for (_, from, to) in gaps {
+        if !is_joined[from][1] && !is_joined[to][0] {
+            (is_joined[from][1], is_joined[to][0]) = (true, true);
+            segments.push(gap(from, to));
+        }
+    }
+    chain(&segments)
 }
 
 /// The vector area of a polyline, closed by its chord.

@@ -153,7 +153,12 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
     });
     // A sheet has no volume to tell touching from crossing, but a touch ends with the least of moves.
     if shares_no_volume && lower_bound == 0.0 && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin {
-        return Ok(Separation { colliding: true, intersection, ..Separation::default() });
+        return Ok(Separation {
+            colliding: true,
+            intersection,
+            retries: retries.get(),
+            ..Separation::default()
+        });
     }
     let vector = directed.unwrap_or_else(|| *shortest);
     Ok(Separation { colliding: true, vector, lower_bound, loop_vector, intersection, retries: retries.get() })

@@ -1,8 +1,8 @@
 //! The volume of the overlap, by the divergence theorem.
 //!
-//! Each face adds the signed volume of a cone, from one apex, over its area inside the other body. Measured from the face's first corner, that
-//! area is the triangles on its segments plus the one on the inside part of the opposite edge, so no
-//! polygon is ever built.
+//! Each face adds the signed volume of a cone, from one apex, over its area inside the other body. Measured from
+//! the face's first corner, that area is the triangles on its segments plus the one on the inside part of the
+//! opposite edge, so no polygon is ever built.
 
 use foldhash::{HashSet, HashSetExt};
 

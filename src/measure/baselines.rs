@@ -5,8 +5,9 @@ use nalgebra::Matrix3;
 use serde::{Deserialize, Serialize};
 
 use super::hull::convex_hull;
+use crate::geometry::axes::{frame, principal_axes};
 use crate::geometry::triangle;
-use crate::{Aabb, Mesh, Point, Sphere, Vector};
+use crate::{Aabb, Mesh, Point, Sphere};
 
 /// With more vertices than this, the hull is taken of the outermost one in each cell of a grid.
 /// That bounds the time which a baseline can add to a measurement.
@@ -95,17 +96,11 @@ fn box_volume(points: &[Point], axes: &Matrix3<f64>) -> f64 {
 /// The axes of the smallest OBB among those flush with a large face and an edge, and that on the principal
 /// axes.
 fn best_axes(corners: &[Point], faces: &[[Point; 3]]) -> Matrix3<f64> {
-    let mean = corners.iter().map(|corner| corner.coords).sum::<Vector>() / corners.len() as f64;
-    let covariance: Matrix3<f64> =
-        corners.iter().map(|c| (c.coords - mean) * (c.coords - mean).transpose()).sum();
-    let flush = faces.iter().take(BOX_FACES).flat_map(|face| {
-        (0..3).filter_map(|k| {
-            let normal = triangle::vector_area(face).try_normalize(0.0)?;
-            let across = normal.cross(&(face[(k + 1) % 3] - face[k])).try_normalize(0.0)?;
-            Some(Matrix3::from_columns(&[normal, across, normal.cross(&across)]).transpose())
-        })
-    });
-    let candidates = flush.chain([covariance.symmetric_eigen().eigenvectors.transpose()]);
+    let flush = faces
+        .iter()
+        .take(BOX_FACES)
+        .flat_map(|face| (0..3).map(|k| frame(&triangle::vector_area(face), &(face[(k + 1) % 3] - face[k]))));
+    let candidates = flush.chain(principal_axes(corners.iter().map(|corner| corner - corners[0])));
     let best = candidates.map(|axes| (box_volume(corners, &axes), axes)).min_by(|a, b| a.0.total_cmp(&b.0));
     best.map_or(Matrix3::identity(), |(_, axes)| axes)
 }

@@ -196,7 +196,8 @@ pub(crate) fn worst_protrusion(mesh: &Mesh, spheres: &[Sphere], progress: &Progr
     MeasuredMesh::new(mesh, &few_samples(progress))?.worst_protrusion(&Union::new(spheres))
 }
 
-/// Whether no point of the spheres is farther than `limit` from the mesh and its solid. `true` is a proof.
+/// Whether no point of the spheres is farther than `limit` from the mesh and its solid. `true` is a proof,
+/// except that the inside of a soup is an estimate.
 pub(crate) fn protrudes_at_most(
     mesh: &Mesh,
     spheres: &[Sphere],

@@ -3,17 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PackOptions, pack};
-use crate::{Error, Mesh, Result, SphereTree};
-
-/// Anything that packs a mesh into spheres. Implement it to compare a method of your own.
-pub trait Packer: Sync {
-    /// Its name in tables and plots.
-    fn label(&self) -> String;
-
-    /// Packs `mesh` within `options.budget`. `options.method` is to be ignored.
-    fn pack(&self, mesh: &Mesh, options: &PackOptions) -> Result<SphereTree>;
-}
+use crate::{Error, Result};
 
 /// A built-in way to choose the spheres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,16 +46,6 @@ impl Method {
     /// Whether its spheres cover the solid too, if the mesh is closed or can be capped.
     pub fn covers_solid(self) -> bool {
         matches!(self, Self::Tight | Self::Medial | Self::Octree)
-    }
-}
-
-impl Packer for Method {
-    fn label(&self) -> String {
-        self.name().into()
-    }
-
-    fn pack(&self, mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
-        pack(mesh, &PackOptions { method: *self, ..options.clone() })
     }
 }
 

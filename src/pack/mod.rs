@@ -12,7 +12,7 @@ mod pieces;
 mod tight;
 mod verify;
 
-pub use method::{Method, Packer};
+pub use method::Method;
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
 pub(crate) use tight::{KeepOut, cost_curve};
 pub use verify::verify;
@@ -27,6 +27,25 @@ const RADIUS_PADDING: f64 = 2e-11;
 /// two parents meet, [`covers_by_descent`](crate::spheres::covers_by_descent) halves the surface down to
 /// this size.
 const TREE_PADDING: f64 = 2e-7;
+
+/// Anything that packs a mesh into spheres. Implement it to compare a method of your own.
+pub trait Packer: Sync {
+    /// Its name in tables and plots.
+    fn label(&self) -> String;
+
+    /// Packs `mesh` within `options.budget`. `options.method` is to be ignored.
+    fn pack(&self, mesh: &Mesh, options: &PackOptions) -> Result<SphereTree>;
+}
+
+impl Packer for Method {
+    fn label(&self) -> String {
+        self.name().into()
+    }
+
+    fn pack(&self, mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
+        pack(mesh, &PackOptions { method: *self, ..options.clone() })
+    }
+}
 
 /// Packs `mesh` into spheres.
 ///

@@ -7,8 +7,8 @@ use crate::spheres::{Union, covers_by_descent, prove_union};
 use crate::{Mesh, Result, Sphere, SphereTree};
 
 /// Proves, apart from how `tree` was made, what the method, budget and margin of `options` promise of it.
-/// The error names the first promise that is broken. Of inner spheres in a soup, it proves only that their
-/// centres are inside and that they touch no face.
+/// The error names the first promise that is broken. Nothing is proven of a soup's inside: its cover is not
+/// checked, and protrusion and inner spheres are judged by its estimate.
 pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<()> {
     verify_budget(mesh, tree, options)?;
     if !options.method.covers_surface() {

@@ -308,4 +308,10 @@ fn a_contact_reports_the_tolerance_that_was_used() {
     });
     assert_eq!(near.tolerance, 1e-6 * 3f64.sqrt());
     assert!(far.tolerance > 100.0 * near.tolerance && far.distance <= far.tolerance);
+
+    let corners = [[0.2, 1.0, 0.2], [0.0; 3], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]
+        .map(|p| Point::from(p) + Vector::x() * 1e9);
+    let fall = Screw::about(&Vector::y(), &corners[0], 0.0, -2.0).unwrap();
+    let hit = FeaturePair::VertexFace.screw(&corners, &fall, &SweepOptions::default());
+    assert!(hit.unwrap().unwrap().tolerance > Some(1e-4));
 }

@@ -1,6 +1,8 @@
 //! Meshes of many parts, whose containment is tested over a hierarchy.
 
 use osculate::continuous::{SweepOptions, sweep};
+use osculate::interference::intersect;
+use osculate::mesh::SolidKind;
 use osculate::motion::{Frame, FrameTree, Motion, Screw};
 use osculate::proximity::collide;
 use osculate::world::{Forecast, forecast};
@@ -68,5 +70,47 @@ fn the_first_part_to_enter_a_hole_ends_a_sweep_and_a_forecast() {
         };
         let collides = |time| collide(whole.at(motion.pose_at(time)), at(&cup, [0.0; 3]));
         assert!((time - first).abs() < 2e-6 && !collides(time) && collides(time + 1e-5));
+    }
+}
+
+/// Each face with corners of its own, drawn in towards its centroid by `fraction`.
+fn cracked(mesh: &Mesh, fraction: f64) -> Mesh {
+    let shrunk =
+        |[a, b, c]: [Point; 3]| [a, b, c].map(|p| p + ((a - p) + (b - p) + (c - p)) * (fraction / 3.0));
+    from_triangles(triangles(at(mesh, [0.0; 3])).map(shrunk))
+}
+
+#[test]
+fn a_chain_of_parts_through_the_hole_of_a_soup_collides() {
+    let link = cuboid([0.1, 0.09, 0.1]);
+    for (crack, step) in [(1e-6, 0.1), (1e-6, -0.1), (0.02, 0.1), (0.02, -0.1)] {
+        let soup = cracked(&cup(), crack);
+        let links =
+            (0..30).flat_map(|k| triangles(at(&link, [0.0, 1.5 + step * (f64::from(k) - 14.5), 0.0])));
+        assert_eq!(soup.solid_kind(), SolidKind::Soup);
+        assert!(collide(at(&from_triangles(links), [0.0; 3]), at(&soup, [0.0; 3])), "{crack}, {step}");
+    }
+}
+
+#[test]
+fn a_hole_is_capped_although_the_faces_are_cracked() {
+    let (soup, cube, still) = (cracked(&cup(), 1e-6), cuboid([0.5; 3]), Motion::still(Pose::identity()));
+    assert!(!collide(at(&cube, [0.0, 0.9, 0.0]), at(&soup, [0.0; 3])));
+    let fall = Motion::between(Pose::new(&[0.0, 2.0, 0.0]).unwrap(), Pose::identity());
+    let entry = sweep(cube.along(&fall), soup.along(&still), &SweepOptions::default()).unwrap().unwrap();
+    assert!(entry.through_hole && (entry.time - 0.625).abs() < 1e-4, "{entry:?}");
+}
+
+#[test]
+fn loops_close_across_cracks() {
+    let (mut rng, whole) = (rng(3), ring());
+    let broken = cracked(&whole, 1e-6);
+    for _ in 0..40 {
+        let pose = pose(&mut rng, 0.8);
+        let [expected, found] = [&whole, &broken].map(|mesh| intersect(mesh.at(pose), at(mesh, [0.0; 3])));
+        assert!(
+            found.open_curves.is_empty() && found.loops.iter().all(|points| points.first() == points.last())
+        );
+        assert!((found.loop_normal - expected.loop_normal).norm() < 1e-4);
     }
 }

@@ -208,9 +208,7 @@ fn broken_assemblies_keep_their_inside_and_volume() {
         149, 178, 198, 212, 284, 325, 331, 410, 511, 565, 586, 752, 853, 857, 865, 995, 1027, 1216, 1228,
         1243, 1252, 1255, 1552, 1616, 1801, 1897, 2018, 2336, 2506, 2530, 2561, 2587,
     ];
-    let n = std::env::var("N").map_or(135, |n| n.parse().unwrap());
-    let in_doubt: Vec<u64> =
-        (0..n).chain(rare).filter(|&seed| std::panic::catch_unwind(|| check(seed)).unwrap_or(true)).collect();
+    let in_doubt: Vec<u64> = (0..135).chain(rare).filter(|&seed| check(seed)).collect();
     assert!(in_doubt.len() <= 1, "{in_doubt:?}");
 }
 

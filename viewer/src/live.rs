@@ -1,26 +1,8 @@
 //! A view of something that is worked out as it is watched.
 
-use std::time::Duration;
-
 use kiss3d::egui::Ui;
 
-use crate::{Key, Ray, Scene, View};
-
-/// How a live view runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pace {
-    /// The least time that a step stays on screen.
-    pub step: Duration,
-    /// How many steps in a picture is taken, unless `--steps` says otherwise.
-    pub pictured: u32,
-}
-
-impl Pace {
-    /// Thirty steps a second.
-    pub const fn smooth(pictured: u32) -> Self {
-        Self { step: Duration::from_millis(33), pictured }
-    }
-}
+use crate::{Key, Pace, Ray, Scene, View};
 
 /// A state that goes on in steps. Reset goes back to a clone of the first.
 pub trait Simulation: Clone + Send {

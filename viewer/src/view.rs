@@ -1,6 +1,24 @@
+use std::time::Duration;
+
 use kiss3d::egui::Ui;
 
-use crate::{Axis, Error, Pace, Ray, Result, Scene};
+use crate::{Axis, Error, Ray, Result, Scene};
+
+/// How a live view runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace {
+    /// The least time that a step stays on screen.
+    pub step: Duration,
+    /// How many steps in a picture is taken, unless `--steps` says otherwise.
+    pub pictured: u32,
+}
+
+impl Pace {
+    /// Thirty steps a second.
+    pub const fn smooth(pictured: u32) -> Self {
+        Self { step: Duration::from_millis(33), pictured }
+    }
+}
 
 /// A key that was pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use nalgebra::Matrix3;
 
 use crate::Vector;
+use crate::geometry::axes::{frame, principal_axes};
 
 pub(super) type Corners = [Vector; 3];
 
@@ -26,15 +27,10 @@ impl OrientedBox {
         if triangles.len() == 1 {
             return aligned;
         }
-        let (mut sum, mut squares) = (Vector::zeros(), Matrix3::zeros());
-        for offset in corners().map(|corner| corner - aligned.center) {
-            sum += offset;
-            squares += offset * offset.transpose();
-        }
-        let covariance = squares - sum * sum.transpose() / (3 * triangles.len()) as f64;
-        let Some(eigen) = covariance.try_symmetric_eigen(1e-9, 64) else { return aligned };
-        let [first, second] = [0, 1].map(|k| eigen.eigenvectors.column(k).into_owned());
-        let principal = Self::on_axes(frame(&first, &second), corners());
+        let Some(axes) = principal_axes(corners().map(|corner| corner - aligned.center)) else {
+            return aligned;
+        };
+        let principal = Self::on_axes(axes, corners());
         if principal.cost() < aligned.cost() { principal } else { aligned }
     }
 
@@ -65,13 +61,4 @@ fn triangle_axes([a, b, c]: &Corners) -> Matrix3<f64> {
     let edges = [b - a, c - b, a - c];
     let longest = Vector::from(edges.map(|edge| edge.norm_squared())).imax();
     frame(&edges[longest], &edges[(longest + 1) % 3])
-}
-
-/// Orthonormal rows, whatever is given: along `first`, and then towards `second`.
-fn frame(first: &Vector, second: &Vector) -> Matrix3<f64> {
-    let unit = |vector: Vector, least: f64| (vector.norm() > least).then(|| vector.normalize());
-    let x = unit(*first, 1e-100).unwrap_or_else(Vector::x);
-    let z = unit(*second, 1e-100).and_then(|second| unit(x.cross(&second), 1e-9));
-    let y = z.unwrap_or_else(|| Vector::ith(x.iamin(), 1.0)).cross(&x).normalize();
-    Matrix3::from_columns(&[x, y, x.cross(&y)]).transpose()
 }

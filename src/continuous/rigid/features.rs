@@ -36,7 +36,8 @@ impl FeaturePair {
             // Features that start in contact came from no side, so the normal opposes the motion.
             let is_behind = witness.gap <= margins.rounding
                 && witness.normal.dot(&screw.velocity_at(&witness.points[1])) > 0.0;
-            self.hit(&placed, time, &witness, if is_behind { -witness.normal } else { witness.normal })
+            let normal = if is_behind { -witness.normal } else { witness.normal };
+            FeatureHit { tolerance: Some(margins.tolerance), ..self.hit(&placed, time, &witness, normal) }
         }))
     }
 }

@@ -9,8 +9,9 @@ use crate::mesh::Posed;
 const PAIRS: usize = 64;
 const EDGE_PAIRS: usize = 8;
 
-/// The direction from B to A along which the intersecting faces overlap least, among their separating axes. One face's normal will not
-/// do: a box that rests on another also touches its sides. `None` if the faces give no direction.
+/// The direction from B to A along which the intersecting faces overlap least, among their separating axes. One
+/// face's normal will not do: a box that rests on another also touches its sides. `None` if the faces give no
+/// direction.
 pub(super) fn resting_normal(bodies @ [a, b]: &[Posed; 2]) -> Option<Vector> {
     let mut touching = Vec::new();
     a.find_faces(b, |faces| {

@@ -46,13 +46,18 @@ impl<'a> Posed<'a> {
             parts.tree.find_map(&|group| is_wanted(group) && is_in_reach(group), &enclosed)
         };
         let Some(bridges) = &parts.bridges else { return search(|_| true) };
-        if outer.mesh.solid_kind() == SolidKind::Sheet {
-            return None;
+        let boundary = outer.mesh.solid().boundary(outer.mesh).at(outer.pose);
+        match boundary.mesh.solid_kind() {
+            SolidKind::Sheet => return None,
+            // Its holes have no caps, so a bridge can get in unseen. The patches of another soup are one body,
+            // which then only reaches through a hole, but separate parts must each be tested.
+            SolidKind::Soup if self.mesh.solid_kind() != SolidKind::Soup => return search(|_| true),
+            _ => {}
         }
         // Parts that bridges join are on one side too, up to the first bridge or part that is crossed.
         search(|group| group.has_root).or_else(|| match self.find_cap_crossing(outer, |_| true, |_| true) {
             Some(_) => search(|_| true),
-            None => [Some(*outer), outer.caps()]
+            None => [Some(boundary), outer.caps()]
                 .iter()
                 .flatten()
                 .find_map(|boundary| bridges.find_map_crossed(&self.pose, boundary, enclosed)),

@@ -37,6 +37,7 @@ impl Mesh {
             || self.box_tree(),
             || (bridges(), self.bvh(), self.solid().cap_mesh().map(Self::box_tree)),
         );
+        self.solid().boundary(self).box_tree();
     }
 }
 

@@ -8,6 +8,7 @@ use super::dipoles::Dipoles;
 use super::shells::Shells;
 use crate::geometry::triangle;
 use crate::mesh::Interior;
+use crate::random::WeightedChoice;
 use crate::{Mesh, Point, Vector};
 
 /// Sheets with less than this fraction of the area are trimmings, and never make a soup.
@@ -88,15 +89,9 @@ fn sides(center: Point, step: Vector) -> impl Iterator<Item = Point> {
 /// A systematic sample of `count` triangles by area. Each gives its centroid, and its normal with the
 /// square root of its area as length.
 fn probes(triangles: &[[Point; 3]], count: usize) -> impl Iterator<Item = (Point, Vector)> {
-    let (per_area, mut due) = (count as f64 / total_area(triangles), 0.5);
-    triangles.iter().flat_map(move |corners| {
-        let area = triangle::area(corners);
-        due += area * per_area;
-        let repeats = due as usize;
-        due = due.fract();
-        std::iter::repeat_n(
-            (triangle::centroid(corners), triangle::vector_area(corners) / area.sqrt()),
-            repeats,
-        )
+    let by_area = WeightedChoice::new(triangles.iter().map(triangle::area));
+    (0..count).map(move |k| {
+        let corners = &triangles[by_area.pick((k as f64 + 0.5) / count as f64)];
+        (triangle::centroid(corners), triangle::vector_area(corners) / triangle::area(corners).sqrt())
     })
 }

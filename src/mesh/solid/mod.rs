@@ -102,13 +102,21 @@ impl Solid {
         matches!(self.kind, SolidKind::Closed | SolidKind::Capped)
     }
 
+    /// The widest gap that the solid's cracks and T-junctions may leave, if it has any.
+    pub fn crack_width(&self, mesh: &Mesh) -> Option<f64> {
+        (self.repairs.cracked_edges > 0).then(|| 2.0 * mesh.hairline())
+    }
+
     /// Whether some faces are sheets, which bound nothing.
     pub fn has_sheets(&self) -> bool {
         self.signs.iter().zip(&self.facings).any(|(&sign, &facing)| sign == 0 && facing != 0)
     }
 
-    /// The caps as a mesh of their own, if there are any.
+    /// The caps as a mesh of their own, if there are any. A welded soup has those of its copy.
     pub fn cap_mesh(&self) -> Option<&Mesh> {
+        if let Some(Soup::Welded(copy)) = self.soup.as_deref() {
+            return copy.solid().cap_mesh();
+        }
         let build = || {
             let faces = (0..self.caps.len() as u32).map(|cap| [0, 1, 2].map(|k| 3 * cap + k)).collect();
             Mesh::new(self.caps.as_flattened().to_vec(), faces).ok().map(Box::new)

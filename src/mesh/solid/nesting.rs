@@ -73,12 +73,16 @@ pub(super) fn orientations(
     // The winding number just inside each shell.
     let mut windings = vec![1; shells.len()];
     for (rank, &inner) in order.iter().enumerate() {
-        let mut larger = BinaryHeap::new();
-        bvh.for_each_overlapping(&Aabb::around([shells[inner].apex]), |other| {
-            larger.extend((other < rank).then_some(other));
-        });
-        let mut smallest_first = std::iter::from_fn(|| larger.pop()).map(|rank| order[rank]);
-        if let Some(outer) = smallest_first.find(|&outer| closed[outer].encloses(&closed[inner], hairline)) {
+        let encloses = |outer: &usize| closed[*outer].encloses(&closed[inner], hairline);
+        let search = || {
+            let mut larger = BinaryHeap::new();
+            bvh.for_each_overlapping(&Aabb::around([shells[inner].apex]), |other| {
+                larger.extend((other + 1 < rank).then_some(other));
+            });
+            std::iter::from_fn(|| larger.pop()).map(|rank| order[rank]).find(encloses)
+        };
+        // Among nested shells it is the next larger one, which spares a search of them all.
+        if let Some(outer) = order[..rank].last().copied().filter(encloses).or_else(search) {
             let winding = windings[outer] + i32::from(signs[inner] * signs[outer]);
             if winding >= 0 {
                 (signs[inner], windings[inner]) = (signs[outer], winding);
