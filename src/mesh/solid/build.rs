@@ -68,7 +68,7 @@ impl Solid {
         if welded.kind != SolidKind::Sheet {
             // One query builds the trees now, since a prepared mesh's queries allocate nothing.
             copy.contains(&copy.bounds().center());
-            (solid.kind, solid.soup) = (SolidKind::Soup, Some(Arc::new(Soup::Welded(copy))));
+            (solid.kind, solid.soup) = (SolidKind::Soup, Some(Arc::new(Soup::Welded(Box::new(copy)))));
         }
         solid
     }
@@ -109,7 +109,7 @@ impl Solid {
                 outward_as_a_whole(mesh, shells.sure_signs().to_vec()),
                 repairs,
             );
-            solid.soup = Some(Arc::new(Soup::Loose(WindingField::new(dipoles, &mesh.bounds()))));
+            solid.soup = Some(Arc::new(Soup::Loose(Box::new(WindingField::new(dipoles, &mesh.bounds())))));
         }
         solid
     }

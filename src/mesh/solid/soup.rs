@@ -22,8 +22,8 @@ const MIXED: u8 = 3;
 #[derive(Debug)]
 pub(super) enum Soup {
     /// Its cracks are hairlines, and this copy has them snapped shut.
-    Welded(Mesh),
-    Loose(WindingField),
+    Welded(Box<Mesh>),
+    Loose(Box<WindingField>),
 }
 
 impl Soup {
