@@ -3,52 +3,20 @@
 
 mod support;
 
-use std::f64::consts::PI;
-
 use osculate::interference::{SeparateOptions, separate};
 use osculate::nalgebra::Isometry3;
 use osculate::proximity::{collide, distance};
 use osculate::{Mesh, Pose, Vector};
 use parry3d_f64::query;
 use parry3d_f64::shape::TriMesh;
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use support::best_time;
+use support::contact::{DIRECTIONS, direction, pushed, touch, unit_size};
 
 const TOUCHES: usize = 30;
 const OVERLAPS: usize = 12;
-const DIRECTIONS: usize = 1000;
-
-fn unit_size(mesh: &Mesh) -> Mesh {
-    let bounds = mesh.bounds();
-    let vertices = mesh.vertices().iter().map(|v| ((v - bounds.center()) / bounds.diagonal()).into());
-    Mesh::new(vertices.collect(), mesh.faces().to_vec()).expect("it was a mesh before")
-}
-
-fn direction(index: usize) -> Vector {
-    let (z, turn) =
-        (1.0 - (2 * index + 1) as f64 / DIRECTIONS as f64, index as f64 * PI * (3.0 - 5f64.sqrt()));
-    Vector::new(turn.cos(), turn.sin(), 0.0) * (1.0 - z * z).sqrt() + Vector::z() * z
-}
-
-/// A pose at which `a` first touches `b`, on its way to the origin.
-fn touch(a: &Mesh, b: &Mesh, rng: &mut Xoshiro256PlusPlus) -> Option<Pose> {
-    let [line, axis] = [(); 2].map(|()| direction(rng.random_range(0..DIRECTIONS)));
-    let (turn, mut reach) = (axis * rng.random_range(0.0..PI), 1.0);
-    while reach > 0.0 {
-        let pose = Pose::try_from(Isometry3::new(line * reach, turn)).ok()?;
-        match distance(a.at(pose), b.at(Pose::identity())).distance {
-            gap if gap < 1e-5 => return Some(pose),
-            gap => reach -= gap,
-        }
-    }
-    None
-}
-
-fn pushed(pose: &Pose, depth: f64) -> Pose {
-    pose.translated(&(pose.translation().normalize() * -depth)).expect("the move is small")
-}
 
 /// The shortest free move in the search's directions, in steps of 2% of `length`, if it is shorter.
 fn searched(a: &Mesh, b: &Mesh, pose: &Pose, length: f64) -> f64 {

@@ -32,12 +32,15 @@ mod tests {
         let (gear, ring) = (shapes::builtin("gear")?, shapes::torus(1.0, 0.4, 24, 12)?);
         let options = PackOptions { budget: Budget::Spheres(24), effort: 1, ..Default::default() };
         let mut answers = vec![format!("{:?}", pack(&gear, &options)?)];
+        let tree = pack(&ring, &options)?;
         let (rest, still) = (ring.at(Pose::identity()), Motion::still(Pose::identity()));
         for step in 0..20 {
             let pose = Pose::new(&[0.15 * f64::from(step), 0.3, 0.2, 0.6, 0.0, 0.0, 0.8])?;
             let motion = Motion::between(Pose::new(&[1.0, 4.0, 0.0])?, pose);
             answers.extend([
                 format!("{:?}", proximity::distance(gear.at(pose), rest)),
+                format!("{:?}", tree.distance(&pose, &tree, &rest.pose)),
+                format!("{:?}", gear.signed_distance(&pose.place(&Point::origin()))?),
                 format!("{:?}", interference::separate(gear.at(pose), rest, &Default::default())?),
                 format!(
                     "{:?}",

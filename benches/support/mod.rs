@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
 pub mod cad;
+pub mod contact;
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -8,7 +8,11 @@ mod axes;
 mod build;
 pub(crate) mod oriented;
 mod query;
+pub(crate) mod split;
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use nalgebra::Rotation3;
 
 use crate::{Aabb, Point};
@@ -89,6 +93,23 @@ impl Bvh {
     fn local_box(&self, bounds: &Aabb) -> [[f32; 3]; 2] {
         [self.local(&bounds.min), self.local(&bounds.max)]
     }
+}
+
+/// Pushes entries on the stack of a branch and bound, so that the one with the least key is taken first.
+#[inline(always)]
+pub(crate) fn push_least_last<K: PartialOrd + Copy, T, const N: usize>(
+    stack: &mut ArrayVec<(K, T), N>,
+    mut entries: impl Iterator<Item = (K, T)>,
+) {
+    let Some(first) = entries.next() else { return };
+    let (mut least, mut place) = (first.0, stack.len());
+    stack.push(first);
+    for entry in entries {
+        (least, place) = select_unpredictable(entry.0 < least, (entry.0, stack.len()), (least, place));
+        stack.push(entry);
+    }
+    let top = stack.len() - 1;
+    stack.swap(place, top);
 }
 
 #[cfg(test)]

@@ -13,5 +13,6 @@ pub use advancement::SweepOptions;
 pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
 pub use rigid::{
-    Contact, Feature, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere, sweep_trees,
+    Contact, Feature, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere,
+    sweep_trees,
 };

@@ -20,8 +20,9 @@ pub(crate) use sphere_protrusions::ProtrusionSearch;
 pub use sphere_protrusions::sphere_protrusions;
 
 use crate::error::ensure;
-use crate::mesh::{InsideGrid, SolidKind};
+use crate::mesh::{InsideGrid, MassProperties, Moments, SolidKind};
 use crate::spheres::{Union, prove_union, worst_gap};
+use crate::statistics::REPLICATES;
 use crate::{Estimate, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// The most samples that one level may take.
@@ -100,6 +101,8 @@ pub struct Measures {
     pub volume: Option<f64>,
     /// The half width of that volume's 95% interval: 0 unless it had to be sampled.
     pub volume_error: Option<f64>,
+    /// The solid's centroid and inertia tensor; `None` for a sheet.
+    pub mass_properties: Option<MassProperties>,
     /// The diagonal of the mesh's bounding box, to judge lengths by.
     pub diagonal: f64,
     /// The volume ratios of simple bounding shapes; `None` for a sheet.
@@ -124,6 +127,8 @@ pub struct LevelMeasures {
     pub sum_ratio: Option<f64>,
     /// The union's volume, in the mesh's units.
     pub union_volume: Estimate,
+    /// The union's centroid and inertia tensor, from the same samples. `None` if they find no volume.
+    pub union_mass_properties: Option<MassProperties>,
     /// The fraction of the surface's area outside the union.
     pub surface_uncovered: Estimate,
     /// Whether every point of the surface is covered. Exact.
@@ -145,16 +150,22 @@ pub struct LevelMeasures {
 /// Measures each level of `tree`, and simple bounding shapes beside them.
 pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Result<Measures> {
     let subject = MeasuredMesh::new(mesh, options)?;
+    let moments = subject.solid_moments();
     let mut levels: Vec<LevelMeasures> = Vec::new();
     for (depth, level) in tree.levels().iter().enumerate() {
         let repeats = depth > 0 && level.spheres == tree.levels()[depth - 1].spheres;
-        levels.push(if repeats { levels[depth - 1].clone() } else { subject.measure(&level.spheres)? });
+        levels.push(if repeats {
+            levels[depth - 1].clone()
+        } else {
+            subject.measure(&level.spheres, &moments)?
+        });
     }
     let volume = mesh.volume().map(|volume| volume.value);
     Ok(Measures {
         solid: mesh.solid_kind(),
         volume,
         volume_error: mesh.volume().map(|volume| volume.half_width()),
+        mass_properties: MassProperties::new(&mesh.bounds().center(), &moments),
         diagonal: mesh.bounds().diagonal(),
         baselines: volume.map(|volume| Baselines::new(mesh, volume)),
         levels,
@@ -164,7 +175,8 @@ pub fn measure(mesh: &Mesh, tree: &SphereTree, options: &MeasureOptions) -> Resu
 /// Measures one set of spheres, as [`measure`] does each level.
 pub fn measure_level(mesh: &Mesh, spheres: &[Sphere], options: &MeasureOptions) -> Result<LevelMeasures> {
     crate::spheres::check_spheres(spheres)?;
-    MeasuredMesh::new(mesh, options)?.measure(spheres)
+    let subject = MeasuredMesh::new(mesh, options)?;
+    subject.measure(spheres, &subject.solid_moments())
 }
 
 /// Only the volume ratio of [`measure_level`], without the cost of the proofs. `None` for a sheet.
@@ -231,7 +243,11 @@ impl<'a> MeasuredMesh<'a> {
         Ok(Self { mesh, boundary: mesh.solid().boundary(mesh), inside, volume: mesh.volume(), options })
     }
 
-    fn measure(&self, spheres: &[Sphere]) -> Result<LevelMeasures> {
+    fn solid_moments(&self) -> [Moments; REPLICATES] {
+        self.mesh.solid().moments(self.mesh, &self.mesh.bounds().center())
+    }
+
+    fn measure(&self, spheres: &[Sphere], solid_moments: &[Moments; REPLICATES]) -> Result<LevelMeasures> {
         let (union, progress) = (Union::new(spheres), &self.options.progress);
         let cover = prove_union(self.mesh, &union, progress)?;
         let volumes = self.sample_volumes(&union, cover.covers_solid == Some(true))?;
@@ -241,6 +257,7 @@ impl<'a> MeasuredMesh<'a> {
                 (self.uncovered_fraction(&union, volumes.samples), worst_gap(self.mesh, &union, progress)?)
             }
         };
+        let moments = std::array::from_fn(|replicate| solid_moments[replicate] + volumes.moments[replicate]);
         Ok(LevelMeasures {
             spheres: spheres.len(),
             volume_ratio: volumes.ratios.map(|ratios| ratios[0]),
@@ -250,6 +267,7 @@ impl<'a> MeasuredMesh<'a> {
                 .volume
                 .map(|volume| spheres.iter().map(Sphere::volume).sum::<f64>() / volume.value),
             union_volume: volumes.union,
+            union_mass_properties: MassProperties::new(&self.origin(&union), &moments),
             surface_uncovered,
             covers_surface: cover.covers_surface,
             covers_solid: cover.covers_solid,

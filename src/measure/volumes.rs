@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::domain::Domain;
 use super::{MeasuredMesh, Sampling};
+use crate::mesh::{Moments, simplex_moments};
 use crate::random::{generator, mix, quasi_random};
 use crate::spheres::Union;
 use crate::statistics::{REPLICATES, mean_and_half_width};
@@ -27,6 +28,8 @@ pub(super) struct Volumes {
     pub union: Estimate,
     /// The volume ratio, the excess and the missed volume.
     pub ratios: Option<[Estimate; 3]>,
+    /// For each replicate, the union's moments less the solid's, about [`MeasuredMesh::origin`].
+    pub moments: [Moments; REPLICATES],
     pub samples: u64,
 }
 
@@ -35,9 +38,16 @@ pub(super) struct Volumes {
 struct Tally {
     union_only: u64,
     solid_only: u64,
+    /// Of the first kind of point, less those of the second, each with a mass of 1.
+    moments: Moments,
 }
 
 impl MeasuredMesh<'_> {
+    /// What moments are taken about: a point near the mass, so that they do not cancel.
+    pub(super) fn origin(&self, union: &Union<'_>) -> Point {
+        if self.volume.is_some() { self.mesh.bounds().center() } else { union.spheres[0].center }
+    }
+
     /// With `covers_solid` proven, nothing is missed.
     pub(super) fn sample_volumes(&self, union: &Union<'_>, covers_solid: bool) -> Result<Volumes> {
         let options = self.options;
@@ -73,13 +83,15 @@ impl MeasuredMesh<'_> {
         range: Range<u64>,
         tally: &mut Tally,
     ) {
-        let mut hint = 0;
+        let (mut hint, origin) = (0, self.origin(union));
         let mut count = |cell: &Point, offset: [f64; 3]| {
             let point = cell + domain.edges * Vector::from(offset);
             let (in_union, in_solid) =
                 (union.contains(&point, &mut hint), self.volume.is_some() && self.inside.contains(&point));
-            tally.union_only += u64::from(in_union && !in_solid);
-            tally.solid_only += u64::from(in_solid && !in_union);
+            if in_union != in_solid {
+                *if in_union { &mut tally.union_only } else { &mut tally.solid_only } += 1;
+                tally.moments += simplex_moments([point - origin], if in_union { 1.0 } else { -1.0 });
+            }
         };
         let cells = domain.cells.len() as u64;
         match self.options.sampling {
@@ -132,6 +144,7 @@ impl MeasuredMesh<'_> {
         let volumes = Volumes {
             union: Estimate::around(solid + difference.0, libm::hypot(difference.1, solid_error)),
             ratios: self.volume.map(|_| [ratio(1.0, difference), ratio(0.0, excess), ratio(0.0, missed)]),
+            moments: tallies.map(|tally| tally.moments * weight),
             samples: taken * REPLICATES as u64,
         };
         let wanted = self.options.precision * volumes.union.value.max(solid);

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::SolidKind;
 use super::self_intersections::count_intersecting_faces;
 use super::topology::Topology;
+use super::{MassProperties, SolidKind};
 use crate::geometry::predicates::viewing_axis;
 use crate::{Aabb, Mesh};
 
@@ -26,6 +26,8 @@ pub struct MeshInfo {
     pub volume: Option<f64>,
     /// Half the width of the volume's 95% interval: 0 unless overlaps or a soup had to be sampled.
     pub volume_error: Option<f64>,
+    /// The solid's centroid and inertia tensor; `None` for a sheet.
+    pub mass_properties: Option<MassProperties>,
     /// What "inside" means.
     pub solid: SolidKind,
     /// The number of connected parts.
@@ -98,6 +100,7 @@ impl Mesh {
             closed: defects.holes == 0 && defects.cracked_edges == 0 && solid.repairs.parts > 0,
             volume: volume.map(|volume| volume.value),
             volume_error: volume.map(|volume| volume.half_width()),
+            mass_properties: self.mass_properties(),
             solid: solid.kind,
             parts: solid.repairs.parts,
             defects,

@@ -2,11 +2,13 @@
 
 mod info;
 mod inside_grid;
+mod mass;
 mod parry;
 mod parts;
 mod posed;
 mod queries;
 mod self_intersections;
+mod signed_distance;
 mod solid;
 mod topology;
 mod voxel_rows;
@@ -15,10 +17,14 @@ use std::sync::OnceLock;
 
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
+pub use mass::MassProperties;
+pub(crate) use mass::{Moments, simplex_moments};
 pub(crate) use parts::{Members, PartGroup, Parts};
 pub use posed::Posed;
 pub(crate) use posed::{OverlapQuery, PlaneCulling};
 pub use queries::SurfacePoint;
+pub use signed_distance::SignedDistance;
+pub(crate) use signed_distance::{check_point, check_points};
 pub(crate) use solid::Solid;
 pub use solid::{Interior, SolidKind};
 pub(crate) use topology::{Sets, weld};
@@ -138,6 +144,13 @@ impl Mesh {
     /// the mesh is a soup: then the difference is sampled, with a fixed seed.
     pub fn volume(&self) -> Option<Estimate> {
         *cached(&self.volume, || self.solid().volume(self))
+    }
+
+    /// The solid's centroid and inertia tensor, or `None` for a sheet. They are sampled where its
+    /// [`volume`](Self::volume) is.
+    pub fn mass_properties(&self) -> Option<MassProperties> {
+        let origin = self.bounds.center();
+        MassProperties::new(&origin, &self.solid().moments(self, &origin))
     }
 
     pub(crate) fn triangles(&self) -> impl ExactSizeIterator<Item = [Point; 3]> + '_ {

@@ -5,10 +5,13 @@ mod distance;
 mod polygon;
 mod primitive;
 mod time_critical;
+mod trees;
 
 pub use collide::collide;
 pub(crate) use distance::closest_faces;
 pub use distance::{Distance, distance};
 pub use polygon::polygon_contains;
 pub use primitive::Primitive;
+pub(crate) use primitive::Shape;
 pub use time_critical::{Allowance, CoveredMesh, Detection, SphereContact, Verdict};
+pub use trees::Collider;

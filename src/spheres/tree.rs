@@ -1,9 +1,14 @@
 //! The sphere tree: levels of spheres, linked by their parents.
 
+use std::fmt;
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
+use super::Hierarchy;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::mesh::cached;
 use crate::{Error, Result, Sphere};
 
 /// Queries recurse once for each level.
@@ -24,17 +29,22 @@ pub struct Level {
 ///
 /// In a covering tree, every surface point has a chain of spheres around it from the first level
 /// to the last. A parent covers its children's part of the object, not the children themselves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// [`collide`](Self::collide), [`distance`](Self::distance), [`sweep`](Self::sweep) and
+/// [`signed_distance`](Self::signed_distance) answer for the leaves, and need no mesh.
+#[derive(Clone, Serialize, Deserialize)]
 #[doc(alias = "bounding sphere hierarchy")]
 #[serde(try_from = "Vec<Level>", into = "Vec<Level>")]
 pub struct SphereTree {
     levels: Vec<Level>,
     /// For each level but the last, the inverse of the next level's `parents`.
     children: Vec<ChildLists>,
+    /// For each level, built when a query first needs it.
+    hierarchies: Vec<OnceLock<Hierarchy>>,
 }
 
 /// The children of sphere `k` are `indices[starts[k]..starts[k + 1]]`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 struct ChildLists {
     starts: Vec<u32>,
     indices: Vec<u32>,
@@ -82,7 +92,7 @@ impl SphereTree {
             above = spheres.len();
         }
         let children = levels.windows(2).map(|pair| ChildLists::new(pair[0].spheres.len(), &pair[1].parents));
-        Ok(Self { children: children.collect(), levels })
+        Ok(Self { children: children.collect(), hierarchies: vec![OnceLock::new(); levels.len()], levels })
     }
 
     /// A tree of one level.
@@ -111,6 +121,21 @@ impl SphereTree {
         }
     }
 
+    /// The parent of sphere `index` of `level`, as an index into the level above. There is none on the first
+    /// level, on a level that names no parents, or if there is no such sphere.
+    #[inline]
+    pub fn parent(&self, level: usize, index: usize) -> Option<usize> {
+        Some(*self.levels.get(level)?.parents.get(index)? as usize)
+    }
+
+    /// The index of a sphere, then of its parent, and so on for as long as there is a [`parent`](Self::parent).
+    /// It is empty if there is no such sphere.
+    pub fn path_to_root(&self, level: usize, index: usize) -> Vec<usize> {
+        let exists = self.levels.get(level).is_some_and(|level| index < level.spheres.len());
+        let above = |&(level, index): &(usize, usize)| self.parent(level, index).map(|up| (level - 1, up));
+        std::iter::successors(exists.then_some((level, index)), above).map(|(_, index)| index).collect()
+    }
+
     /// The level whose number of spheres is nearest to `count`, as a ratio. Of equals, the deepest.
     pub fn level_nearest(&self, count: usize) -> usize {
         let factor = |&level: &usize| {
@@ -123,6 +148,41 @@ impl SphereTree {
     /// Whether every level after the first names its parents.
     pub fn is_linked(&self) -> bool {
         self.levels[1..].iter().all(|level| !level.parents.is_empty())
+    }
+
+    /// Works out now what queries on the leaves would on their first call.
+    pub fn prepare(&self) {
+        self.leaf_hierarchy();
+    }
+
+    #[inline]
+    pub(crate) fn hierarchy(&self, level: usize) -> &Hierarchy {
+        cached(&self.hierarchies[level], || Hierarchy::new(&self.levels[level].spheres))
+    }
+
+    #[inline]
+    pub(crate) fn leaf_hierarchy(&self) -> &Hierarchy {
+        self.hierarchy(self.levels.len() - 1)
+    }
+
+    /// Checks that there is such a level. `None` is the last.
+    pub(crate) fn level_or_last(&self, level: Option<usize>) -> Result<usize> {
+        let last = self.levels.len() - 1;
+        let level = level.unwrap_or(last);
+        ensure!(level <= last, "there is no level {level}: the tree's last is {last}");
+        Ok(level)
+    }
+}
+
+impl PartialEq for SphereTree {
+    fn eq(&self, other: &Self) -> bool {
+        self.levels == other.levels
+    }
+}
+
+impl fmt::Debug for SphereTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SphereTree").field("levels", &self.levels).finish_non_exhaustive()
     }
 }
 

@@ -4,38 +4,26 @@ use rayon::prelude::*;
 
 use super::fit::{Corners, OrientedBox};
 use super::{BoxNode, BoxTree};
+use crate::bvh::split::{Entry, child_sizes, entries, split};
 use crate::bvh::{ITEM, WIDTH};
 use crate::geometry::tolerance::MIN_SIZE;
-use crate::{Aabb, Point, Vector};
+use crate::{Aabb, Point};
 
 /// Fewer faces than this are not worth a second thread.
 const GRAIN: usize = 2048;
 
-struct Face {
-    corners: Corners,
-    index: u32,
-    /// Its place along the axis of the split at hand.
-    key: f32,
-}
+type Face = Entry<Corners>;
 
 impl BoxTree {
     /// A tree over at least one triangle, all within `bounds`.
     pub fn new(triangles: impl Iterator<Item = [Point; 3]>, bounds: &Aabb) -> Self {
         let origin = bounds.center();
         let radius = (bounds.max - origin).sup(&(origin - bounds.min)).norm().max(MIN_SIZE);
-        let mut faces: Vec<Face> = (triangles.zip(0..))
-            .map(|(corners, index)| Face { corners: corners.map(|p| (p - origin) / radius), index, key: 0.0 })
-            .collect();
+        let mut faces = entries(triangles.map(|corners| corners.map(|p| (p - origin) / radius)));
         let mut nodes = vec![BoxNode::default(); 1 + node_count(faces.len())];
         fill(vec![&mut faces], &mut nodes, 0);
         Self { nodes, origin, radius, level: crate::simd::level() }
     }
-}
-
-/// The sizes of the children of a node over `count` faces, in ascending order.
-fn child_sizes(count: usize) -> impl Iterator<Item = usize> {
-    let children = count.div_ceil(WIDTH.pow((count - 1).ilog(WIDTH)));
-    (0..children).map(move |child| (count + child) / children)
 }
 
 fn node_count(faces: usize) -> usize {
@@ -58,11 +46,9 @@ fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
         jobs.push((group, own, start));
     }
     let run = |(group, own, start): (&mut [Face], &mut [BoxNode], usize)| {
-        let fitted = OrientedBox::around(group.iter().map(|face| &face.corners));
+        let fitted = OrientedBox::around(group.iter().map(|face| &face.item));
         if group.len() > 1 {
-            let (sizes, mut parts): (Vec<usize>, _) = (child_sizes(group.len()).collect(), Vec::new());
-            split(group, &sizes, &mut parts);
-            fill(parts, own, start);
+            fill(split(group, |[a, b, c]| a + b + c), own, start);
         }
         fitted
     };
@@ -76,28 +62,4 @@ fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
             (0..3).for_each(|k| node.axes[i][k][lane] = fitted.axes[(i, k)] as f32);
         }
     }
-}
-
-/// Cuts `faces` into runs of the given sizes, each time across the principal axis of their centroids.
-fn split<'a>(faces: &'a mut [Face], sizes: &[usize], parts: &mut Vec<&'a mut [Face]>) {
-    if sizes.len() == 1 || sizes.len() == faces.len() {
-        return parts.extend(faces.chunks_mut(sizes[0]));
-    }
-    let centroid = |face: &Face| face.corners[0] + face.corners[1] + face.corners[2];
-    let mean = faces.iter().map(centroid).sum::<Vector>() / faces.len() as f64;
-    let offsets = faces.iter().map(|face| centroid(face) - mean);
-    let mut covariance: nalgebra::Matrix3<f64> = offsets.map(|offset| offset * offset.transpose()).sum();
-    // Repeated squaring leaves the main axis in every column.
-    for _ in 0..4 {
-        covariance /= covariance.trace().max(f64::MIN_POSITIVE);
-        covariance *= covariance;
-    }
-    let axis = covariance.column(covariance.diagonal().imax()).into_owned();
-    faces.iter_mut().for_each(|face| face.key = (centroid(face) - mean).dot(&axis) as f32);
-    let (before, after) = sizes.split_at(sizes.len() / 2);
-    let cut = before.iter().sum();
-    faces.select_nth_unstable_by(cut, |a, b| a.key.total_cmp(&b.key).then(a.index.cmp(&b.index)));
-    let (first, second) = faces.split_at_mut(cut);
-    split(first, before, parts);
-    split(second, after, parts);
 }

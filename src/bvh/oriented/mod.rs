@@ -8,6 +8,7 @@ mod boxes;
 mod build;
 mod fit;
 mod pair;
+mod point;
 mod segment;
 
 pub(crate) use boxes::BoxPairs;

@@ -6,6 +6,7 @@
 //! public queries, on features, spheres, sphere trees and meshes.
 
 mod features;
+mod leaves;
 mod meshes;
 mod radial;
 mod resting;
@@ -15,6 +16,7 @@ mod trees;
 mod window;
 mod window_bound;
 
+pub use leaves::LeafContact;
 pub use meshes::{Contact, Feature, Moving, Start, sweep};
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};
 pub use trees::{TreeHit, sweep_trees};

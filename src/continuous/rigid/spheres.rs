@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::features::check_corners;
 use super::meshes::{Start, first_contact};
 use super::span::{SeparatingAxis, margins, spans};
-use crate::continuous::SweepOptions;
+use crate::continuous::advancement::{Margins, SweepOptions};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::geometry::unit;
@@ -50,7 +50,7 @@ pub struct SphereHit {
     pub tolerance: f64,
 }
 
-static CENTER: LazyLock<Mesh> = LazyLock::new(|| Mesh::point(Point::origin()));
+pub(super) static CENTER: LazyLock<Mesh> = LazyLock::new(|| Mesh::point(Point::origin()));
 
 /// The first contact of a moving sphere and a moving obstacle, with the promise of [`sweep`](super::sweep).
 pub fn sweep_sphere(
@@ -60,8 +60,19 @@ pub fn sweep_sphere(
 ) -> Result<Option<SphereHit>> {
     check_sphere(sphere)?;
     let centered = motion.centered_on(&sphere.center);
+    let margins = margins([&centered, obstacle_motion], [sphere.bounds(), obstacle.bounds()?], options)?;
+    Ok(sphere_hit(sphere, obstacle, [motion, obstacle_motion], &margins))
+}
+
+/// The same, for numbers that are checked. The margins leave out the sphere's radius.
+pub(super) fn sphere_hit(
+    sphere: &Sphere,
+    obstacle: Obstacle<'_>,
+    [motion, obstacle_motion]: [&Motion; 2],
+    margins: &Margins,
+) -> Option<SphereHit> {
+    let (centered, margins) = (motion.centered_on(&sphere.center), margins.widened(sphere.radius));
     let motions = [&centered, obstacle_motion];
-    let margins = margins(motions, [sphere.bounds(), obstacle.bounds()?], options)?.widened(sphere.radius);
     let (origin, mut spans) = (Point::origin(), spans(motions, &margins));
     let placed = |time: f64| (centered.pose_at(time).place(&origin), obstacle_motion.pose_at(time));
     let contact = |time, point, normal: Vector| SphereHit {
@@ -71,7 +82,7 @@ pub fn sweep_sphere(
         face: None,
         tolerance: margins.tolerance,
     };
-    Ok(match obstacle {
+    match obstacle {
         Obstacle::Sphere(other) => {
             let (centers, margins) = ((&[origin], &[other.center]), margins.widened(other.radius));
             spans.find_map(|span| span.features_meet(centers, span.times(), &margins)).map(|time| {
@@ -116,12 +127,12 @@ pub fn sweep_sphere(
                 SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
             })
         }
-    })
+    }
 }
 
 impl Obstacle<'_> {
     /// Also checks the numbers.
-    fn bounds(&self) -> Result<Aabb> {
+    pub(super) fn bounds(&self) -> Result<Aabb> {
         match self {
             Self::Sphere(sphere) => check_sphere(sphere).map(|()| sphere.bounds()),
             Self::Plane { point, normal } => {

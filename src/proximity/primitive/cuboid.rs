@@ -4,14 +4,14 @@ use nalgebra::Translation3;
 use parry3d_f64::query::sat;
 
 use crate::geometry::tolerance::PLACING_DRIFT;
-use crate::{Aabb, Point, Pose};
+use crate::{Aabb, Mesh, Point, Pose, Result};
 
 /// parry's gap between two boxes decides if it is beyond this fraction of their size. It skips the cross
 /// products of nearly parallel edges, whose rounding grows as they shrink.
 const CUBOID_GAP: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cuboid {
+pub(crate) struct Cuboid {
     pub bounds: Aabb,
     pub pose: Pose,
 }
@@ -30,6 +30,12 @@ impl Cuboid {
             let first = normal * (index & 1);
             [first, first + if index & 2 == 0 { u } else { v }, first + u + v].map(|corner| corners[corner])
         })
+    }
+
+    /// The triangles as a mesh, which orients them itself.
+    pub fn mesh(&self) -> Result<Mesh> {
+        let faces = (0..12).map(|face| [0, 1, 2].map(|k| 3 * face + k));
+        Mesh::new(self.triangles().as_flattened().to_vec(), faces.collect())
     }
 
     pub fn contains(&self, point: &Point) -> bool {

@@ -9,7 +9,7 @@ use cuboid::Cuboid;
 use super::Distance;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::{Aabb, Point, Pose, Result, Sphere, Vector};
+use crate::{Aabb, Mesh, Point, Pose, Result, Sphere, Vector};
 
 /// A point, a plane, a triangle, a solid sphere or a solid box, with checked numbers.
 ///
@@ -22,10 +22,10 @@ use crate::{Aabb, Point, Pose, Result, Sphere, Vector};
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Primitive(Shape);
+pub struct Primitive(pub(crate) Shape);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Shape {
+pub(crate) enum Shape {
     Ball(Sphere),
     Triangle([Point; 3]),
     Cuboid(Cuboid),
@@ -33,9 +33,9 @@ enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Plane {
-    point: Point,
-    normal: Vector,
+pub(crate) struct Plane {
+    pub point: Point,
+    pub normal: Vector,
 }
 
 impl Primitive {
@@ -81,6 +81,30 @@ impl Primitive {
         let colliding = self.collide(other);
         let points = nearest::nearest(&self.0, &other.0, colliding);
         if colliding { Distance::colliding_at(points[0]) } else { Distance::apart(points) }
+    }
+
+    /// For a sphere that is known to be in range.
+    pub(super) fn ball(sphere: Sphere) -> Self {
+        Self(Shape::Ball(sphere))
+    }
+
+    pub(super) fn face(mesh: &Mesh, face: usize) -> Self {
+        Self(Shape::Triangle(mesh.triangle(face)))
+    }
+
+    /// Its point that is nearest to `point`, which is that point itself inside.
+    pub(super) fn closest_point(&self, point: &Point) -> Point {
+        self.0.closest_point(point)
+    }
+
+    /// The box around it, or around the point that a plane was given by.
+    pub(super) fn bounds(&self) -> Aabb {
+        match &self.0 {
+            Shape::Ball(ball) => ball.bounds(),
+            Shape::Triangle(corners) => Aabb::around(*corners),
+            Shape::Cuboid(cuboid) => Aabb::around(cuboid.corners()),
+            Shape::Plane(plane) => Aabb::around([plane.point]),
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn nearest(first: &Shape, second: &Shape, colliding: bool) -> [Point;
 }
 
 impl Shape {
-    fn closest_point(&self, point: &Point) -> Point {
+    pub(super) fn closest_point(&self, point: &Point) -> Point {
         match self {
             Self::Ball(ball) => closest_in_ball(ball, point),
             Self::Triangle(corners) => closest::closest_point(corners, point),

@@ -1,10 +1,8 @@
 //! A mesh with a sphere tree that is proven to cover it.
 
-use std::ops::Range;
-
 use crate::error::ensure;
 use crate::geometry::tolerance::PLACING_DRIFT;
-use crate::spheres::covers_by_descent;
+use crate::spheres::{SphereNode, covers_by_descent};
 use crate::{Level, Mesh, Result, Sphere, SphereTree};
 
 /// A mesh and a sphere tree that is proven to cover its surface, ready for a [`Detection`](super::Detection).
@@ -12,18 +10,13 @@ use crate::{Level, Mesh, Result, Sphere, SphereTree};
 pub struct CoveredMesh<'a> {
     mesh: &'a Mesh,
     /// A sphere around the mesh, then the tree's spheres level by level, with siblings together.
-    nodes: Vec<SphereNode>,
+    pub(crate) nodes: Vec<SphereNode>,
+    /// For each node, how far it is below the first.
+    depths: Vec<u16>,
     /// The mean radius at each depth but the last.
     radii: Vec<f64>,
     /// The largest coordinate of any sphere's point.
     pub(crate) magnitude: f64,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct SphereNode {
-    pub sphere: Sphere,
-    pub children: Range<u32>,
-    pub depth: u32,
 }
 
 impl<'a> CoveredMesh<'a> {
@@ -36,7 +29,7 @@ impl<'a> CoveredMesh<'a> {
         );
         mesh.prepare();
         let whole = Sphere::new(mesh.box_tree().origin, mesh.box_tree().radius);
-        let mut nodes = vec![SphereNode { sphere: whole, children: 0..0, depth: 0 }];
+        let (mut nodes, mut depths) = (vec![SphereNode { sphere: whole, children: 0..0 }], vec![0]);
         // The spheres of the level above, in the order of their nodes, which are the last so far.
         let (mut above, mut radii) = (vec![0], Vec::new());
         let roots: Vec<u32> = (0..tree.levels()[0].spheres.len() as u32).collect();
@@ -48,16 +41,17 @@ impl<'a> CoveredMesh<'a> {
                 let children =
                     level.checked_sub(1).map_or(&roots[..], |up| tree.children(up, parent as usize));
                 nodes[node].children = nodes.len() as u32..(nodes.len() + children.len()) as u32;
-                nodes.extend(children.iter().map(|&child| SphereNode {
-                    sphere: spheres[child as usize],
-                    children: 0..0,
-                    depth: level as u32 + 1,
-                }));
+                nodes.extend(
+                    children
+                        .iter()
+                        .map(|&child| SphereNode { sphere: spheres[child as usize], children: 0..0 }),
+                );
                 above.extend(children);
             }
+            depths.resize(nodes.len(), level as u16 + 1);
         }
         let magnitude = nodes.iter().map(|node| node.sphere.bounds().magnitude()).fold(0.0, f64::max);
-        Ok(Self { mesh, nodes, radii, magnitude })
+        Ok(Self { mesh, nodes, depths, radii, magnitude })
     }
 
     /// The mesh.
@@ -66,14 +60,19 @@ impl<'a> CoveredMesh<'a> {
     }
 
     #[inline]
-    pub(crate) fn node(&self, index: u32) -> &SphereNode {
+    pub(super) fn node(&self, index: u32) -> &SphereNode {
         &self.nodes[index as usize]
+    }
+
+    /// A node's level in the tree. The sphere around the mesh has none.
+    pub(super) fn level(&self, index: u32) -> Option<usize> {
+        usize::from(self.depths[index as usize]).checked_sub(1)
     }
 
     /// The mean radius on a node's level, or `None` on the last.
     #[inline]
     pub(super) fn coarseness(&self, index: u32) -> Option<f64> {
-        self.radii.get(self.node(index).depth as usize).copied()
+        self.radii.get(usize::from(self.depths[index as usize])).copied()
     }
 
     /// A bound on how far rounding moves a sphere as it is turned.

@@ -126,7 +126,7 @@ impl<'a> Detection<'a> {
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = SphereContact> + '_ {
         self.queue.iter().map(|pair| SphereContact {
             spheres: [0, 1].map(|body| self.sphere(body, pair[body])),
-            levels: [0, 1].map(|body| (self.trees[body].node(pair[body]).depth as usize).checked_sub(1)),
+            levels: [0, 1].map(|body| self.trees[body].level(pair[body])),
         })
     }
 

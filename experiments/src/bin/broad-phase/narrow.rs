@@ -4,7 +4,7 @@ use cpu_time::ThreadTime;
 use osculate::pack::{Budget, Method, PackOptions, pack};
 use osculate::proximity::{Primitive, collide};
 use osculate::world::{Shape, VoxelMask};
-use osculate::{Mesh, Pose, Sphere, SphereTree};
+use osculate::{Mesh, Pose, Sphere};
 use osculate_experiments::placing::{any_pose, unit_shape};
 use osculate_experiments::{Result, Run};
 use parry3d_f64::query::intersection_test;
@@ -19,23 +19,6 @@ pub struct Row {
     missed: usize,
     false_hits: usize,
     microseconds: f64,
-}
-
-/// Whether leaves below two spheres overlap. Each sphere is given by its level and its index, and `pose`
-/// places the first tree in the frame of the second.
-fn leaves_overlap(trees: &[SphereTree; 2], pose: &Pose, nodes: [(usize, usize); 2]) -> bool {
-    let [a, b] = [0, 1].map(|k| trees[k].levels()[nodes[k].0].spheres[nodes[k].1]);
-    if !Sphere::new(pose.place(&a.center), a.radius + b.radius).contains(&b.center) {
-        return false;
-    }
-    let children = [0, 1].map(|k| trees[k].children(nodes[k].0, nodes[k].1));
-    let larger = usize::from(children[0].is_empty() || (!children[1].is_empty() && a.radius <= b.radius));
-    children[larger].is_empty()
-        || children[larger].iter().any(|&child| {
-            let mut below = nodes;
-            below[larger] = (nodes[larger].0 + 1, child as usize);
-            leaves_overlap(trees, pose, below)
-        })
 }
 
 /// Two shapes, turned and placed at random so that their boxes overlap.
@@ -90,9 +73,8 @@ pub fn rows(run: &Run) -> Result<Vec<Row>> {
         let masks = [VoxelMask::new(&a, resolution)?, VoxelMask::new(&b, resolution)?];
         rows.push(row(&format!("voxel mask {resolution}"), &|p, q| Ok(masks[0].overlaps(p, &masks[1], q)))?);
     }
-    rows.push(row("sphere tree", &|p, q| {
-        Ok(leaves_overlap(&trees, &q.isometry().inv_mul(p.isometry()).try_into()?, [(0, 0); 2]))
-    })?);
+    trees.iter().for_each(|tree| tree.prepare());
+    rows.push(row("sphere tree", &|p, q| Ok(trees[0].collide(p, &trees[1], q)))?);
     rows.push(row("mesh", &|p, q| Ok(collide(a.at(*p), b.at(*q))))?);
     Ok(rows)
 }
