@@ -5,10 +5,10 @@ use std::path::Path;
 
 use osculate::Estimate;
 use osculate::measure::{Baselines, LevelMeasures, Measures};
-use osculate::mesh::SolidKind;
+use osculate::mesh::{MassProperties, SolidKind};
 
 use crate::output;
-use crate::text::{interval, number, table};
+use crate::text::{interval, number, rounded, table};
 
 /// Warns that a soup's volumes rest on an estimate.
 pub fn warn_of_doubt(mesh: &Path, solid: SolidKind) {
@@ -45,6 +45,30 @@ pub fn write(f: &mut fmt::Formatter<'_>, measures: &Measures, first_level: usize
     writeln!(f, "\nCover, decided exactly. The mesh's diagonal is {}", number(measures.diagonal, 4))?;
     let headings = ["level", "spheres", "surface", "solid", "uncovered %", "worst gap", "worst protrusion"];
     table(f, &headings, &rows(cover))
+}
+
+/// Writes the centroid and the inertia tensor of the solid, and of each level's union.
+pub fn write_masses(f: &mut fmt::Formatter<'_>, measures: &Measures, first_level: usize) -> fmt::Result {
+    let levels = measures.levels.iter().zip(first_level..);
+    let unions = levels.map(|(level, index)| (index.to_string(), level.union_mass_properties));
+    let bodies = [("solid".to_string(), measures.mass_properties)].into_iter().chain(unions);
+    let rows = bodies
+        .filter_map(|(name, mass)| Some([&[name][..], &mass_cells(&mass?, measures.diagonal)].concat()));
+    writeln!(
+        f,
+        "\nCentroid, and inertia tensor about it at density 1. Sampled values end at their first doubtful digit"
+    )?;
+    table(f, &["level", "x", "y", "z", "xx", "yy", "zz", "xy", "xz", "yz"], &Vec::from_iter(rows))
+}
+
+/// The centroid, then the inertia's xx, yy, zz, xy, xz and yz. Each is rounded to the leading digit of its
+/// error, or to a millionth of the body's `size` or of the largest entry, so that noise prints as 0.
+pub fn mass_cells(mass: &MassProperties, size: f64) -> [String; 9] {
+    let ([x, y, z], [[xx, xy, xz], [_, yy, yz], [.., zz]]) = (mass.centroid.into(), mass.inertia);
+    let [x, y, z] = [x, y, z].map(|value| rounded(value, mass.centroid_error.max(1e-6 * size)));
+    let error = mass.inertia_error.max(1e-6 * xx.max(yy).max(zz));
+    let [xx, yy, zz, xy, xz, yz] = [xx, yy, zz, xy, xz, yz].map(|value| rounded(value, error));
+    [x, y, z, xx, yy, zz, xy, xz, yz]
 }
 
 fn or_dash(cell: Option<String>) -> String {

@@ -16,6 +16,13 @@ pub fn number(value: f64, digits: usize) -> String {
     }
 }
 
+/// `value` down to the place of the leading digit of `error`.
+pub fn rounded(value: f64, error: f64) -> String {
+    let place = error.max(1e-16 * value.abs()).max(1e-300).log10().floor();
+    let units = (value / 10f64.powf(place)).round();
+    number(units * 10f64.powf(place), units.abs().max(1.0).log10() as usize + 1)
+}
+
 /// `(x, y, z)`, to six digits.
 pub fn triple(vector: &osculate::Vector) -> String {
     format!("({}, {}, {})", number(vector.x, 6), number(vector.y, 6), number(vector.z, 6))
@@ -63,6 +70,12 @@ mod tests {
     fn numbers_keep_their_digits_at_any_size() {
         let printed = [0.0, 1.0, -0.012345, 123456.7, 1.5e-9, 2e30].map(|value| number(value, 3));
         assert_eq!(printed, ["0", "1.00", "-0.0123", "123457", "1.50e-9", "2.00e30"]);
+    }
+
+    #[test]
+    fn an_error_sets_the_last_digit() {
+        let printed = [1.23456, -0.0126, 3e-17, 250.0].map(|value| rounded(value, 0.002));
+        assert_eq!(printed, ["1.235", "-0.013", "0", "250.000"]);
     }
 
     #[test]

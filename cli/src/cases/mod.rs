@@ -4,9 +4,11 @@ mod file;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use osculate::{Mesh, Pose};
+use osculate::formats::{SphereFileOptions, SphereFormat};
+use osculate::proximity::Collider;
+use osculate::{Mesh, Pose, SphereTree};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::mesh_args::{MeshArgs, mesh_help};
-use crate::output;
+use crate::{output, sphere_files};
 
 /// Answers are written after this many cases, so that they need not all fit in memory.
 const BATCH: usize = 4096;
@@ -48,6 +50,40 @@ pub struct Poses {
     pub b: Pose,
 }
 
+/// A sphere file, and the other body: a mesh, or spheres too.
+pub struct TreeAndBody {
+    pub tree: SphereTree,
+    other: Body,
+    /// Whether the tree is B.
+    pub is_swapped: bool,
+}
+
+enum Body {
+    Tree(SphereTree),
+    Mesh(Box<Mesh>),
+}
+
+impl TreeAndBody {
+    pub fn other(&self) -> Collider<'_> {
+        match &self.other {
+            Body::Tree(tree) => tree.into(),
+            Body::Mesh(mesh) => (&**mesh).into(),
+        }
+    }
+
+    /// Turns A's and B's into the tree's and the other's, and back.
+    pub fn ordered<T>(&self, [first, second]: [T; 2]) -> [T; 2] {
+        if self.is_swapped { [second, first] } else { [first, second] }
+    }
+}
+
+fn is_sphere_file(path: &Path) -> bool {
+    matches!(
+        SphereFormat::from_path(path),
+        Some(SphereFormat::Osculate | SphereFormat::Csv | SphereFormat::Sph)
+    )
+}
+
 /// The case that the flags give, or those of a file.
 pub struct Cases<C> {
     /// Each case with its line.
@@ -71,6 +107,32 @@ impl BodyArgs {
         let [a, b] = [self.reading.read(&self.mesh_a, context)?, self.reading.read(&self.mesh_b, context)?];
         context.watch("preparing the meshes", |_| rayon::join(|| a.prepare(), || b.prepare()));
         Ok([a, b])
+    }
+
+    /// Whether either body is a sphere file, by its extension.
+    pub fn has_spheres(&self) -> bool {
+        is_sphere_file(&self.mesh_a) || is_sphere_file(&self.mesh_b)
+    }
+
+    /// Reads two bodies of which one is a sphere file, and prepares them for queries.
+    pub fn tree_and_body(&self, context: &Context) -> Result<TreeAndBody> {
+        let read_tree = |path| -> Result<SphereTree> {
+            let tree = sphere_files::read_with(path, &SphereFileOptions::default(), context)?;
+            context.watch("preparing the spheres", |_| tree.prepare());
+            Ok(tree)
+        };
+        let is_swapped = !is_sphere_file(&self.mesh_a);
+        let [first, second] =
+            if is_swapped { [&self.mesh_b, &self.mesh_a] } else { [&self.mesh_a, &self.mesh_b] };
+        let tree = read_tree(first)?;
+        let other = if is_sphere_file(second) {
+            Body::Tree(read_tree(second)?)
+        } else {
+            let mesh = self.reading.read(second, context)?;
+            context.watch("preparing the mesh", |_| mesh.prepare());
+            Body::Mesh(Box::new(mesh))
+        };
+        Ok(TreeAndBody { tree, other, is_swapped })
     }
 
     /// Every case of `--cases`, or else `from_flags` alone. `C` should deny unknown fields.

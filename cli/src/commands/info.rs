@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::failure::Result;
-use crate::measure_table::warn_of_doubt;
+use crate::measure_table::{mass_cells, warn_of_doubt};
 use crate::mesh_args::{MeshArgs, mesh_help};
 use crate::text::{count, number};
 
@@ -55,6 +55,14 @@ impl fmt::Display for Answer {
             }
             (Some(volume), _) => writeln!(f, "volume     {}", number(volume, 6))?,
             (None, _) => writeln!(f, "volume     none")?,
+        }
+        if let Some(mass) = &info.mass_properties {
+            let [x, y, z, xx, yy, zz, xy, xz, yz] = mass_cells(mass, info.bounds.diagonal());
+            writeln!(f, "centroid   ({x}, {y}, {z})")?;
+            writeln!(
+                f,
+                "inertia    xx {xx}, yy {yy}, zz {zz}, xy {xy}, xz {xz}, yz {yz} (about it, at density 1)"
+            )?;
         }
         writeln!(f, "\nThe mesh is {}.", info.solid)?;
         match info.solid {

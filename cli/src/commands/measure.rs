@@ -22,6 +22,7 @@ The measures:
   uncovered         the fraction of the surface's area that lies in no sphere
   worst gap         the greatest distance from the surface to the spheres
   worst protrusion  the greatest distance from the spheres to the mesh
+  centroid, inertia of the mesh's solid and of the spheres' union, at density 1
 
 Examples:
   osculate measure bunny.obj tree.json
@@ -121,6 +122,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        measure_table::write(f, &self.measures, self.first_level)
+        measure_table::write(f, &self.measures, self.first_level)?;
+        measure_table::write_masses(f, &self.measures, self.first_level)
     }
 }

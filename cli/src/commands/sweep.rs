@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use osculate::continuous::{Contact, Start, SweepOptions, sweep};
+use osculate::continuous::{Contact, LeafContact, Start, SweepOptions, sweep};
 use osculate::motion::{Motion, Screw};
-use osculate::{Mesh, Pose};
+use osculate::{Mesh, Point, Pose, Vector};
 use serde::{Deserialize, Serialize};
 
-use crate::cases::{BodyArgs, Poses};
+use crate::cases::{BodyArgs, Cases, Poses};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::text::{number, triple};
@@ -19,12 +19,15 @@ tolerance of it at that time. A line of --cases gives each body a pose and at mo
   {"a": [0, 3, 0], "a_path": [[0, 2, 0], [1, 0, 0]], "b_to": [0, 1, 0]}
   {"a": [3, 0, 0], "a_screw": {"axis": [0, 1, 0], "point": [2, 0, 0], "angle": 9.4, "slide": 0.5}}
 
+A or B may be a sphere file, .json or .csv. Its leaves then stand for the body.
+
 Examples:
   osculate sweep builtin:knot builtin:torus --a 0,4,0 --a-to 0,-4,0,0,0.6,0,0.8
   osculate sweep builtin:box builtin:torus --a 2,4,0 --a-screw 0,1,0,0,0,0,12.6,-5 --view
-  osculate sweep gripper.stl part.stl --cases moves.jsonl --clearance 0.002 --json"#;
+  osculate sweep gripper.stl part.stl --cases moves.jsonl --clearance 0.002 --json
+  osculate sweep gripper.json part.stl --a 0,0,1 --a-to 0,0,0"#;
 
-/// Find the first contact of two moving meshes, never late
+/// Find the first contact of two moving meshes or sphere trees, never late
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -99,6 +102,13 @@ struct Answer {
     outputs: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct LeafAnswer {
+    hit: bool,
+    #[serde(flatten)]
+    contact: Option<LeafContact>,
+}
+
 pub fn run(args: &Args, context: &Context) -> Result {
     let options = SweepOptions { tolerance: args.tolerance, clearance: args.clearance, ..Default::default() };
     options.check().map_err(Failure::call)?;
@@ -106,16 +116,35 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if shows && args.bodies.has_cases() {
         return Err(Failure::call("a picture shows one case: give it with flags, not with --cases"));
     }
+    if shows && args.bodies.has_spheres() {
+        return Err(Failure::call("a picture shows two meshes, not sphere files"));
+    }
     let Poses { a, b } = args.bodies.poses();
     let [a_path, b_path] = [&args.a_to, &args.b_to].map(|path| (!path.is_empty()).then(|| path.clone()));
     let fields =
         Fields { a, b, a_path, b_path, a_screw: args.a_screw, b_screw: args.b_screw, ..Fields::default() };
     let cases = args.bodies.cases(Case::try_from(fields).map_err(Failure::Call)?)?;
+    if args.bodies.has_spheres() {
+        return run_on_spheres(args, &cases, &options, context);
+    }
     let meshes = args.bodies.meshes(context)?;
     cases.answer(context, |Case(motions)| {
         let contact = sweep(meshes[0].along(&motions[0]), meshes[1].along(&motions[1]), &options)?;
         let outputs = if shows { show(args, &meshes, motions, contact, context)? } else { Vec::new() };
         Ok(Answer { hit: contact.is_some(), contact, outputs })
+    })
+}
+
+fn run_on_spheres(args: &Args, cases: &Cases<Case>, options: &SweepOptions, context: &Context) -> Result {
+    let bodies = args.bodies.tree_and_body(context)?;
+    cases.answer(context, |Case(motions)| {
+        let [motion, other_motion] = bodies.ordered(motions.each_ref());
+        let mut contact = bodies.tree.sweep(motion, bodies.other(), other_motion, options)?;
+        if let Some(contact) = contact.as_mut().filter(|_| bodies.is_swapped) {
+            contact.normal = Vector::zeros() - contact.normal;
+            contact.indices.reverse();
+        }
+        Ok(LeafAnswer { hit: contact.is_some(), contact })
     })
 }
 
@@ -147,6 +176,16 @@ impl fmt::Display for Answer {
     }
 }
 
+impl fmt::Display for LeafAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(contact) = &self.contact else { return writeln!(f, "No contact.") };
+        let [a, b] =
+            contact.indices.map(|index| index.map_or("a cap".into(), |index| format!("index {index}")));
+        writeln!(f, "Contact at time {}: {a} of A meets {b} of B.", contact.time)?;
+        describe_place(f, &contact.point, &contact.normal, contact.tolerance)
+    }
+}
+
 fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
     let [a, b] = contact.features;
     // Every digit, since a rounded time could be late.
@@ -162,7 +201,11 @@ fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
         Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,
         Start::BInsideA => writeln!(f, "Contact at time 0: B, or a part of it, starts inside A.")?,
     }
-    writeln!(f, "  point      {}", triple(&contact.point.coords))?;
-    writeln!(f, "  normal     {}", triple(&contact.normal))?;
-    writeln!(f, "  tolerance  {:.2e}", contact.tolerance)
+    describe_place(f, &contact.point, &contact.normal, contact.tolerance)
+}
+
+fn describe_place(f: &mut fmt::Formatter<'_>, point: &Point, normal: &Vector, tolerance: f64) -> fmt::Result {
+    writeln!(f, "  point      {}", triple(&point.coords))?;
+    writeln!(f, "  normal     {}", triple(normal))?;
+    writeln!(f, "  tolerance  {tolerance:.2e}")
 }

@@ -7,3 +7,4 @@ mod interference;
 mod packing;
 mod reading;
 mod robot;
+mod sphere_trees;
