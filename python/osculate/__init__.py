@@ -9,34 +9,45 @@ Every call lets go of the GIL, runs on all threads and stops on Ctrl-C. No resul
 """
 
 from . import _native, cloth, robot
+from ._bodies import Plane, Sphere
 from ._compare import Report, Row, Summary, compare
-from ._continuous import Contact, FeatureHit, linear, sweep
-from ._interference import Distance, Separation, collide, distance, separate
+from ._continuous import Contact, FeatureHit, LeafContact, linear, sweep
+from ._detection import CoveredMesh, Detection, SphereContact
+from ._interference import Distance, Separation, collide, distance, overlapping_pairs, separate
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
-from ._mesh import Defects, Mesh, MeshInfo, MeshLike, load, write_mesh
+from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw
-from ._spheres import Level, SphereTree, grow_to_cover, pack, read_spheres, write_spheres
+from ._spheres import LeafDistance, Level, SphereTree, grow_to_cover, pack, read_spheres, write_spheres
 
 __version__: str = _native.VERSION
 
 __all__ = [
     "Baselines",
     "Contact",
+    "CoveredMesh",
     "Defects",
+    "Detection",
     "Distance",
     "Estimate",
     "FeatureHit",
+    "LeafContact",
+    "LeafDistance",
     "Level",
     "LevelMeasures",
+    "MassProperties",
     "Measures",
     "Mesh",
     "MeshInfo",
     "MeshLike",
     "Motion",
+    "Plane",
     "Report",
     "Row",
     "Screw",
     "Separation",
+    "SignedDistance",
+    "Sphere",
+    "SphereContact",
     "SphereTree",
     "Summary",
     "cloth",
@@ -47,6 +58,7 @@ __all__ = [
     "linear",
     "load",
     "measure",
+    "overlapping_pairs",
     "pack",
     "read_spheres",
     "robot",

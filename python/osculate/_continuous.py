@@ -1,7 +1,7 @@
-"""First contacts: of two meshes under screws, and of features on straight lines."""
+"""First contacts: of two bodies under screws, and of features on straight lines."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Flags, Floats, floats
-from ._mesh import MeshLike, native
+from ._bodies import Body, TreeAndBody, native_pair
 from ._motion import Motion, common_batch
 from ._plain import build, options
 
@@ -35,6 +35,20 @@ class Contact:
 
 
 @dataclass(frozen=True, eq=False)
+class LeafContact:
+    """When and where a tree's leaf first meets the other body. `normal` points from B to A.
+
+    `indices` are the leaf or the face of A and of B. A plane and the cap of a hole have None.
+    """
+
+    time: float
+    point: Floats
+    normal: Floats
+    indices: tuple[int | None, int | None]
+    tolerance: float
+
+
+@dataclass(frozen=True, eq=False)
 class FeatureHit:
     """The answers of `linear`. For a batch, each field has a first axis. On a miss the numbers are NaN.
 
@@ -54,8 +68,8 @@ class FeatureHit:
 
 
 def sweep(
-    a: MeshLike,
-    b: MeshLike,
+    a: Body,
+    b: Body,
     motion_a: Motion | ArrayLike | None = None,
     motion_b: Motion | ArrayLike | None = None,
     *,
@@ -66,6 +80,8 @@ def sweep(
 
     Never late: the bodies keep the `clearance` before its time, and are within `tolerance` of that at it.
     The default is a millionth of the smaller body's size. A pose in place of one motion is a body at rest.
+
+    With a `SphereTree` or a `Sphere`, as for `collide`, the contact is a `LeafContact`.
     """
     motions = motion_a, motion_b
     if not any(isinstance(motion, Motion) for motion in motions):
@@ -74,13 +90,25 @@ def sweep(
             "Motion.screw(start, screw). A batch is one Motion made of arrays"
         )
     first, second = (motion if isinstance(motion, Motion) else Motion.still(motion) for motion in motions)
-    batch, bodies = (
-        common_batch(first._batch, second._batch),
-        [(native(a), first._arrays()), (native(b), second._arrays())],
-    )
-    found = _native.sweep(bodies, math.prod(batch), options(tolerance=tolerance, clearance=clearance))
-    contacts = [None if contact is None else build(Contact, contact) for contact in found]
+    bodies, batch = native_pair(a, b), common_batch(first._batch, second._batch)
+    arrays, given = (first._arrays(), second._arrays()), options(tolerance=tolerance, clearance=clearance)
+    contacts: list[Contact | LeafContact | None]
+    if isinstance(bodies, TreeAndBody):
+        hits = bodies.tree.sweep(bodies.other, bodies.ordered(*arrays), math.prod(batch), given)
+        contacts = [None if hit is None else _leaf_contact(hit, bodies.is_swapped) for hit in hits]
+    else:
+        found = _native.sweep(list(zip(bodies, arrays)), math.prod(batch), given)
+        contacts = [None if contact is None else build(Contact, contact) for contact in found]
     return contacts if batch else contacts[0]
+
+
+def _leaf_contact(fields: object, is_swapped: bool) -> LeafContact:
+    contact = build(LeafContact, fields)
+    return (
+        replace(contact, normal=0.0 - contact.normal, indices=contact.indices[::-1])
+        if is_swapped
+        else contact
+    )
 
 
 def linear(

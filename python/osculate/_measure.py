@@ -1,10 +1,10 @@
 """How well spheres fit a mesh."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from . import _native
-from ._mesh import MeshLike, SolidKind, native
+from ._mesh import MassProperties, MeshLike, SolidKind, native
 from ._plain import build, options
 from ._spheres import Spheres, native_levels
 
@@ -47,6 +47,7 @@ class LevelMeasures:
     worst_gap: float
     worst_protrusion: float
     samples: int
+    union_mass_properties: MassProperties | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Measures:
     diagonal: float
     baselines: Baselines | None
     levels: list[LevelMeasures]
+    mass_properties: MassProperties | None = field(default=None, compare=False)
 
 
 def measure(

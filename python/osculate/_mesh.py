@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
@@ -40,6 +41,32 @@ class Defects:
 
 
 @dataclass(frozen=True, eq=False)
+class MassProperties:
+    """The centroid, and the 3x3 inertia tensor about it at a density of 1.
+
+    Each error is half the width of an entry's 95% interval, and 0 unless it had to be sampled.
+    """
+
+    centroid: Floats
+    inertia: Floats
+    centroid_error: float
+    inertia_error: float
+
+
+@dataclass(frozen=True, eq=False)
+class SignedDistance:
+    """A point's distance to the faces, negative inside, its unit gradient, and the nearest point with its face.
+
+    For a batch, each field has a first axis.
+    """
+
+    distance: float | Floats
+    gradient: Floats
+    point: Floats
+    face: int | Indices
+
+
+@dataclass(frozen=True, eq=False)
 class MeshInfo:
     """A mesh's size, its solid and its defects. A sheet has no volume."""
 
@@ -53,6 +80,7 @@ class MeshInfo:
     solid: SolidKind
     parts: int
     defects: Defects
+    mass_properties: MassProperties | None = None
 
 
 class Mesh:
@@ -99,6 +127,19 @@ class Mesh:
     def contains(self, points: ArrayLike) -> Flags:
         """For each of (n, 3) points, whether it is in the solid or on it. Exact, except for a soup."""
         return self._native.contains(finite("points", points, (None, 3)))
+
+    def signed_distance(self, points: ArrayLike) -> SignedDistance:
+        """For one point or (n, 3), the distance to the faces, with the sign of `contains`."""
+        places = floats("points", points, (3,), (None, 3))
+        rows = self._native.signed_distance(places).reshape(*places.shape[:-1], 8)
+        if places.ndim == 1:
+            return SignedDistance(float(rows[0]), rows[1:4], rows[4:7], int(rows[7]))
+        return SignedDistance(rows[:, 0], rows[:, 1:4], rows[:, 4:7], rows[:, 7].astype(np.int64))
+
+    def mass_properties(self) -> MassProperties | None:
+        """The solid's centroid and inertia tensor, as `info` gives them. A sheet has none."""
+        found = self._native.mass_properties()
+        return None if found is None else build(MassProperties, found)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Mesh, (self.vertices, self.faces, self._interior)

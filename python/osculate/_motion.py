@@ -31,6 +31,12 @@ def common_batch(*shapes: tuple[int, ...]) -> Batch:
     return (lengths[0] if lengths else 1,) if any(shapes) else ()
 
 
+def placed_batch(pose_a: ArrayLike | None, pose_b: ArrayLike | None) -> tuple[tuple[Floats, Floats], Batch]:
+    """The rows of two bodies' poses, and the shape of their cases."""
+    first, second = pose_rows("pose_a", pose_a), pose_rows("pose_b", pose_b)
+    return (first, second), common_batch(first.shape[:-1], second.shape[:-1])
+
+
 def _vectors(name: str, poses: ArrayLike | None) -> Floats:
     rows = pose_rows(name, poses)
     return _native.pose_vectors(rows).reshape(*rows.shape[:-1], 7)

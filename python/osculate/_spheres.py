@@ -1,5 +1,6 @@
-"""Sphere trees: making them, and their files."""
+"""Sphere trees: making them, walking them, and their files."""
 
+import operator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -24,8 +25,25 @@ class Level:
 
 
 @dataclass(frozen=True, eq=False)
+class LeafDistance:
+    """A point's least signed distance to a leaf, its unit gradient, and that leaf's index.
+
+    For a batch, each field has a first axis.
+    """
+
+    distance: float | Floats
+    gradient: Floats
+    sphere: int | Indices
+
+
+@dataclass(frozen=True, eq=False)
 class SphereTree:
-    """Levels of spheres from coarse to fine. A flat set is a tree of one level."""
+    """Levels of spheres from coarse to fine. A flat set is a tree of one level.
+
+    `collide`, `distance` and `sweep` take it in place of a mesh, and answer for its leaves. It keeps the
+    hierarchy that its first query builds, until its arrays are changed. Negative levels and indices count
+    from the end.
+    """
 
     levels: list[Level]
 
@@ -33,6 +51,58 @@ class SphereTree:
     def leaves(self) -> Floats:
         """The spheres of the last level, of shape (n, 4)."""
         return self.levels[-1].spheres
+
+    def children(self, level: int, index: int) -> Indices:
+        """The indices of a sphere's children in the next level. A leaf has none."""
+        level, index = self._sphere(level, index)
+        below = self.levels[level + 1].parents if level + 1 < len(self.levels) else ()
+        return np.flatnonzero(np.asarray(below) == index)
+
+    def parent(self, level: int, index: int) -> int | None:
+        """The index of a sphere's parent in the level above. None on the first level, or on one that is not linked."""
+        level, index = self._sphere(level, index)
+        parents = self.levels[level].parents
+        return int(parents[index]) if level and len(parents) else None
+
+    def path_to_root(self, level: int, index: int) -> list[int]:
+        """The index of a sphere, then of its parent, and so on for as long as there is one."""
+        level, index = self._sphere(level, index)
+        parent = self.parent(level, index)
+        return [index] if parent is None else [index, *self.path_to_root(level - 1, parent)]
+
+    def covered_faces(self, mesh: MeshLike, level: int, index: int) -> Indices:
+        """Exactly the faces of `mesh` that a sphere covers, wholly or in part."""
+        return self._prepared().covered_faces(native(mesh), *self._sphere(level, index))
+
+    def signed_distance(self, points: ArrayLike) -> LeafDistance:
+        """For one point or (n, 3), the least signed distance to a leaf.
+
+        Outside, it is the distance to the leaves' union. Inside, it is the depth in one leaf.
+        """
+        places = floats("points", points, (3,), (None, 3))
+        rows = self._prepared().signed_distance(places).reshape(*places.shape[:-1], 5)
+        if places.ndim == 1:
+            return LeafDistance(float(rows[0]), rows[1:4], int(rows[4]))
+        return LeafDistance(rows[:, 0], rows[:, 1:4], rows[:, 4].astype(np.int64))
+
+    def _level(self, level: int) -> int:
+        return _position("level", level, len(self.levels), "the tree")
+
+    def _sphere(self, level: int, index: int) -> tuple[int, int]:
+        level = self._level(level)
+        return level, _position("sphere", index, len(self.levels[level].spheres), f"level {level}")
+
+    def _prepared(self) -> _native.Tree:
+        # The arrays can be written to, and a stale copy would miss collisions. Comparing bytes is cheap.
+        arrays = [np.asarray(array) for level in self.levels for array in (level.spheres, level.parents)]
+        content = [(array.shape, array.dtype, array.tobytes()) for array in arrays]
+        kept: tuple[object, _native.Tree] | None = vars(self).get("_kept")
+        if kept is None or kept[0] != content:
+            kept = vars(self)["_kept"] = content, native_tree(self)
+        return kept[1]
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"levels": self.levels}
 
     def __repr__(self) -> str:
         return (
@@ -104,6 +174,16 @@ def native_levels(spheres: Spheres) -> list[tuple[Floats, NDArray[np.uint32]]]:
         (floats("spheres", level.spheres, (None, 4)), indices("parents", level.parents, (None,)))
         for level in spheres.levels
     ]
+
+
+def native_tree(spheres: Spheres) -> _native.Tree:
+    return _native.Tree(native_levels(spheres))
+
+
+def _position(kind: str, given: int, count: int, whole: str) -> int:
+    if not -count <= operator.index(given) < count:
+        raise IndexError(f"there is no {kind} {given}: {whole} has {count}")
+    return operator.index(given) % count
 
 
 def _tree(levels: list[tuple[Floats, Indices]]) -> SphereTree:

@@ -4,11 +4,13 @@
 mod cloth;
 mod compare;
 mod convert;
+mod detection;
 mod mesh;
 mod motion;
 mod queries;
 mod robot;
 mod spheres;
+mod trees;
 mod work;
 
 use pyo3::prelude::*;
@@ -20,11 +22,13 @@ mod _native {
     use crate::{
         cloth::{Cloth, front_facing, weld},
         compare::{Comparison, failed_row, run_job},
+        detection::{CoveredMesh, Detection},
         mesh::Mesh,
         motion::{pose_vectors, poses_at},
         queries::{collide, distance, linear, separate, sweep},
         robot::{Robot, read_model},
         spheres::{grow_to_cover, measure, pack, read_spheres, tree_budget, write_spheres},
+        trees::{Plane, Tree},
         work::set_threads,
     };
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use numpy::PyReadonlyArrayDyn;
 use osculate::formats::{ReadOptions, read_mesh_with_warnings, write_mesh};
+use osculate::mesh::SignedDistance;
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, flat, from_plain, points, rows, to_plain, warn};
@@ -57,5 +58,19 @@ impl Mesh {
     fn contains<'py>(&self, py: Python<'py>, places: Floats<'_>) -> PyResult<Object<'py>> {
         let (mesh, places) = (self.0.clone(), points(&places)?);
         Ok(flat(py, run(py, move |_| Ok(mesh.contains_each(&places)))?))
+    }
+
+    /// For each point: the distance, the gradient, the nearest point and its face.
+    fn signed_distance<'py>(&self, py: Python<'py>, places: Floats<'_>) -> PyResult<Object<'py>> {
+        let (mesh, places) = (self.0.clone(), points(&places)?);
+        let row = |SignedDistance { distance, gradient: g, point: p, face, .. }| {
+            [distance, g.x, g.y, g.z, p.x, p.y, p.z, face as f64]
+        };
+        Ok(flat(py, run(py, move |_| mesh.signed_distance_each(&places))?.into_iter().flat_map(row)))
+    }
+
+    fn mass_properties<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let mesh = self.0.clone();
+        to_plain(py, &run(py, move |_| Ok(mesh.mass_properties()))?)
     }
 }

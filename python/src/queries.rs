@@ -37,14 +37,17 @@ pub fn collide<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyR
     Ok(flat(py, at_poses(py, bodies, count, |a, b| Ok(proximity::collide(a, b)))?))
 }
 
-/// For each case: the distance, which is 0 only if they collide, and the two points.
+/// The distance, which is 0 only if they collide, and the two points.
+pub fn distance_row(
+    proximity::Distance { distance, point_a: a, point_b: b, .. }: proximity::Distance,
+) -> [f64; 7] {
+    [distance, a.x, a.y, a.z, b.x, b.y, b.z]
+}
+
 #[pyfunction]
 pub fn distance<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyResult<Object<'py>> {
     let found = at_poses(py, bodies, count, |a, b| Ok(proximity::distance(a, b)))?;
-    let row = |proximity::Distance { distance, point_a: a, point_b: b, .. }| {
-        [distance, a.x, a.y, a.z, b.x, b.y, b.z]
-    };
-    Ok(flat(py, found.into_iter().flat_map(row)))
+    Ok(flat(py, found.into_iter().flat_map(distance_row)))
 }
 
 #[pyfunction]

@@ -15,7 +15,7 @@ use crate::mesh::Mesh;
 use crate::work::run;
 
 /// Each level's spheres and parents.
-type LevelsIn<'py> = Vec<(Floats<'py>, PyReadonlyArrayDyn<'py, u32>)>;
+pub type LevelsIn<'py> = Vec<(Floats<'py>, PyReadonlyArrayDyn<'py, u32>)>;
 type LevelsOut<'py> = Vec<(Object<'py>, Object<'py>)>;
 
 fn spheres_in(array: &Floats<'_>) -> PyResult<Vec<Sphere>> {
@@ -26,7 +26,7 @@ fn spheres_out<'py>(py: Python<'py>, spheres: &[Sphere]) -> Object<'py> {
     flat(py, spheres.iter().flat_map(|&sphere| <[f64; 4]>::from(sphere)))
 }
 
-fn tree_in(levels: LevelsIn<'_>) -> PyResult<SphereTree> {
+pub fn tree_in(levels: LevelsIn<'_>) -> PyResult<SphereTree> {
     let levels = (levels.iter()).map(|(spheres, parents)| {
         Ok(Level { spheres: spheres_in(spheres)?, parents: parents.as_slice()?.to_vec() })
     });

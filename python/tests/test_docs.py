@@ -5,10 +5,19 @@ from pathlib import Path
 import osculate
 
 
-def test_the_manuals_example_runs():
-    manual = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
-    names = {}
+def run_example(page):
+    manual, names = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8"), {}
     exec(re.search("```python\n(.*?)```", manual, re.DOTALL)[1], names)  # noqa: S102
+    return names
+
+
+def test_the_sphere_trees_example_runs():
+    names = run_example("sphere-trees.md")
+    assert names["hits"].tolist() == [True, False] and len(names["pairs"]) and names["contact"].time < 0.6
+
+
+def test_the_manuals_example_runs():
+    names = run_example("python.md")
     assert names["colliding"][0] and not names["colliding"][-1] and names["contact"].time < 0.5
 
 

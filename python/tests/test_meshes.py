@@ -63,7 +63,7 @@ def test_what_a_reader_leaves_out_is_warned_of(tmp_path):
         assert len(osculate.load(tmp_path / "mixed.obj").faces) == 1
     (tmp_path / "sums.csv").write_text("name,x,y,z,r\na,0,0,0,1\nb,2,0,0,1\nTotal,2,0,0,2\n")
     with pytest.warns(UserWarning, match="Total"):
-        assert len(osculate.read_spheres(tmp_path / "sums.csv").spheres) == 2
+        assert len(osculate.read_spheres(tmp_path / "sums.csv").leaves) == 2
 
 
 def test_wrong_files_raise_ordinary_exceptions(tmp_path):
