@@ -10,12 +10,12 @@ use osculate::mesh::{MassProperties, SolidKind};
 use crate::output;
 use crate::text::{interval, number, rounded, table};
 
-/// Warns that a soup's volumes rest on an estimate.
+/// Warns that answers about a soup's inside rest on an estimate.
 pub fn warn_of_doubt(mesh: &Path, solid: SolidKind) {
     if solid == SolidKind::Soup {
         output::warn(format_args!(
             "{}: the inside is in doubt, since the faces do not join into closed parts. It is estimated, \
-             and only the cover of the surface can be proven",
+             and nothing is proven of it",
             mesh.display()
         ));
     }

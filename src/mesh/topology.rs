@@ -82,6 +82,22 @@ impl Topology {
         self.resolve_duplicates();
     }
 
+    /// The kept faces that also had a copy which faced the other way.
+    pub fn two_sided_faces(&self) -> impl Iterator<Item = usize> {
+        self.duplicates
+            .iter()
+            .filter(|set| set.two_sided)
+            .map(|set| set.faces[0])
+            .filter(|&face| self.kept[face])
+    }
+
+    /// The number of edges where a surface ends: those with an odd number of faces.
+    pub fn boundary_edges(&self) -> usize {
+        let mut count = 0;
+        self.for_each_edge(|_, star| count += star.len() % 2);
+        count
+    }
+
     /// A face's welded vertices.
     #[inline]
     pub fn corners(&self, mesh: &Mesh, face: usize) -> [u32; 3] {

@@ -69,5 +69,8 @@ fn a_row_of_totals_gets_a_warning() {
         let (count, warning) = read(row);
         assert!(count == 3 && warning.contains("holds the sums of the rows above"), "{warning}");
     }
+    for row in ["Total,,,,1.5", ",0.6,1,1,0.75,Average"] {
+        assert!(matches!(read(row), (2, warning) if warning.contains("is left out")), "{row}");
+    }
     assert_eq!(read("tip,1.25,2,2,1"), (3, String::new()));
 }

@@ -281,3 +281,30 @@ fn a_soup_is_inside_where_the_sum_of_solid_angles_says() {
         }
     }
 }
+
+#[test]
+fn a_shell_that_is_flush_or_filled_is_no_cavity() {
+    let (housing, ball) = (cube(10.0, [0.0; 3]), shapes::sphere(4.0, 1).unwrap());
+    let core = flipped(&mapped(&cube(10.0, [0.0; 3]), |p| Point::new(0.6 * p.x, 0.6 * p.y, p.z)));
+    let pocket = flipped(&cube(6.0, [0.0, 0.0, 2.0]));
+    let assemblies = [
+        joined(&[housing.clone(), core]),
+        joined(&[housing.clone(), pocket]),
+        joined(&[housing.clone(), flipped(&ball), ball.clone()]),
+        joined(&[ball.clone(), flipped(&ball), housing]),
+    ];
+    for (case, mesh) in assemblies.iter().enumerate() {
+        for mesh in [mesh.clone(), flipped(mesh), turned(mesh), loose(mesh, 0.0)] {
+            assert!(is_in(&mesh, [0.0; 3]), "case {case}");
+            assert_close(mesh.volume().unwrap().value, 1000.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn loose_faces_of_any_orientation_enclose_a_soup() {
+    let ball = shapes::sphere(1.0, 2).unwrap();
+    let mesh =
+        loose(&edited(&ball, |k, [a, b, c]| vec![if k % 2 == 0 { [a, b, c] } else { [c, b, a] }]), 0.02);
+    assert!(mesh.solid_kind() == SolidKind::Soup && is_in(&mesh, [0.0; 3]));
+}

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::failure::{Failure, Result};
+use crate::measure_table::warn_of_doubt;
 use crate::mesh_args::{MeshArgs, mesh_help};
 use crate::{output, sphere_files};
 
@@ -106,6 +107,10 @@ impl BodyArgs {
     pub fn meshes(&self, context: &Context) -> Result<[Mesh; 2]> {
         let [a, b] = [self.reading.read(&self.mesh_a, context)?, self.reading.read(&self.mesh_b, context)?];
         context.watch("preparing the meshes", |_| rayon::join(|| a.prepare(), || b.prepare()));
+        warn_of_doubt(&self.mesh_a, a.solid_kind());
+        if self.mesh_b != self.mesh_a {
+            warn_of_doubt(&self.mesh_b, b.solid_kind());
+        }
         Ok([a, b])
     }
 

@@ -23,17 +23,18 @@ const FLAT_VOLUME: f64 = 1e-12;
 /// it seven times as large, so a welded copy stands in for it instead.
 const SOUP_BOUNDARY_EDGES: f64 = 2.5;
 
+/// Loose patches are also tried as a closed surface with gaps of up to this fraction of the diagonal.
+const WIDEST_GAP: f64 = 1e-2;
+
 impl Solid {
     pub(in crate::mesh) fn new(mesh: &Mesh) -> Self {
         let (mut topology, stitches) = (Topology::new(mesh), mesh.interior != Interior::Sheet);
         let (exact_welding, mut is_stitched) = (topology.welded.clone(), false);
-        if stitches && let Some((welding, moved)) = stitch::snap_vertices(mesh, &topology) {
-            let (faces, mut boundary_edges) = (mesh.faces().len(), 0);
-            topology.for_each_edge(|_, star| boundary_edges += star.len() % 2);
-            let snapped = || welding.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+        if stitches && let Some((welding, moved)) = stitch::snap_vertices(mesh, &topology, mesh.hairline()) {
+            let (faces, boundary_edges) = (mesh.faces().len(), topology.boundary_edges());
             if moved > faces
                 && boundary_edges as f64 > SOUP_BOUNDARY_EDGES * faces as f64
-                && let Ok(copy) = mesh.with_vertices(snapped())
+                && let Some(copy) = welded_copy(mesh, &welding)
             {
                 return Self::from_welded_copy(copy, boundary_edges);
             }
@@ -48,6 +49,13 @@ impl Solid {
         };
         drop(topology);
         let mut solid = Self::from_shells(mesh, shells, seams);
+        if stitches
+            && !solid.is_bounded()
+            && solid.repairs.parts > 1
+            && let Some(copy) = closed_copy(mesh)
+        {
+            return Self::from_welded_copy(copy, Topology::new(mesh).boundary_edges());
+        }
         solid.repairs.cracked_edges = cracked_edges;
         solid.repairs.flipped_faces = solid.facings.iter().filter(|&&facing| facing < 0).count();
         solid
@@ -144,6 +152,17 @@ impl Solid {
             self.kind = if caps.is_empty() { SolidKind::Closed } else { SolidKind::Capped };
         }
     }
+}
+
+fn welded_copy(mesh: &Mesh, welding: &[u32]) -> Option<Mesh> {
+    mesh.with_vertices(welding.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect()).ok()
+}
+
+/// A copy in which gaps wider than a hairline are snapped shut, if that leaves no boundary at all.
+fn closed_copy(mesh: &Mesh) -> Option<Mesh> {
+    let (welding, _) =
+        stitch::snap_vertices(mesh, &Topology::new(mesh), WIDEST_GAP * mesh.bounds().diagonal())?;
+    welded_copy(mesh, &welding).filter(|copy| Topology::new(copy).boundary_edges() == 0)
 }
 
 fn is_solid(shell: &Shell, cap_area: f64, interior: Interior) -> bool {

@@ -124,7 +124,7 @@ impl Solid {
         super::cached(&self.cap_mesh, build).as_deref()
     }
 
-    /// The mesh whose solid this is: `mesh`, or a welded copy if that is a soup with hairline cracks.
+    /// The mesh whose solid this is: `mesh`, or a welded copy if that is a soup whose gaps can be closed.
     pub fn boundary<'a>(&'a self, mesh: &'a Mesh) -> &'a Mesh {
         match self.soup.as_deref() {
             Some(Soup::Welded(copy)) => copy.solid().boundary(copy),

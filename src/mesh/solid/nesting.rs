@@ -32,16 +32,28 @@ impl ClosedShell<'_> {
         winding != 0
     }
 
+    /// Whether some points that lie `depth` inside the faces of `inner` are all inside this shell.
+    fn holds_probes(&self, inner: &Self, depth: f64) -> bool {
+        let probe = |corners: &[Point; 3]| {
+            let normal = triangle::vector_area(corners).try_normalize(0.0)?;
+            Some(triangle::centroid(corners) - normal * (depth * inner.shell.volume.signum()))
+        };
+        let probed = inner.triangles.iter().step_by(inner.triangles.len().div_ceil(PROBES));
+        probed.filter_map(probe).all(|point| self.winds_around(&point))
+    }
+
     /// The probes lie a hairline inside `inner`, so that rounding does not decide where the two are flush.
     fn encloses(&self, inner: &Self, hairline: f64) -> bool {
         let bounds = self.shell.bounds.grown(hairline);
-        let probe = |corners: &[Point; 3]| {
-            let normal = triangle::vector_area(corners).try_normalize(0.0)?;
-            Some(triangle::centroid(corners) - normal * hairline.copysign(inner.shell.volume))
-        };
-        let probed = inner.triangles.iter().step_by(inner.triangles.len().div_ceil(PROBES));
-        bounds.merged(&inner.shell.bounds) == bounds
-            && probed.filter_map(probe).all(|point| self.winds_around(&point))
+        bounds.merged(&inner.shell.bounds) == bounds && self.holds_probes(inner, hairline)
+    }
+
+    /// Whether `inner`, which this shell encloses and which faces the other way, is a cavity in it. A cavity has
+    /// a wall all round, so a shell that is flush with this one is a mirrored part. One that the mesh has in both
+    /// orientations is a cavity together with the insert that fills it.
+    fn has_cavity(&self, inner: &Self, hairline: f64) -> bool {
+        let is_two_sided = |shell: &Shell| 2.0 * shell.two_sided_area > shell.area;
+        (is_two_sided(self.shell) || !is_two_sided(inner.shell)) && self.holds_probes(inner, -hairline)
     }
 }
 
@@ -83,9 +95,11 @@ pub(super) fn orientations(
         };
         // Among nested shells it is the next larger one, which spares a search of them all.
         if let Some(outer) = order[..rank].last().copied().filter(encloses).or_else(search) {
-            let winding = windings[outer] + i32::from(signs[inner] * signs[outer]);
-            if winding >= 0 {
-                (signs[inner], windings[inner]) = (signs[outer], winding);
+            let faces_inward = signs[inner] != signs[outer];
+            if faces_inward && windings[outer] > 0 && closed[outer].has_cavity(&closed[inner], hairline) {
+                (signs[inner], windings[inner]) = (signs[outer], windings[outer] - 1);
+            } else {
+                windings[inner] = windings[outer] + 1;
             }
         }
     }

@@ -11,6 +11,8 @@ use crate::{Aabb, Mesh, Point};
 pub(super) struct Shell {
     pub bounds: Aabb,
     pub area: f64,
+    /// The part of that which the mesh has in both orientations.
+    pub two_sided_area: f64,
     /// The signed volume of the faces' cones on `apex`.
     pub volume: f64,
     pub apex: Point,
@@ -37,13 +39,22 @@ impl Shells {
             let root = sets.find(face).0;
             if root == face {
                 shell_of[face] = shells.len() as u32;
-                shells.push(Shell { bounds: Aabb::EMPTY, area: 0.0, volume: 0.0, apex: corners[0] });
+                shells.push(Shell {
+                    bounds: Aabb::EMPTY,
+                    area: 0.0,
+                    two_sided_area: 0.0,
+                    volume: 0.0,
+                    apex: corners[0],
+                });
             }
             shell_of[face] = shell_of[root];
             let shell = &mut shells[shell_of[face] as usize];
             shell.bounds = shell.bounds.merged(&Aabb::around(corners));
             shell.area += triangle::area(&corners);
             shell.volume += f64::from(signs[face]) * triangle::cone_volume(&corners, &shell.apex);
+        }
+        for face in topology.two_sided_faces() {
+            shells[shell_of[face] as usize].two_sided_area += triangle::area(&mesh.triangle(face));
         }
         let mut boundary: Vec<_> =
             boundary.into_iter().map(|[face, a, b]| [shell_of[face as usize], a, b]).collect();

@@ -21,7 +21,7 @@ const MIXED: u8 = 3;
 
 #[derive(Debug)]
 pub(super) enum Soup {
-    /// Its cracks are hairlines, and this copy has them snapped shut.
+    /// This copy has its gaps snapped shut.
     Welded(Box<Mesh>),
     Loose(Box<WindingField>),
 }

@@ -31,15 +31,15 @@ struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// The edges whose number of faces passes `select`, unless there are none.
-    fn new(mesh: &'a Mesh, topology: &Topology, select: impl Fn(usize) -> bool) -> Option<Self> {
+    /// The edges whose number of faces passes `select`, unless there are none. No vertex is snapped over `reach`.
+    fn new(mesh: &'a Mesh, topology: &Topology, reach: f64, select: impl Fn(usize) -> bool) -> Option<Self> {
         let (points, mut edges) = (mesh.vertices(), Vec::new());
         topology.for_each_edge(|edge, star| edges.extend(select(star.len()).then_some(edge)));
         edges.first()?;
         let mut vertices = edges.as_flattened().to_vec();
         vertices.sort_unstable();
         vertices.dedup();
-        let mut tolerances = vec![mesh.hairline(); points.len()];
+        let mut tolerances = vec![reach; points.len()];
         topology.for_each_edge(|edge, _| {
             let [a, b] = edge.map(|v| v as usize);
             let limit = LOCAL_TOLERANCE * (points[a] - points[b]).norm();
@@ -50,8 +50,8 @@ impl<'a> Candidates<'a> {
     }
 
     /// The edges where a surface ends: those with an odd number of faces.
-    fn on_boundary(mesh: &'a Mesh, topology: &Topology) -> Option<Self> {
-        Self::new(mesh, topology, |faces| faces % 2 == 1)
+    fn on_boundary(mesh: &'a Mesh, topology: &Topology, reach: f64) -> Option<Self> {
+        Self::new(mesh, topology, reach, |faces| faces % 2 == 1)
     }
 
     /// Each free vertex in turn becomes the target of its free neighbours within `limit`, so that clusters do
@@ -114,17 +114,17 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// A welding that also snaps near vertices together, and the number of positions that it moves, if any.
+/// A welding that also snaps vertices within `reach` together, and the number of positions that it moves, if any.
 ///
 /// The boundary shows how wide the cracks are. Other vertices are then snapped across that width too, since
 /// where parts are flush, rounding closes some cracks by joining faces of different parts.
-pub(super) fn snap_vertices(mesh: &Mesh, topology: &Topology) -> Option<(Vec<u32>, usize)> {
+pub(super) fn snap_vertices(mesh: &Mesh, topology: &Topology, reach: f64) -> Option<(Vec<u32>, usize)> {
     let mut targets = Vec::from_iter(0..mesh.vertices().len() as u32);
-    let boundary = Candidates::on_boundary(mesh, topology)?;
+    let boundary = Candidates::on_boundary(mesh, topology, reach)?;
     let widest = boundary.snap(f64::INFINITY, &mut targets)?;
     let mut has_others = false;
     topology.for_each_edge(|_, star| has_others |= star.len() % 2 == 0);
-    if has_others && let Some(all) = Candidates::new(mesh, topology, |_| true) {
+    if has_others && let Some(all) = Candidates::new(mesh, topology, reach, |_| true) {
         all.snap(4.0 * widest, &mut targets);
     }
     let moved = targets.iter().zip(0..).filter(|&(&target, vertex)| target != vertex).count();
@@ -142,10 +142,10 @@ pub(super) fn split_at_junctions(mesh: &Mesh, topology: &mut Topology) -> bool {
     let mut is_suspect = false;
     topology.for_each_edge(|_, star| is_suspect |= matches!(star, [a, b] if a.direction() == b.direction()));
     is_suspect = is_suspect
-        || Candidates::on_boundary(mesh, topology).is_some_and(|boundary| {
+        || Candidates::on_boundary(mesh, topology, mesh.hairline()).is_some_and(|boundary| {
             topology.duplicate_faces > 0 || !boundary.junctions(mesh.hairline()).is_empty()
         });
-    let all = is_suspect.then(|| Candidates::new(mesh, topology, |_| true)).flatten();
+    let all = is_suspect.then(|| Candidates::new(mesh, topology, mesh.hairline(), |_| true)).flatten();
     let junctions = all.map(|all| all.junctions(mesh.hairline())).filter(|junctions| !junctions.is_empty());
     junctions.map(|junctions| topology.split_edges(mesh, junctions)).is_some()
 }

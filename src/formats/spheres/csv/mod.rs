@@ -60,14 +60,15 @@ pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Parsed<SphereTree>
     let (columns, body) = find_columns(&rows)?;
 
     let mut table = Vec::new();
-    for row in body.iter().filter(|row| !row.is_remark() && !columns.is_header(&row.cells)) {
-        if totals::is_summary_label(row.label()) {
+    for row in body.iter().filter(|row| !columns.is_header(&row.cells)) {
+        if let Some(label) = row.cells.iter().find(|cell| !is_number(cell) && totals::is_summary_label(cell))
+        {
             warnings.push(format!(
                 "line {}: the row {} is left out, as a summary of other rows",
                 row.line,
-                quoted(row.label())
+                quoted(label)
             ));
-        } else {
+        } else if !row.is_remark() {
             table.push((row, columns.select(&row.cells).map_err(row.blame())?));
         }
     }

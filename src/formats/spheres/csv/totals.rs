@@ -8,7 +8,7 @@ const LABELS: [&str; 9] =
 /// A sum that is shown rounded may be off by this fraction of the sum of the radii.
 const ROUNDING: f64 = 0.005;
 
-/// Whether a row's first cell is one such as `Total:`, `Sum (mm)` or `Left arm total`.
+/// Whether a cell is one such as `Total:`, `Sum (mm)` or `Left arm total`.
 pub(super) fn is_summary_label(cell: &str) -> bool {
     let label = cell.split('(').next().unwrap_or_default().trim_end_matches([' ', ':']).to_lowercase();
     LABELS.contains(&label.as_str()) || label.ends_with(" total")
