@@ -88,8 +88,8 @@ fn join_across_gaps(open: &[Vec<Point>], reach: f64) -> [Vec<Vec<Point>>; 2] {
         .collect();
     let gap = |from: usize, to: usize| [curves[from][curves[from].len() - 1], curves[to][0]];
     let (starts, mut gaps) = (Bvh::new(open.len(), |curve| Aabb::around([open[curve][0]])), Vec::new());
-    for from in 0..open.len() {
-        starts.for_each_overlapping(&Aabb::around(open[from].last().copied()).grown(reach), |to| {
+    for (from, points) in open.iter().enumerate() {
+        starts.for_each_overlapping(&Aabb::around(points.last().copied()).grown(reach), |to| {
             let [end, start] = gap(from, to);
             let width = (start.1 - end.1).norm();
             // Widths are not negative, so their bits sort as they do.
