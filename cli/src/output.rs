@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Result};
 
@@ -40,4 +41,15 @@ fn print_line(label: &str, message: &dyn Display) {
         if letter.is_control() { line.extend(letter.escape_default()) } else { line.push(letter) }
     }
     writeln!(io::stderr(), "{label}: {line}").ok();
+}
+
+/// `curves.obj` for a lone frame, and `curves-00012.obj` in a sequence.
+pub fn numbered(path: &Path, frame: usize, frames: usize) -> PathBuf {
+    let (Some(stem), Some(extension), 2..) = (path.file_stem(), path.extension(), frames) else {
+        return path.to_owned();
+    };
+    let mut name = stem.to_owned();
+    name.push(format!("-{frame:05}."));
+    name.push(extension);
+    path.with_file_name(name)
 }

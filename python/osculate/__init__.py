@@ -17,7 +17,7 @@ from ._interference import Distance, Separation, collide, distance, overlapping_
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
 from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw
-from ._spheres import LeafDistance, Level, SphereTree, grow_to_cover, pack, read_spheres, write_spheres
+from ._spheres import LeafDistance, Level, SphereTree, grow_to_cover, pack, read_spheres, refit, write_spheres
 
 __version__: str = _native.VERSION
 
@@ -61,6 +61,7 @@ __all__ = [
     "overlapping_pairs",
     "pack",
     "read_spheres",
+    "refit",
     "robot",
     "separate",
     "set_threads",

@@ -124,6 +124,8 @@ def pack(
     margin: float = 0.0,
     effort: int = 4,
     seed: int = 1,
+    start: Spheres | None = None,
+    time_limit: float | None = None,
 ) -> SphereTree:
     """Covers the mesh with spheres: every method but "inner" covers the whole surface.
 
@@ -131,12 +133,28 @@ def pack(
     `branch` children each; or few spheres that stick out by at most `max_protrusion`. The method is "tight",
     or "cluster" for the depth "full". The surface lies at least `margin` inside the spheres. Each step of
     `effort`, from 1 to 9, about doubles the time of "tight".
+
+    "tight" can `start` one level from anyone's spheres, or a tree's leaves, whose number is then the default
+    budget. After `time_limit` seconds it proves the best cover so far, which may exceed a `max_protrusion`.
     """
+    first = np.empty((0, 4)) if start is None else native_levels(start)[-1][0]
     shape = options(branch=branch, depth=None if depth == "full" else depth)
     tree = _native.tree_budget(shape, depth == "full") if shape or depth == "full" else {}
     budget = one_budget(spheres=spheres, max_protrusion=max_protrusion, **tree)
-    given = options(budget=budget, method=method, margin=margin, effort=effort, seed=seed)
-    return _tree(_native.pack(native(mesh), given))
+    if budget is None and start is not None:
+        budget = {"spheres": len(first)}
+    given = options(
+        budget=budget, method=method, margin=margin, effort=effort, seed=seed, time_limit=time_limit
+    )
+    return _tree(_native.pack(native(mesh), given, first))
+
+
+def refit(tree: Spheres, mesh: MeshLike, moved: MeshLike, *, margin: float = 0.0) -> SphereTree:
+    """Carries spheres from `mesh` to `moved`, which has the same faces, and proves that they cover it.
+
+    The tree keeps its shape and the order of its spheres. Give the `margin` that it was packed with, to keep it.
+    """
+    return _tree(_native.refit(native_levels(tree), native(mesh), native(moved), options(margin=margin)))
 
 
 def grow_to_cover(mesh: MeshLike, spheres: Spheres) -> Floats:

@@ -27,7 +27,7 @@ mod _native {
         motion::{pose_vectors, poses_at},
         queries::{collide, distance, linear, separate, sweep},
         robot::{Robot, read_model},
-        spheres::{grow_to_cover, measure, pack, read_spheres, tree_budget, write_spheres},
+        spheres::{grow_to_cover, measure, pack, read_spheres, refit, tree_budget, write_spheres},
         trees::{Plane, Tree},
         work::set_threads,
     };
@@ -40,6 +40,7 @@ mod _native {
     fn defaults(py: Python<'_>) -> PyResult<convert::Object<'_>> {
         let defaults = serde_json::json!({
             "pack": osculate::pack::PackOptions::default(),
+            "refit": osculate::pack::RefitOptions::default(),
             "measure": osculate::measure::MeasureOptions::default(),
             "compare": osculate::compare::CompareOptions::default(),
             "separate": osculate::interference::SeparateOptions::default(),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use numpy::PyReadonlyArrayDyn;
 use osculate::formats::{self, SphereFileOptions};
 use osculate::measure::MeasureOptions;
-use osculate::pack::{Budget, PackOptions};
+use osculate::pack::{Budget, PackOptions, RefitOptions};
 use osculate::{Level, Sphere, SphereTree};
 use pyo3::prelude::*;
 
@@ -49,13 +49,33 @@ pub fn tree_budget<'py>(py: Python<'py>, shape: &Object<'_>, is_full: bool) -> P
 }
 
 #[pyfunction]
-pub fn pack<'py>(py: Python<'py>, mesh: Mesh, given: &Object<'_>) -> PyResult<LevelsOut<'py>> {
-    let mut options: PackOptions = from_plain(given)?;
+pub fn pack<'py>(
+    py: Python<'py>,
+    mesh: Mesh,
+    given: &Object<'_>,
+    start: Floats<'_>,
+) -> PyResult<LevelsOut<'py>> {
+    let mut options = PackOptions { start: spheres_in(&start)?, ..from_plain(given)? };
     if !given.contains("method")? {
         options.method = options.budget.default_method();
     }
     let tree = run(py, move |progress| osculate::pack::pack(&mesh.0, &PackOptions { progress, ..options }))?;
     Ok(tree_out(py, &tree))
+}
+
+#[pyfunction]
+pub fn refit<'py>(
+    py: Python<'py>,
+    levels: LevelsIn<'_>,
+    mesh: Mesh,
+    moved: Mesh,
+    options: &Object<'_>,
+) -> PyResult<LevelsOut<'py>> {
+    let (tree, options) = (tree_in(levels)?, from_plain(options)?);
+    let work = move |progress| {
+        osculate::pack::refit(&tree, &mesh.0, &moved.0, &RefitOptions { progress, ..options })
+    };
+    Ok(tree_out(py, &run(py, work)?))
 }
 
 #[pyfunction]

@@ -63,3 +63,16 @@ def test_a_comparison_takes_other_peoples_files_and_resumes(gear, tmp_path):
     assert osculate.compare(["builtin:gear"], tmp_path / "out", **given) == report
     with pytest.raises(TypeError, match="paths"):
         osculate.compare(gear)
+
+
+def test_a_tree_follows_its_mesh_and_is_a_start(box):
+    tree = osculate.pack(box, branch=3, depth=2, effort=1)
+    moved = osculate.Mesh(box.vertices * [2, 1, 1] + 5, box.faces)
+    carried = osculate.refit(tree, box, moved)
+    assert (carried.levels[2].parents == tree.levels[2].parents).all()
+    assert all(level.covers_solid for level in osculate.measure(moved, carried, samples=64).levels)
+    assert len(osculate.pack(moved, start=carried, time_limit=60).leaves) == len(tree.leaves)
+    with pytest.raises(ValueError, match="do not fit the mesh"):
+        osculate.refit(tree, moved, box)
+    with pytest.raises(ValueError, match="same faces"):
+        osculate.refit(tree, box, osculate.load("builtin:gear"))

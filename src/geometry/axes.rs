@@ -22,6 +22,11 @@ pub(crate) fn principal_axes(offsets: impl Iterator<Item = Vector>) -> Option<Ma
         sum += offset;
         squares += offset * offset.transpose();
     }
-    let vectors = (squares - sum * sum.transpose() / count).try_symmetric_eigen(1e-9, 64)?.eigenvectors;
+    eigenvectors(&(squares - sum * sum.transpose() / count))
+}
+
+/// The eigenvectors of a symmetric matrix, or `None` if the iteration does not converge.
+pub(crate) fn eigenvectors(matrix: &Matrix3<f64>) -> Option<Matrix3<f64>> {
+    let vectors = matrix.try_symmetric_eigen(1e-9, 64)?.eigenvectors;
     Some(frame(&vectors.column(0).into(), &vectors.column(1).into()))
 }

@@ -1,9 +1,13 @@
 //! A limit on protrusion in place of a budget.
 
+use super::expected::expected_count;
 use super::{Budget, MAX_FITTED, PackOptions};
 use crate::error::ensure;
 use crate::measure::{protrusion_tolerance, worst_protrusion};
 use crate::{Mesh, Result, SphereTree};
+
+/// A search for fewer spheres than this is short, and needs no estimate.
+const THOUSANDS: f64 = 2000.0;
 
 /// The true protrusion to aim for, so that its measure, an upper bound, is within `limit` too.
 pub(super) fn target(mesh: &Mesh, limit: f64) -> f64 {
@@ -19,8 +23,26 @@ pub(super) fn check_count(limit: f64, need: f64, is_advancing: bool) -> Result<(
     Ok(())
 }
 
+/// Refuses a limit that is expected to need too many spheres. Gives the count, to two digits, if it is in the
+/// thousands.
+pub(super) fn check_expected(mesh: &Mesh, limit: f64) -> Result<Option<usize>> {
+    // Even a sphere of radius `limit` holds more than its square of the surface.
+    if mesh.area() < THOUSANDS * limit * limit {
+        return Ok(None);
+    }
+    let count = expected_count(mesh, limit);
+    let rounded: f64 = format!("{count:.1e}").parse().unwrap_or(count);
+    ensure!(
+        count <= MAX_FITTED as f64,
+        "a protrusion of at most {limit} is out of reach: it needs about {rounded} spheres by an estimate, over the \
+         limit of {MAX_FITTED}: allow more"
+    );
+    Ok((count >= THOUSANDS).then_some(rounded as usize))
+}
+
 /// For any method: doubles the budget until the protrusion is within `limit`, then bisects it.
 pub(super) fn search(mesh: &Mesh, limit: f64, options: &PackOptions) -> Result<SphereTree> {
+    check_expected(mesh, limit)?;
     let attempt = |count| -> Result<(SphereTree, f64)> {
         let tree = super::pack(
             mesh,

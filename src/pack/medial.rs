@@ -24,7 +24,7 @@ struct MedialCluster {
 }
 
 pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
-    fit::build(mesh, options, |problem| {
+    let (levels, _) = fit::build(&NormalizedMesh::for_budget(mesh, options.budget), options, |problem| {
         let count = (600 + 3 * problem.branch * problem.parents().len()) * usize::from(options.effort);
         let (points, families) = sample(problem.surface, count.min(1 << 21), options.seed);
         let clusters = medial_spheres(problem, &points, &families);
@@ -37,19 +37,17 @@ pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
         let numbers =
             families.iter().zip(0..).flat_map(|(family, number)| vec![number; family.len()]).collect();
         Ok(LevelSolution {
-            level: LevelSpheres { spheres: families.concat(), families: numbers },
+            level: LevelSpheres { spheres: families.concat(), families: numbers, slack: 0.0 },
             reassigned: None,
         })
-    })
+    })?;
+    SphereTree::new(levels)
 }
 
 /// `count` points spread evenly over the surface, and the family of each.
 fn sample(surface: &AssignedSurface, count: usize, seed: u64) -> (Vec<Point>, Vec<u32>) {
-    // The second term gives weight to a degenerate triangle, which must be covered too.
-    let weight = |corners @ [a, b, c]: [Point; 3]| {
-        triangle::area(&corners) + 1e-6 * ((b - a).norm() + (c - a).norm()).powi(2)
-    };
-    let by_area = WeightedChoice::new(surface.triangles.iter().map(|&face| weight(surface.corners(face))));
+    let by_area =
+        WeightedChoice::new(surface.triangles.iter().map(|&face| triangle::weight(&surface.corners(face))));
     let (offset, shift): (f64, _) = generator(seed, 0).random();
     let sample = |k: u64| {
         let face = surface.triangles[by_area.pick((k as f64 + offset) / count as f64)];

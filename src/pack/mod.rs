@@ -1,6 +1,8 @@
 //! Packs a mesh into spheres: a flat set, or a tree. `docs/packing.md` explains the methods.
 
+mod carry;
 mod cluster;
+mod expected;
 mod fit;
 mod inner;
 mod limit;
@@ -9,11 +11,13 @@ mod method;
 mod octree;
 mod options;
 mod pieces;
+mod refit;
 mod tight;
 mod verify;
 
 pub use method::Method;
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
+pub use refit::{RefitOptions, refit};
 pub(crate) use tight::{KeepOut, cost_curve};
 pub use verify::verify;
 
@@ -63,6 +67,10 @@ pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
 pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
     options.check()?;
     let mut bare = options.clone();
+    if !options.start.is_empty() {
+        bare.start = refit::without_margin(&options.start, options.margin);
+        refit::check_fit(mesh, &bare.start)?;
+    }
     if let Budget::MaxProtrusion(limit) = &mut bare.budget {
         // A negative margin brings a sphere in by its amount only if the centre is inside.
         *limit -= options.margin.max(0.0);
@@ -75,7 +83,7 @@ pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptio
         (Method::Octree, _) => octree::pack(mesh, &bare),
         (Method::Inner, _) => inner::pack(mesh, &bare),
     };
-    let tree = grown(tree?, options.margin, |radius| radius.next_up().next_up().next_up().next_up())?;
+    let tree = with_margin(tree?, options.margin)?;
     // A fitted level is proven as it is made, but not the chains between levels.
     let is_unproven = match options.method {
         Method::Tight | Method::Medial => tree.levels().len() > 1,
@@ -94,6 +102,11 @@ pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptio
 pub fn grow_to_cover(mesh: &Mesh, spheres: &[Sphere]) -> Result<Vec<Sphere>> {
     crate::spheres::check_spheres(spheres)?;
     fit::grow_flat(mesh, spheres, &Progress::default())
+}
+
+/// `tree` with the margin added, rounded up by more than [`verify`] rounds down as it takes it off again.
+fn with_margin(tree: SphereTree, margin: f64) -> Result<SphereTree> {
+    grown(tree, margin, |radius| radius.next_up().next_up().next_up().next_up())
 }
 
 /// `tree` with `amount` added to each radius, down to 0, and the sum passed through `round`.

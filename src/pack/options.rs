@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::{Progress, Result};
+use crate::{Progress, Result, Sphere};
 
 /// The most spheres that a flat budget, or one sphere's children, may number.
 pub const MAX_SPHERES: usize = 10_000_000;
@@ -80,6 +80,14 @@ pub struct PackOptions {
     pub effort: u8,
     /// The seed, for the randomised methods.
     pub seed: u64,
+    /// Spheres to start from, ours or anyone's, in place of one around the mesh. They need not cover, and may be
+    /// more or fewer than the budget. Only for [`Method::Tight`] and one level.
+    #[serde(skip)]
+    pub start: Vec<Sphere>,
+    /// After this many seconds [`Method::Tight`] stops searching, and proves the best cover that it has. That
+    /// may have fewer spheres than the budget, and may protrude beyond a [`Budget::MaxProtrusion`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<f64>,
     /// Watches the work.
     #[serde(skip)]
     pub progress: Progress,
@@ -96,6 +104,8 @@ impl Default for PackOptions {
             margin: 0.0,
             effort: 4,
             seed: 1,
+            start: Vec::new(),
+            time_limit: None,
             progress: Progress::default(),
             _rest_default: (),
         }
@@ -114,6 +124,16 @@ impl PackOptions {
         ensure!(margin.abs() <= MAX_COORDINATE, "the margin must be a number within ±{MAX_COORDINATE:e}");
         ensure!(margin == 0.0 || method.covers_surface(), "`{method}` covers nothing, so it takes no margin");
         self.check_budget()?;
+        if let Some(seconds) = self.time_limit {
+            ensure!(seconds >= 0.0, "the time limit must be 0 or more seconds, not {seconds}");
+            ensure!(method == Method::Tight, "only `tight` takes a time limit");
+        }
+        if !self.start.is_empty() {
+            crate::spheres::check_spheres(&self.start)?;
+            ensure!(method == Method::Tight, "only `tight` starts from given spheres");
+            ensure!(!matches!(self.budget, Budget::Tree { .. }), "given spheres start one level, not a tree");
+            ensure!(self.start.len() <= MAX_FITTED, "there are over {MAX_FITTED} spheres to start from");
+        }
         ensure!(
             matches!(method, Method::Cluster | Method::Octree) || self.budget.count() <= MAX_FITTED,
             "`{method}` makes at most {MAX_FITTED} spheres on a level; `cluster` and `octree` make more"

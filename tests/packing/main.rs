@@ -6,5 +6,7 @@ mod cover;
 mod measures;
 mod methods;
 mod queries;
+mod refit;
+mod search;
 mod solid;
 mod support;

@@ -8,6 +8,7 @@ mod info;
 mod measure;
 mod pack;
 mod queries;
+mod refit;
 mod robot;
 mod separate;
 mod sweep;
@@ -21,6 +22,7 @@ use crate::failure::Result;
 pub enum Command {
     Info(info::Args),
     Pack(pack::Args),
+    Refit(refit::Args),
     Measure(measure::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
@@ -38,6 +40,7 @@ impl Command {
         match self {
             Self::Info(args) => info::run(args, context),
             Self::Pack(args) => pack::run(args, context),
+            Self::Refit(args) => refit::run(args, context),
             Self::Measure(args) => measure::run(args, context),
             Self::Compare(args) => compare::run(args, context),
             Self::Sweep(args) => sweep::run(args, context),

@@ -19,7 +19,7 @@ use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::mesh_args::{MeshArgs, mesh_help};
 use crate::text::{count, number};
-use crate::{measure_table, sphere_files};
+use crate::{measure_table, output, sphere_files};
 
 const EXAMPLES: &str = "\
 Nothing is written unless the cover is proven. `osculate measure --help` explains the measures.
@@ -28,6 +28,7 @@ Examples:
   osculate pack builtin:figure --branch 8 --depth 2 -o tree.json
   osculate pack link.stl --scale 0.001 --spheres 32 -o link.csv -o for-blender.ply
   osculate pack link.stl --max-protrusion 0.01 --margin 0.002 -o link.json
+  osculate pack link.stl --start theirs.csv --effort 9 --time-limit 10 -o link.json
   osculate pack bunny.obj --branch 2 --depth full -o full.json
   osculate pack bunny.obj --depth 3 -o tree.json --format foam";
 
@@ -59,6 +60,12 @@ pub struct Args {
     /// From 1 to 9: each step about doubles the time of `tight`, for a little less waste
     #[arg(long, value_name = "N", default_value_t = PackOptions::default().effort)]
     effort: u8,
+    /// Start from these spheres, ours or anyone's; of a tree, the leaves. Their number is the default budget
+    #[arg(long, value_name = "SPHERES", conflicts_with_all = ["branch", "depth"])]
+    start: Option<PathBuf>,
+    /// Stop searching after this long, and prove the best cover so far
+    #[arg(long, value_name = "SECONDS")]
+    time_limit: Option<f64>,
     /// Write the spheres to a .json, .csv or .sph file, or as an .obj or .ply mesh; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
@@ -112,7 +119,7 @@ impl Args {
         let names_a_json = matches!(self.format, Some(Plain | Foam | MorphIt));
         let own = SphereFormat::from_path(path)
             .filter(|&own| self.output.len() > 1 && !(own == Osculate && names_a_json));
-        ensure_not_input(path, [&self.mesh])?;
+        ensure_not_input(path, self.start.iter().chain([&self.mesh]))?;
         Ok(check_sphere_output(
             path,
             &SphereFileOptions { format: own.or(self.format), mesh_bounds: None, ..Default::default() },
@@ -141,11 +148,27 @@ struct Answer {
 pub fn run(args: &Args, context: &Context) -> Result {
     let (budget, margin, effort, seed) = (args.budget(), args.margin, args.effort, context.seed);
     let method = args.method.unwrap_or(budget.default_method());
-    let options = PackOptions { method, budget, margin, effort, seed, ..PackOptions::default() };
+    let mut options = PackOptions {
+        method,
+        budget,
+        margin,
+        effort,
+        seed,
+        time_limit: args.time_limit,
+        ..PackOptions::default()
+    };
     options.check().map_err(Failure::call)?;
     let sampling = args.sampling.options(context)?;
     let formats = args.output.iter().map(|path| args.check_output(path)).collect::<Result<Vec<_>>>()?;
     let mesh = args.reading.read(&args.mesh, context)?;
+    if let Some(path) = &args.start {
+        options.start = sphere_files::read(path, None, &mesh, context)?.leaves().to_vec();
+        if args.spheres.is_none() && args.max_protrusion.is_none() {
+            options.budget = Budget::Spheres(options.start.len());
+        }
+        options.check().map_err(Failure::call)?;
+    }
+    let budget = options.budget;
 
     let started = Instant::now();
     let tree =
@@ -154,8 +177,22 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let measures = context
         .watch("measuring", |progress| measure(&mesh, &tree, &MeasureOptions { progress, ..sampling }))?;
     measure_table::warn_of_doubt(&args.mesh, measures.solid);
-    if let Err(flaw) =
-        context.watch("proving", |progress| verify(&mesh, &tree, &PackOptions { progress, ..options }))
+    let protrusion = measures.levels[0].worst_protrusion;
+    if let (Budget::MaxProtrusion(limit), Some(time_limit)) = (budget, args.time_limit)
+        && protrusion > limit
+        && seconds >= time_limit
+    {
+        output::warn(format_args!(
+            "time ran out, so the spheres stick out by up to {}, not {limit}",
+            number(protrusion, 3)
+        ));
+        options.budget = Budget::Spheres(tree.leaves().len());
+    }
+    // `pack` has proven what it fits, before it added any margin. The others cover by construction.
+    let is_proven = !matches!(method, Method::Cluster | Method::Octree) && margin == 0.0;
+    if !is_proven
+        && let Err(flaw) =
+            context.watch("proving", |progress| verify(&mesh, &tree, &PackOptions { progress, ..options }))
     {
         return Err(Failure::Input(format!(
             "{}: {flaw}, so nothing was written. This is a fault in the method `{method}`: please report it",

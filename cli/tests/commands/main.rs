@@ -6,5 +6,6 @@ mod continuous;
 mod interference;
 mod packing;
 mod reading;
+mod refit;
 mod robot;
 mod sphere_trees;

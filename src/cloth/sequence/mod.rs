@@ -85,7 +85,7 @@ impl<'a> Sequence<'a> {
 
     /// [`Cloth::check`] for one frame. One with other faces than the last gets a new hierarchy.
     pub fn check(&mut self, frame: usize, options: &CheckOptions) -> Result<FrameCrossings> {
-        let meshes = self.read(frame)?;
+        let meshes = self.frame(frame)?;
         let crossings = self.cloth(&meshes)?.check(meshes.positions(), options)?;
         self.warn_of_seams(&meshes, &crossings);
         Ok(FrameCrossings { frame, source: meshes.name.clone(), crossings, meshes })
@@ -96,10 +96,11 @@ impl<'a> Sequence<'a> {
         self.cloth(&checked.meshes)?.cleared_patches(checked.meshes.positions())
     }
 
-    fn read(&mut self, index: usize) -> Result<Arc<Frame>> {
+    /// Reads one frame.
+    pub fn frame(&mut self, index: usize) -> Result<Arc<Frame>> {
         ensure!(index < self.count, "there is no frame {index} among {}", self.count);
         if self.welds && self.welding.is_none() && index > 0 {
-            self.read(0)?;
+            self.frame(0)?;
         }
         let mut frame = (self.read)(index)?;
         if self.welds {

@@ -87,9 +87,9 @@ impl Sequence<'_> {
         options.check()?;
         let (frames, first, thickness) = (self.count, options.first, options.thickness);
         ensure!(frames > 1, "a sweep needs at least two frames");
-        let (mut start, mut frame) = (self.read(0)?, 0);
+        let (mut start, mut frame) = (self.frame(0)?, 0);
         loop {
-            let end = self.read(frame + 1)?;
+            let end = self.frame(frame + 1)?;
             if let Some(change) = end.difference(&start) {
                 return Err(Error::Invalid(format!("{change}; a sweep needs the same faces in each frame")));
             }

@@ -97,6 +97,12 @@ impl<'a> PowerCells<'a> {
         current
     }
 
+    /// Whether `points`, which have equal power to `own` and `other`, are clear of every other cell.
+    #[inline]
+    pub(super) fn are_on_border(&self, [own, other]: [u32; 2], points: &[Point; 2]) -> bool {
+        !self.filter.any_crossed(self.run(own), points, |plane| self.neighbors[plane] != other)
+    }
+
     /// Visits each cell's piece of `triangle`, by a flood fill from `seeds`, one of which must have a piece.
     #[inline]
     pub(in crate::pack) fn for_each_piece(
@@ -118,7 +124,11 @@ impl<'a> PowerCells<'a> {
             done += 1;
             piece.clear();
             piece.extend(triangle.iter().copied().zip(EDGE..));
-            self.filter.crossed(self.run(cell), triangle, crossed);
+            crossed.clear();
+            self.filter.any_crossed(self.run(cell), triangle, |plane| {
+                crossed.push(plane as u32);
+                false
+            });
             for &plane in crossed.iter() {
                 clip(piece, &self.planes[plane as usize], self.neighbors[plane as usize], spare);
                 std::mem::swap(piece, spare);

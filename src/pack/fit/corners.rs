@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::cells::{ClipBuffers, EDGE};
+use super::planes::RadicalPlane;
 use super::{AssignedSurface, NormalizedMesh, PowerCells};
 use crate::geometry::power::{PowerDiagram, Tetrahedron};
 use crate::geometry::triangle;
@@ -108,6 +109,34 @@ impl<T, Pick: Fn(CellCorner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
         found
     }
 
+    /// Most triangles on a border lie in two cells, and need no clipping: their corners are where two edges cross
+    /// the radical plane. Returns `false` if a third cell may have a corner there. Two of the `hints` are equal.
+    #[inline]
+    fn between_two(&self, corners: &[Point; 3], hints: [u32; 3], found: &mut Vec<T>) -> bool {
+        let lone = if hints[1] == hints[2] { 0 } else { 1 + usize::from(hints[0] == hints[1]) };
+        let (apex, ends) = (corners[lone], [corners[(lone + 1) % 3], corners[(lone + 2) % 3]]);
+        let (own, other) = (hints[lone], hints[(lone + 1) % 3]);
+        let plane =
+            RadicalPlane::between(&self.cells.spheres[own as usize], &self.cells.spheres[other as usize]);
+        let (start, heights) = (plane.at(&apex), [plane.at(&ends[0]), plane.at(&ends[1])]);
+        if !(start < 0.0 && heights[0] > 0.0 && heights[1] > 0.0) {
+            return false;
+        }
+        let crossing = |k: usize| apex + (ends[k] - apex) * (start / (start - heights[k]));
+        let (points, pair) = ([crossing(0), crossing(1)], [own.min(other), own.max(other)]);
+        let powers = [self.power_above(pair[0], &points[0]), self.power_above(pair[0], &points[1])];
+        if powers != [None; 2] && !self.cells.are_on_border(pair, &points) {
+            return false;
+        }
+        for k in 0..2 {
+            found
+                .extend(powers[k].and_then(|power| {
+                    (self.pick)(CellCorner::Edge(pair, ends[k] - apex), &points[k], power)
+                }));
+        }
+        true
+    }
+
     fn in_triangles(&self, triangles: &[[u32; 3]], hints: &[u32]) -> Vec<T> {
         let (mut found, mut buffers) = (Vec::new(), ClipBuffers::default());
         for &triangle @ [a, b, c] in triangles {
@@ -116,6 +145,9 @@ impl<T, Pick: Fn(CellCorner, &Point, f64) -> Option<T>> CornerSearch<'_, Pick> {
                 continue;
             }
             let corners = self.surface.corners(triangle);
+            if (a == b || b == c || a == c) && self.between_two(&corners, [a, b, c], &mut found) {
+                continue;
+            }
             let holds = |sphere| corners.iter().all(|point| self.power_above(sphere, point).is_none());
             if holds(a) || holds(b) || holds(c) {
                 continue;

@@ -46,11 +46,11 @@ impl NormalizedMesh<'_> {
         while padding.is_finite() {
             let pad = |sphere: Sphere| Sphere::new(sphere.center, sphere.radius + padding);
             let spheres: Vec<Sphere> =
-                level.spheres.iter().map(|sphere| pad(self.to_world(sphere))).collect();
+                level.spheres.iter().map(|sphere| pad(self.frame.to_world(sphere))).collect();
             let cover = prove_union(self.mesh, &Union::new(&spheres), &Progress::default())?;
             if cover.covers_solid.unwrap_or(cover.covers_surface) {
                 // The next level must partition the surface among exactly these.
-                level.spheres = spheres.iter().map(|sphere| self.to_local(sphere)).collect();
+                level.spheres = spheres.iter().map(|sphere| self.frame.to_local(sphere)).collect();
                 return Ok(spheres);
             }
             progress.report("retrying the proof with more padding", 0, 1)?;

@@ -19,28 +19,30 @@ mod surface;
 
 pub(super) use cells::PowerCells;
 pub(super) use corners::{CellCorner, CornerFinder};
-pub(super) use normalized::NormalizedMesh;
+pub(super) use normalized::{Frame, NormalizedMesh};
 pub(super) use surface::AssignedSurface;
 
-use super::{Budget, PackOptions, TREE_PADDING};
-use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
+use super::{Budget, PackOptions};
+use crate::{Level, Mesh, Progress, Result, Sphere};
 
 /// The spheres of one level in the [`NormalizedMesh`]'s frame, and the family of each, as its parent's index.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LevelSpheres {
     pub spheres: Vec<Sphere>,
     pub families: Vec<u32>,
+    /// How far outside a sphere its descendants may take on surface. It is fitted to them afterwards.
+    pub slack: f64,
 }
 
 impl LevelSpheres {
     /// Each sphere as the only child of itself.
     pub fn repeating(parents: &[Sphere]) -> Self {
-        Self { spheres: parents.to_vec(), families: (0..parents.len() as u32).collect() }
+        Self { spheres: parents.to_vec(), families: (0..parents.len() as u32).collect(), slack: 0.0 }
     }
 
     /// One family.
     pub fn flat(spheres: Vec<Sphere>) -> Self {
-        Self { families: vec![0; spheres.len()], spheres }
+        Self { families: vec![0; spheres.len()], spheres, slack: 0.0 }
     }
 
     /// The spheres of each family.
@@ -75,51 +77,46 @@ pub(super) struct LevelSolution {
 }
 
 /// Builds the levels of the budget from spheres that `solve` places, each level grown until it is proven.
+/// Also returns the surface, as it is assigned to the last level's families.
 pub(super) fn build(
-    mesh: &Mesh,
-    options: &PackOptions,
+    normalized: &NormalizedMesh<'_>,
+    PackOptions { budget, progress, .. }: &PackOptions,
     mut solve: impl FnMut(&LevelProblem<'_>) -> Result<LevelSolution>,
-) -> Result<SphereTree> {
-    let (branch, depth, has_root) = match options.budget {
+) -> Result<(Vec<Level>, AssignedSurface)> {
+    let (branch, depth, has_root) = match *budget {
         Budget::Tree { branch, depth } => (branch, depth, true),
         flat => (flat.count(), 1, false),
     };
-    let mut normalized = NormalizedMesh::new(mesh);
-    if depth > 1 {
-        normalized.padding += TREE_PADDING * mesh.bounds().diagonal();
-    }
-    let mut surface = AssignedSurface::whole(&normalized);
+    let mut surface = AssignedSurface::whole(normalized);
     let mut above = vec![LevelSpheres::flat(Sphere::enclosing(&surface.vertices).into_iter().collect())];
     let mut levels = Vec::new();
     if has_root {
-        levels.push(Level {
-            spheres: normalized.prove(&mut above[0], &options.progress)?,
-            parents: Vec::new(),
-        });
+        levels.push(Level { spheres: normalized.prove(&mut above[0], progress)?, parents: Vec::new() });
     }
     for done in 0..depth {
         if done > 0 {
             surface = surface
                 .partitioned(&PowerCells::of(&above[done], None), |cell, _, piece, give| give(cell, piece));
         }
-        let problem = LevelProblem { normalized: &normalized, surface: &surface, above: &above, branch };
-        let is_trivial = branch == 1 || mesh.bounds().diagonal() == 0.0;
+        let problem = LevelProblem { normalized, surface: &surface, above: &above, branch };
+        let is_trivial = branch == 1 || normalized.mesh.bounds().diagonal() == 0.0;
         let repeated =
             || LevelSolution { level: LevelSpheres::repeating(problem.parents()), reassigned: None };
         let LevelSolution { mut level, reassigned } = if is_trivial { repeated() } else { solve(&problem)? };
         surface = reassigned.unwrap_or(surface);
         normalized.grow(&surface, &mut level);
-        let spheres = normalized.prove(&mut level, &options.progress)?;
+        let spheres = normalized.prove(&mut level, progress)?;
         levels.push(Level { spheres, parents: if has_root { level.families.clone() } else { Vec::new() } });
         above.push(level);
     }
-    SphereTree::new(levels)
+    Ok((levels, surface))
 }
 
 /// Grows anyone's spheres until they are proven to cover.
 pub(super) fn grow_flat(mesh: &Mesh, spheres: &[Sphere], progress: &Progress) -> Result<Vec<Sphere>> {
-    let normalized = NormalizedMesh::new(mesh);
-    let mut level = LevelSpheres::flat(spheres.iter().map(|sphere| normalized.to_local(sphere)).collect());
+    let normalized = NormalizedMesh::new(mesh, 0);
+    let mut level =
+        LevelSpheres::flat(spheres.iter().map(|sphere| normalized.frame.to_local(sphere)).collect());
     normalized.grow(&AssignedSurface::whole(&normalized), &mut level);
     let grown = normalized.prove(&mut level, progress)?;
     Ok(spheres

@@ -45,31 +45,42 @@ impl PlaneFilter {
         Self { columns: [0, 1, 2, 3].map(column), level: crate::simd::level() }
     }
 
-    /// Lists the planes of `run` that may be positive at a corner of `triangle`.
+    /// Offers `accept` the planes of `run` that may be positive at one of `points`, until it accepts one.
     #[inline]
-    pub fn crossed(&self, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
-        found.clear();
-        dispatch!(self.level, simd => self.filter(simd, run, triangle, found));
+    pub fn any_crossed<const N: usize>(
+        &self,
+        run: Range<usize>,
+        points: &[Point; N],
+        accept: impl FnMut(usize) -> bool,
+    ) -> bool {
+        dispatch!(self.level, simd => self.filter(simd, run, points, accept))
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&self, simd: S, run: Range<usize>, triangle: &[Point; 3], found: &mut Vec<u32>) {
+    fn filter<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        run: Range<usize>,
+        points: &[Point; N],
+        mut accept: impl FnMut(usize) -> bool,
+    ) -> bool {
+        let [x, y, z, offset] = &self.columns;
         for start in run.clone().step_by(8) {
-            let [x, y, z, offset] = &self.columns;
             let normals = Vector8([
                 f32x8::from_slice(simd, &x[start..start + 8]),
                 f32x8::from_slice(simd, &y[start..start + 8]),
                 f32x8::from_slice(simd, &z[start..start + 8]),
             ]);
             let (offsets, mut hits) = (f32x8::from_slice(simd, &offset[start..start + 8]), 0);
-            for corner in triangle {
-                let corner = Vector8::splat(simd, [corner.x as f32, corner.y as f32, corner.z as f32]);
-                hits |= (normals.dot(corner) + offsets).simd_gt(0.0).to_bitmask();
+            for point in points {
+                let point = Vector8::splat(simd, [point.x as f32, point.y as f32, point.z as f32]);
+                hits |= (normals.dot(point) + offsets).simd_gt(0.0).to_bitmask();
             }
-            for lane in set_bits(hits & ((1 << (run.end - start).min(8)) - 1)) {
-                found.push((start + lane) as u32);
+            if set_bits(hits & ((1 << (run.end - start).min(8)) - 1)).any(|lane| accept(start + lane)) {
+                return true;
             }
         }
+        false
     }
 }
 
@@ -97,7 +108,10 @@ mod tests {
             if case % 2 == 0 {
                 filter.level = Level::baseline();
             }
-            filter.crossed(run.clone(), &triangle, &mut found);
+            filter.any_crossed(run.clone(), &triangle, |plane| {
+                found.push(plane as u32);
+                false
+            });
             let reaches = |k: &usize, least: f64| triangle.iter().any(|corner| planes[*k].at(corner) > least);
             assert!(run.clone().filter(|k| reaches(k, 0.0)).all(|k| found.contains(&(k as u32))));
             assert!(found.iter().all(|&k| run.contains(&(k as usize)) && reaches(&(k as usize), -1e-5)));

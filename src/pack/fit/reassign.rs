@@ -43,11 +43,11 @@ impl LevelProblem<'_> {
 
     /// Whether the family's parent, and each sphere above that, contains `piece` with the padding to spare.
     fn ancestors_hold(&self, family: u32, piece: &[LabelledVertex]) -> bool {
-        let (margin, mut ancestor) = (self.normalized.padding / self.normalized.unit, family as usize);
+        let (margin, mut ancestor) = (self.normalized.padding / self.normalized.frame.unit, family as usize);
         self.above.iter().rev().all(|level| {
             let sphere = level.spheres[ancestor];
             ancestor = level.families[ancestor] as usize;
-            piece.iter().all(|(corner, _)| sphere.signed_distance(corner) < -margin)
+            piece.iter().all(|(corner, _)| sphere.signed_distance(corner) < level.slack - margin)
         })
     }
 }

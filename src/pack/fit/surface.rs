@@ -27,14 +27,15 @@ impl AssignedSurface {
             let triangle = mesh.faces()[face as usize].map(|vertex| {
                 let number = &mut numbers[vertex as usize];
                 if *number == u32::MAX {
-                    *number = surface.add_vertex(normalized.local(&mesh.vertices()[vertex as usize]), 0, 0);
+                    *number =
+                        surface.add_vertex(normalized.frame.local(&mesh.vertices()[vertex as usize]), 0, 0);
                 }
                 *number
             });
             surface.triangles.push(triangle);
         }
         for cap in &mesh.solid().caps {
-            let triangle = cap.map(|corner| surface.add_vertex(normalized.local(&corner), 0, 0));
+            let triangle = cap.map(|corner| surface.add_vertex(normalized.frame.local(&corner), 0, 0));
             surface.triangles.push(triangle);
         }
         surface

@@ -14,7 +14,7 @@ pub(crate) fn cost_curve(mesh: &Mesh, keep_outs: &[KeepOut], most: usize, seed: 
     if mesh.bounds().diagonal() == 0.0 {
         return (1..=most).map(|size| (size, 0.0)).collect();
     }
-    let normalized = NormalizedMesh::new(mesh);
+    let normalized = NormalizedMesh::new(mesh, 1 << 16);
     let surface = AssignedSurface::whole(&normalized);
     let above = [LevelSpheres::flat(Sphere::enclosing(&surface.vertices).into_iter().collect())];
     let problem = LevelProblem { normalized: &normalized, surface: &surface, above: &above, branch: most };
@@ -29,5 +29,5 @@ pub(crate) fn cost_curve(mesh: &Mesh, keep_outs: &[KeepOut], most: usize, seed: 
         state = search.advance(&state, Move::growing(size), &mut rng);
         curve.push((size, state.volume));
     }
-    curve.into_iter().map(|(size, cost)| (size, cost * normalized.unit.powi(3))).collect()
+    curve.into_iter().map(|(size, cost)| (size, cost * normalized.frame.unit.powi(3))).collect()
 }

@@ -1,8 +1,8 @@
 //! Projected gradient descent to a local minimum, with momentum (Nesterov 1983) and a falling step size.
 
 use super::keep_outs::{KeepOut, penalties};
-use super::step::{ActiveConstraint, CornerConstraint, StepParameters, StepSolver, moved};
-use crate::geometry::power::PowerDiagram;
+use super::step::{ActiveConstraint, CornerConstraint, PatchShape, StepParameters, StepSolver, moved};
+use crate::geometry::power::{ExposedSurface, PowerDiagram};
 use crate::pack::fit::{AssignedSurface, CornerFinder, LevelSpheres, NormalizedMesh, PowerCells};
 use crate::{Point, Sphere};
 
@@ -10,7 +10,7 @@ use crate::{Point, Sphere};
 const MOMENTUM: f64 = 0.8;
 
 /// A corner becomes a constraint if it lies less than this many step lengths deep in its sphere.
-const ACTIVE_SET_MARGIN: f64 = 3.0;
+const ACTIVE_SET_MARGIN: f64 = 2.0;
 
 /// Corners in one cell of a grid are merged into one constraint. About this many cells span a sphere's patch.
 const RESOLUTION: f64 = 4.0;
@@ -20,8 +20,10 @@ const PARALLEL: usize = 100;
 
 /// How long to descend, and with what steps.
 #[derive(Clone, Copy)]
-pub(super) struct StepSchedule {
+pub(in crate::pack) struct StepSchedule {
     pub steps: usize,
+    /// The corners are searched for in one step of this many. The others only follow those.
+    pub period: usize,
     /// The first step size and the last, as fractions of the mean depth of a sphere's patch in it.
     pub first: f64,
     pub last: f64,
@@ -32,47 +34,48 @@ pub(super) struct GradientDescent<'a> {
     normalized: &'a NormalizedMesh<'a>,
     finder: CornerFinder<'a>,
     solver: StepSolver,
-    /// For each sphere, the length that its steps are fractions of.
-    depths: Vec<f64>,
+    shapes: Vec<PatchShape>,
+    /// The objective and its gradient, as of the last search for corners.
+    objective: (f64, Vec<ExposedSurface>),
     /// For each sphere, the cells per unit of length of the grid that merges its corners.
     grid_densities: Vec<f64>,
     /// For each sphere, the weight of its exposed area in the gradient.
     weights: Vec<f64>,
-    /// If set, each step multiplies a sphere's weight by the ratio of its protrusion to this limit. A sphere
+    /// If set, a sphere's weight follows the ratio of its protrusion to this limit. A sphere
     /// that protrudes too far then shrinks at the expense of its neighbours.
     pub protrusion_limit: Option<f64>,
     pub keep_outs: &'a [KeepOut],
 }
 
 impl<'a> GradientDescent<'a> {
-    /// `depths` has the mean depth of each sphere's patch in it, and `spacing` is the typical distance
-    /// between neighbouring centres.
+    /// `area` is that of the whole surface.
     pub fn new(
         normalized: &'a NormalizedMesh<'a>,
         surface: &'a AssignedSurface,
         level: &LevelSpheres,
-        depths: &[f64],
-        spacing: f64,
+        shapes: &[PatchShape],
+        area: f64,
     ) -> Self {
-        let mean = (depths.iter().sum::<f64>() / depths.len() as f64).max(1e-9);
+        let spacing = (area / level.spheres.len() as f64).sqrt();
+        let mean = (shapes.iter().map(|shape| shape.depth).sum::<f64>() / shapes.len() as f64).max(1e-9);
         // Neighbours are coupled by constraints. A sphere with much shorter steps would hold the others back,
         // and one with much longer steps would empty their cells, so lengths stay within 5 times of the mean.
-        let clamped = |(&depth, sphere): (&f64, &Sphere)| {
-            if depth > 0.0 { depth.clamp(0.2 * mean, 5.0 * mean) } else { mean }
-                .min(sphere.radius / 2.0)
-                .max(1e-9)
+        let clamped = |(shape, sphere): (&PatchShape, &Sphere)| {
+            let depth = if shape.depth > 0.0 { shape.depth.clamp(0.2 * mean, 5.0 * mean) } else { mean };
+            PatchShape { depth: depth.min(sphere.radius / 2.0).max(1e-9), ..*shape }
         };
         Self {
             normalized,
             finder: CornerFinder::new(surface),
             solver: StepSolver::default(),
-            depths: depths.iter().zip(&level.spheres).map(clamped).collect(),
+            shapes: shapes.iter().zip(&level.spheres).map(clamped).collect(),
+            objective: Default::default(),
             grid_densities: level
                 .spheres
                 .iter()
                 .map(|sphere| RESOLUTION / spacing.min(sphere.radius).max(1e-5))
                 .collect(),
-            weights: vec![1.0; depths.len()],
+            weights: vec![1.0; shapes.len()],
             protrusion_limit: None,
             keep_outs: &[],
         }
@@ -82,7 +85,7 @@ impl<'a> GradientDescent<'a> {
     pub fn minimize(
         &mut self,
         level: &mut LevelSpheres,
-        StepSchedule { steps, first, last }: StepSchedule,
+        StepSchedule { steps, period, first, last }: StepSchedule,
     ) -> f64 {
         let (mut previous, mut volume) = (level.spheres.clone(), f64::INFINITY);
         for done in 0..steps {
@@ -93,38 +96,49 @@ impl<'a> GradientDescent<'a> {
             for (sphere, previous) in level.spheres.iter_mut().zip(&mut previous) {
                 *sphere = extrapolated(&std::mem::replace(previous, *sphere), sphere, momentum);
             }
-            if let Some(limit) = self.protrusion_limit {
-                for (weight, sphere) in self.weights.iter_mut().zip(&level.spheres) {
-                    let excess = (self.normalized.protrusion(sphere) / limit).clamp(0.5, 2.0);
-                    *weight = (*weight * excess).clamp(0.03, 30.0);
-                }
+            let step_size = first * libm::pow(last / first, elapsed * elapsed);
+            if done == 0 || (steps - 1 - done) % period == 0 {
+                self.reweight(level);
+                self.find_corners(level, step_size);
+            } else {
+                self.follow_corners(level);
             }
-            volume = self.step(level, first * libm::pow(last / first, elapsed * elapsed), true);
+            volume = self.step(level, step_size, true);
         }
         volume
+    }
+
+    /// Gives more weight to the spheres that protrude beyond the limit, if there is one.
+    fn reweight(&mut self, level: &LevelSpheres) {
+        let Some(limit) = self.protrusion_limit else { return };
+        for (weight, sphere) in self.weights.iter_mut().zip(&level.spheres) {
+            let excess = (self.normalized.protrusion(sphere) / limit).clamp(0.5, 2.0);
+            *weight = (*weight * excess).clamp(0.03, 30.0);
+        }
     }
 
     /// Newton steps on the violated constraints alone, after which the final growth adds almost no volume.
     pub fn restore_feasibility(&mut self, level: &mut LevelSpheres) {
         for _ in 0..2 {
+            self.follow_corners(level);
             self.step(level, 0.01, false);
         }
     }
 
     /// The constraints that were active in the last step.
-    pub fn active(&self) -> &[ActiveConstraint] {
-        &self.solver.active
+    pub fn active(&self) -> impl Iterator<Item = ActiveConstraint> {
+        self.solver.active()
     }
 
-    /// One step of the given size. Returns the estimate of [`Self::minimize`] for the spheres before the
-    /// step.
-    fn step(&mut self, level: &mut LevelSpheres, step_size: f64, minimizes: bool) -> f64 {
-        let Self { normalized, finder, depths, grid_densities, .. } = self;
+    /// Builds the power diagram, and takes the corners that steps of the given size may reach as constraints.
+    fn find_corners(&mut self, level: &LevelSpheres, step_size: f64) {
+        let Self { normalized, finder, shapes, grid_densities, .. } = self;
         let diagram = PowerDiagram::new(&level.spheres, &NormalizedMesh::REGION);
         // At a small depth d below the surface of a sphere of radius r, the power is about -2 r d.
-        let threshold =
-            |(sphere, depth): (&Sphere, &f64)| -2.0 * ACTIVE_SET_MARGIN * step_size * depth * sphere.radius;
-        let thresholds: Vec<f64> = level.spheres.iter().zip(&*depths).map(threshold).collect();
+        let threshold = |(sphere, shape): (&Sphere, &PatchShape)| {
+            -2.0 * ACTIVE_SET_MARGIN * step_size * shape.depth * sphere.radius
+        };
+        let thresholds: Vec<f64> = level.spheres.iter().zip(&*shapes).map(threshold).collect();
         let pick = |corner, point: &Point, power| {
             CornerConstraint::new(&level.spheres, grid_densities, corner, point, power)
         };
@@ -132,16 +146,28 @@ impl<'a> GradientDescent<'a> {
         let mut on_surface =
             || finder.run(&PowerCells::of(level, Some(&diagram.triangulation)), &thresholds, pick);
         let in_space = || (diagram.exposure(), normalized.inside_corners(&diagram, &thresholds, pick));
-        let (corners, ((mut volume, mut exposures), inside)) =
+        let (corners, (objective, inside)) =
             if is_large { rayon::join(on_surface, in_space) } else { (on_surface(), in_space()) };
+        self.solver.set_corners(corners.iter().flatten().chain(&inside));
+        self.objective = objective;
+    }
+
+    /// Moves the last search's corners along with the spheres, at a fraction of a search's cost.
+    fn follow_corners(&mut self, level: &LevelSpheres) {
+        self.solver.follow_corners(&level.spheres, |sphere| 1.0 / self.grid_densities[sphere as usize]);
+    }
+
+    /// One step of the given size. Returns the estimate of [`Self::minimize`] for the spheres before the step.
+    fn step(&mut self, level: &mut LevelSpheres, step_size: f64, minimizes: bool) -> f64 {
+        let (mut volume, mut exposures) = self.objective.clone();
         for (own, cost, gradient) in penalties(self.keep_outs, &level.spheres) {
             volume += cost;
             exposures[own].area += gradient.area;
             exposures[own].vector_area += gradient.vector_area;
         }
-        let parameters =
-            StepParameters { exposures: &exposures, depths, weights: &self.weights, step_size, minimizes };
-        volume + self.solver.advance(&mut level.spheres, corners.iter().flatten().chain(&inside), &parameters)
+        let (shapes, weights) = (&self.shapes, &self.weights);
+        let parameters = StepParameters { exposures: &exposures, shapes, weights, step_size, minimizes };
+        volume + self.solver.advance(&mut level.spheres, &parameters)
     }
 }
 

@@ -19,8 +19,8 @@ pub(crate) struct KeepOut {
 /// The balls in the [`NormalizedMesh`]'s frame.
 pub(super) fn to_local(normalized: &NormalizedMesh<'_>, keep_outs: &[KeepOut]) -> Vec<KeepOut> {
     let local = |keep_out: &KeepOut| KeepOut {
-        ball: normalized.to_local(&keep_out.ball),
-        area: keep_out.area / (normalized.unit * normalized.unit),
+        ball: normalized.frame.to_local(&keep_out.ball),
+        area: keep_out.area / (normalized.frame.unit * normalized.frame.unit),
     };
     keep_outs.iter().map(local).collect()
 }

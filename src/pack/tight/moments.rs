@@ -7,7 +7,7 @@ use crate::{Point, Vector};
 
 /// The weight, mean and covariance of some points.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moments {
+pub(in crate::pack) struct Moments {
     pub weight: f64,
     pub mean: Point,
     pub covariance: Matrix3<f64>,
@@ -24,8 +24,7 @@ impl Moments {
         let mean = triangle::centroid(corners);
         let [a, b, c] = corners.map(|corner| corner - mean);
         let covariance = (a * a.transpose() + b * b.transpose() + c * c.transpose()) * (1.0 / 12.0);
-        // The second term gives weight to a degenerate triangle, which must be covered too.
-        Self { weight: triangle::area(corners) + 1e-2 * covariance.trace(), mean, covariance }
+        Self { weight: triangle::weight(corners), mean, covariance }
     }
 
     /// The moments of both sets together, by the parallel axis theorem.

@@ -6,8 +6,10 @@ use std::collections::BinaryHeap;
 use hashbrown::HashSet;
 use rand::RngExt;
 
+use super::cut::best_direction;
 use super::moments::Moments;
 use super::patches::SpherePatch;
+use super::step::{PatchShape, moved};
 use crate::geometry::polygon;
 use crate::pack::fit::{LevelSpheres, NormalizedMesh};
 use crate::pack::pieces::PolygonList;
@@ -15,14 +17,15 @@ use crate::random::Generator;
 use crate::{Point, Sphere, Vector};
 
 /// Each estimate is multiplied by a random factor whose logarithm has this range, so that rounds differ.
-const NOISE: f64 = 0.4;
+const NOISE: f64 = 0.6;
 
 /// A sphere is redundant if its removal cost is below this fraction of its family's mean waste.
 const REDUNDANT: f64 = 0.01;
 
-/// A sphere that protrudes by this many times its patch's mean depth spans several features, or a whole flat
-/// face. It is split by fitting new spheres, since a small perturbation would not separate them.
-const REFIT_PROTRUSION: f64 = 3.5;
+/// How far a split tilts each copy's surface, and how far it shrinks it, in depths of the patch. The descent grows
+/// a sphere in one step but shrinks it in many, so the copies start too small.
+const SPLIT_SHIFT: f64 = 0.4;
+const SPLIT_SHRINK: f64 = 0.5;
 
 /// The weight of the active constraints, against the patch, in choosing the plane of a split.
 const CONSTRAINT_WEIGHT: f64 = 0.8;
@@ -41,12 +44,7 @@ pub(super) struct Move {
 impl Move {
     /// Grows to `size`, and relocates a few cheap spheres on the way.
     pub fn growing(size: usize) -> Self {
-        Self { size, moved: 0.1, max_cost: 0.3 }
-    }
-
-    /// Relocates more freely, for the look-ahead in a tree.
-    pub fn balancing(size: usize) -> Self {
-        Self { size, moved: 0.125, max_cost: 0.6 }
+        Self { size, moved: 0.1, max_cost: 0.6 }
     }
 
     /// Relocates the cheapest fraction `moved` of the spheres, whatever their cost.
@@ -55,24 +53,24 @@ impl Move {
     }
 }
 
-/// Applies the move. Returns the new spheres, and an estimate of the mean depth of each one's patch.
+/// Applies the move. Returns the new spheres, and an estimate of each one's patch.
 pub(super) fn apply_move(
     normalized: &NormalizedMesh<'_>,
     level: &LevelSpheres,
     patches: &[SpherePatch],
     change: Move,
     rng: &mut Generator,
-) -> (LevelSpheres, Vec<f64>) {
-    let (mut result, mut depths) = (LevelSpheres::default(), Vec::new());
+) -> (LevelSpheres, Vec<PatchShape>) {
+    let (mut families, mut spheres) = (Vec::new(), Vec::new());
     for (members, family) in level.members().into_iter().zip(0..) {
         for (index, count) in split_counts(&members, patches, change, rng) {
             let (sphere, patch) = (level.spheres[index], &patches[index]);
-            split(normalized, sphere, patch, count, rng, &mut result.spheres);
-            result.families.resize(result.spheres.len(), family);
-            depths.resize(result.spheres.len(), patch.depth / (count as f64).sqrt());
+            split(normalized, sphere, patch, count, rng, &mut spheres);
+            families.resize(spheres.len(), family);
         }
     }
-    (result, depths)
+    let (spheres, shapes) = spheres.into_iter().unzip();
+    (LevelSpheres { spheres, families, slack: 0.0 }, shapes)
 }
 
 /// Decides which spheres of one family stay, and into how many each is split.
@@ -90,6 +88,7 @@ fn split_counts(
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let below = |limit: f64| ranked.partition_point(|&(cost, _)| cost <= limit);
     let quota = below(change.max_cost * mean_waste).min(below(REDUNDANT * mean_waste) + moved);
+    let quota = quota.max(members.len().saturating_sub(change.size).min(members.len().div_ceil(3)));
     // Of two nearly equal spheres each is cheap to remove, but only if the other stays. So a sphere and its
     // successor are never both removed.
     let (mut removed, mut successors) = (HashSet::new(), HashSet::new());
@@ -125,44 +124,57 @@ fn split(
     patch: &SpherePatch,
     count: usize,
     rng: &mut Generator,
-    out: &mut Vec<Sphere>,
+    out: &mut Vec<(Sphere, PatchShape)>,
 ) {
+    let PatchShape { depth, normals, .. } = patch.shape;
     if count == 1 {
-        return out.push(sphere);
+        return out.push((sphere, patch.shape));
     }
-    if count > 2 || normalized.protrusion_bound(&sphere) > (REFIT_PROTRUSION * patch.depth).min(sphere.radius)
-    {
-        return refit(normalized, &sphere, &patch.pieces, count, rng, out);
+    // A sphere that is centred outside spans a gap, which no small perturbation would leave.
+    if count > 2 || normalized.protrusion_bound(&sphere) > sphere.radius {
+        let start = out.len();
+        divide(normalized, &sphere, &patch.pieces, count, rng, out);
+        return out[start..].iter_mut().for_each(|(_, shape)| shape.depth = depth / (count as f64).sqrt());
     }
     let active = patch.active.iter().map(|active| Moments::of_point(active.corner, active.multiplier));
     let active = active.fold(Moments::default(), Moments::merged);
     let weight = if patch.active.len() > 1 { CONSTRAINT_WEIGHT } else { 0.0 };
-    let both =
-        Moments { weight: 1.0 - weight, ..moments(&patch.pieces) }.merged(Moments { weight, ..active });
-    // Two copies move a little apart along the principal axis. Their radical plane passes through the mean,
-    // and on it they meet in the old sphere's circle, so the union hardly changes and no cell is emptied.
-    let shift = both.axis(direction(rng)) * (0.4 * patch.depth).max(1e-6 * sphere.radius);
-    out.extend(
-        [shift, -shift]
-            .map(|shift| super::step::moved(&sphere, &shift, -2.0 * shift.dot(&(both.mean - sphere.center)))),
-    );
+    let both = Moments { weight: 1.0 - weight, ..patch.moments }.merged(Moments { weight, ..active });
+    let axis = best_direction(&sphere, &patch.pieces, &patch.moments, both.axis(direction(rng)));
+    // Two copies move apart along that axis, so far that their surfaces move by a fraction of the depth. Their
+    // radical plane passes through the mean, and on it they meet near the old sphere's circle, so no cell is emptied.
+    let (spread, variance) = (normals * axis, axis.dot(&(normals * axis)) + 1e-9);
+    let length = SPLIT_SHIFT * depth / (variance + depth / sphere.radius).sqrt();
+    let shift = axis * length.min(sphere.radius / 4.0).max(1e-6 * sphere.radius);
+    // Half of an interval has a quarter of its variance.
+    let shape = PatchShape {
+        depth: 0.85 * depth,
+        normals: normals - spread * spread.transpose() * (0.75 / variance),
+        ..patch.shape
+    };
+    for shift in [shift, -shift] {
+        let power_rise =
+            2.0 * (shift.dot(&(both.mean - sphere.center)) + sphere.radius * SPLIT_SHRINK * depth);
+        out.push((moved(&sphere, &shift, -power_rise), shape));
+    }
 }
 
-/// Cuts `pieces` into `count` parts of about equal area, and fits a sphere to each. The cuts are across the
-/// principal axis. Splitting by perturbation stalls where two or three spheres gain nothing, as on a disk.
-fn refit(
+/// Cuts `pieces` into `count` parts of about equal area, and fits a sphere to each. Splitting
+/// by perturbation stalls where two or three spheres gain nothing, as on a disk.
+fn divide(
     normalized: &NormalizedMesh<'_>,
     old: &Sphere,
     pieces: &PolygonList,
     count: usize,
     rng: &mut Generator,
-    out: &mut Vec<Sphere>,
+    out: &mut Vec<(Sphere, PatchShape)>,
 ) {
-    if count == 1 || pieces.corners.is_empty() {
-        return out.extend(fit(normalized, old, pieces));
-    }
     let whole = moments(pieces);
-    let axis = whole.axis(direction(rng));
+    if count == 1 || pieces.corners.is_empty() {
+        let shape = |sphere: &Sphere| PatchShape::new(sphere, &whole, 0.0);
+        return out.extend(fit(normalized, old, pieces).map(|sphere| (sphere, shape(&sphere))));
+    }
+    let axis = best_direction(old, pieces, &whole, whole.axis(direction(rng)));
     // A uniform density of variance v has the half width √(3 v). An odd count moves the cut off the mean.
     let half_width = (3.0 * axis.dot(&(whole.covariance * axis))).max(0.0).sqrt();
     let even = whole.mean.coords.dot(&axis) - half_width * (count % 2) as f64 / count as f64;
@@ -177,8 +189,8 @@ fn refit(
     let by_area =
         || ((count as f64 * moments(&parts[0]).weight / whole.weight).round() as usize).clamp(1, count - 1);
     let first = gap.map_or(count / 2, |_| by_area());
-    refit(normalized, old, &parts[0], first, rng, out);
-    refit(normalized, old, &parts[1], count - first, rng, out);
+    divide(normalized, old, &parts[0], first, rng, out);
+    divide(normalized, old, &parts[1], count - first, rng, out);
 }
 
 /// A coordinate along `axis` that no piece crosses, in a gap that is wide and near `target`. A cut there

@@ -1,8 +1,7 @@
 //! Estimates, for each sphere, the volume that it wastes and the cost of removing it. These steer the moves.
 
 use super::moments::Moments;
-use super::step::ActiveConstraint;
-use crate::geometry::polygon;
+use super::step::{ActiveConstraint, PatchShape};
 use crate::geometry::power::PowerDiagram;
 use crate::pack::fit::{AssignedSurface, LevelSpheres, NormalizedMesh, PowerCells};
 use crate::pack::pieces::PolygonList;
@@ -12,9 +11,9 @@ use crate::{Point, Sphere};
 #[derive(Clone, Default)]
 pub(super) struct SpherePatch {
     pub pieces: PolygonList,
-    /// The mean depth of the patch below the sphere's surface.
-    pub depth: f64,
-    /// The sphere's volume outside the solid, as that depth times the area.
+    pub moments: Moments,
+    pub shape: PatchShape,
+    /// The sphere's volume outside the solid, as far as more spheres could remove it.
     pub waste: f64,
     /// The volume that the neighbours would add to cover the patch, as the mean of how much farther they
     /// are from it, times the area.
@@ -30,7 +29,7 @@ pub(super) fn estimate_patches(
     normalized: &NormalizedMesh<'_>,
     surface: &AssignedSurface,
     level: &LevelSpheres,
-    active: &[ActiveConstraint],
+    active: impl IntoIterator<Item = ActiveConstraint>,
 ) -> Vec<SpherePatch> {
     let diagram = PowerDiagram::new(&level.spheres, &NormalizedMesh::REGION);
     let cells = PowerCells::of(level, Some(&diagram.triangulation));
@@ -38,7 +37,7 @@ pub(super) fn estimate_patches(
     surface.for_each_piece(&cells, |_, own, piece| {
         patches[own as usize].pieces.add(|corners| corners.extend(piece.iter().map(|vertex| vertex.0)));
     });
-    for &constraint in active {
+    for constraint in active {
         patches[constraint.sphere as usize].active.push(constraint);
     }
     let (exposures, (starts, neighbors)) = (diagram.exposure().1, diagram.triangulation.adjacency());
@@ -50,15 +49,16 @@ pub(super) fn estimate_patches(
         let extra_distance = |point: &Point| {
             distance(cells.neighbors(own as u32), point).unwrap_or(1.0) - sphere.signed_distance(point)
         };
-        let (area, depth, extra_distance) = averages(extra_distance, &patch.pieces, sphere);
+        let (moments, depth, extra_distance) = averages(extra_distance, &patch.pieces, sphere);
         // A sphere hidden inside another family's has no exposed area, but must still cover its patch.
-        let area = area.max(exposures[own].area);
+        let area = (moments.weight * patch.pieces.stride() as f64).max(exposures[own].area);
         // A sphere centred outside spans a gap, and is mostly waste however shallow its patch. A ball's
         // volume is its area times a third of its radius.
         let spans =
             depth > 0.0 && normalized.mesh.solid().is_bounded() && !normalized.contains(&sphere.center);
         let depth = if spans { depth.max(sphere.radius / 3.0) } else { depth };
-        (patch.depth, patch.waste, patch.removal_cost) = (depth, depth * area, extra_distance * area);
+        (patch.moments, patch.shape) = (moments, PatchShape::new(sphere, &moments, depth));
+        (patch.waste, patch.removal_cost) = (patch.shape.reducible_depth() * area, extra_distance * area);
         patch.successor = patch.pieces.corners.get(patch.pieces.corners.len() / 2).and_then(|point| {
             let siblings = cells.neighbors(own as u32).iter().map(|&other| other as usize);
             siblings.min_by(|&a, &b| level.spheres[a].power(point).total_cmp(&level.spheres[b].power(point)))
@@ -72,15 +72,16 @@ pub(super) fn estimate_patches(
     patches
 }
 
-/// The area of `pieces`, their mean depth in `sphere` and the mean of `other`, from a few dozen of them.
-fn averages(other: impl Fn(&Point) -> f64, pieces: &PolygonList, sphere: &Sphere) -> (f64, f64, f64) {
-    let (mut weight, mut sums) = (f64::MIN_POSITIVE, (0.0, 0.0));
-    for corners in pieces.iter().step_by(1 + pieces.sizes.len() / 64).flat_map(polygon::fan) {
+/// The moments of a sample of `pieces`, its mean depth in `sphere` and the mean of `other` on it.
+fn averages(other: impl Fn(&Point) -> f64, pieces: &PolygonList, sphere: &Sphere) -> (Moments, f64, f64) {
+    let (mut whole, mut sums) = (Moments::default(), (0.0, 0.0));
+    for corners in pieces.sample() {
         let part = Moments::of_triangle(&corners);
         let distance = ((part.mean - sphere.center).norm_squared() + part.covariance.trace()).sqrt();
-        weight += part.weight;
+        whole = whole.merged(part);
         sums.0 += part.weight * (sphere.radius - distance).max(0.0);
         sums.1 += part.weight * other(&part.mean).max(0.0);
     }
-    (weight * (1 + pieces.sizes.len() / 64) as f64, sums.0 / weight, sums.1 / weight)
+    let weight = whole.weight + f64::MIN_POSITIVE;
+    (whole, sums.0 / weight, sums.1 / weight)
 }

@@ -1,11 +1,16 @@
 //! Turns the effort into numbers of restarts, moves and steps.
 
+use super::descent::StepSchedule;
+
 /// Up to this many spheres, local minima differ so much that restarts gain more than further moves.
 const FEW: usize = 16;
 
 /// Above this many, one round relocates spheres in many places. Rejecting it for a loss in one place would
 /// discard the gains in the others, so every round is accepted.
 const MANY: usize = 128;
+
+/// The most moves that are tried at once.
+const MAX_WIDTH: usize = 16;
 
 /// The parameters of the search for one level.
 pub(super) struct SearchPlan {
@@ -15,11 +20,14 @@ pub(super) struct SearchPlan {
     pub restarts: usize,
     /// Rounds of moves at the full size.
     pub rounds: usize,
-    /// Whether each round starts from the best so far, and not from the last.
+    /// The independent moves of a round, of which the best is taken.
+    pub width: usize,
+    /// Whether a round is rejected if it gains nothing.
     pub keeps_best: bool,
-    /// Steps of descent after each change, and at the end.
-    pub steps: usize,
-    pub last_steps: usize,
+    /// The descents after a move below the full size, after one at it, and at the end.
+    pub growing: StepSchedule,
+    pub relocating: StepSchedule,
+    pub last: StepSchedule,
     /// The triangles of the coarse surface, for each sphere.
     pub detail: usize,
 }
@@ -32,25 +40,30 @@ impl SearchPlan {
             sizes.push((if is_quick { size * 2 / 5 } else { (2 * size + 1) / 3 }).max(2));
         }
         sizes.reverse();
-        let rounds = (1 << effort) - 2;
-        let (restarts, rounds) = match total {
-            ..=FEW => (1 << (effort - 1), rounds.min(8)),
-            ..=MANY if effort > 3 => (2, rounds),
-            _ => (1, rounds),
+        let work: usize = 1 << (effort - 1);
+        let keeps_best = total <= MANY && families == 1;
+        let (restarts, width, moves) = match total {
+            ..=FEW if keeps_best => (2 * work - 1, 1, work.min(3)),
+            _ if keeps_best => (1, (work / 2).clamp(1, MAX_WIDTH), 5 * work / 2),
+            _ if families > 1 => (1, 1, 2 * work - 2),
+            _ => (1, 1, work),
         };
+        let descent = |steps| StepSchedule { steps, period: 4, first: 0.3, last: 0.2 };
         Self {
             sizes,
             restarts,
-            rounds,
-            keeps_best: total <= MANY && families == 1,
-            steps: if is_quick { 9 } else { 12 },
-            last_steps: 6 + 6 * usize::from(effort),
+            rounds: moves / width,
+            width,
+            keeps_best,
+            growing: descent(9),
+            relocating: descent(if is_quick { 9 } else { 13 }),
+            last: StepSchedule { steps: 7 + 6 * usize::from(effort), period: 3, first: 0.25, last: 0.01 },
             detail: if is_quick { 10 } else { 30 },
         }
     }
 
     /// The fraction of the spheres to relocate in `round`. It falls geometrically, as in simulated annealing.
     pub fn moved(&self, round: usize) -> f64 {
-        0.12 * libm::pow(0.2, round as f64 / self.rounds as f64)
+        0.16 * libm::pow(0.2, round as f64 / self.rounds as f64)
     }
 }

@@ -5,7 +5,7 @@
 
 use super::moves::Move;
 use super::plan::SearchPlan;
-use super::search::LocalSearch;
+use super::search::{Deadline, LocalSearch};
 use crate::measure::worst_protrusion;
 use crate::pack::fit::{LevelProblem, LevelSolution, LevelSpheres};
 use crate::pack::{PackOptions, limit};
@@ -15,9 +15,15 @@ use crate::{Result, Sphere};
 /// The fraction of the estimated shortfall of spheres that one move adds.
 const GROWTH_FRACTION: f64 = 0.4;
 
-pub(super) fn solve(problem: &LevelProblem<'_>, limit: f64, options: &PackOptions) -> Result<LevelSolution> {
+pub(super) fn solve(
+    problem: &LevelProblem<'_>,
+    limit: f64,
+    options: &PackOptions,
+    deadline: Deadline,
+) -> Result<LevelSolution> {
+    let expected = limit::check_expected(problem.normalized.mesh, limit)?;
     let normalized = problem.normalized;
-    let target = (limit::target(normalized.mesh, limit) - normalized.padding) / normalized.unit;
+    let target = (limit::target(normalized.mesh, limit) - normalized.padding) / normalized.frame.unit;
     let plan = SearchPlan::new(options.effort, 2, 1);
     let mut rng = generator(options.seed, 0);
     // Each sphere's protrusion, as a ratio to the target.
@@ -25,20 +31,30 @@ pub(super) fn solve(problem: &LevelProblem<'_>, limit: f64, options: &PackOption
         level.spheres.iter().map(|sphere| normalized.protrusion(sphere) / target).collect()
     };
     let is_within = |level: &LevelSpheres| -> Result<bool> {
-        let spheres: Vec<Sphere> = level.spheres.iter().map(|sphere| normalized.to_world(sphere)).collect();
+        let spheres: Vec<Sphere> =
+            level.spheres.iter().map(|sphere| normalized.frame.to_world(sphere)).collect();
         let measured = || worst_protrusion(normalized.mesh, &spheres, &options.progress);
         Ok(protrusion_ratios(level).iter().all(|&ratio| ratio <= 1.0)
-            && measured()? <= (target * normalized.unit).midpoint(limit))
+            && measured()? <= (target * normalized.frame.unit).midpoint(limit))
     };
-    let mut level = LevelSpheres::repeating(problem.parents());
+    let stage = match expected {
+        Some(count) => format!("limiting protrusion, with about {count} spheres expected"),
+        None => "limiting protrusion".to_owned(),
+    };
+    let given = Vec::from_iter(options.start.iter().map(|sphere| normalized.frame.to_local(sphere)));
+    let mut level = LevelSpheres::flat(if given.is_empty() { problem.parents().to_vec() } else { given });
+    normalized.grow(problem.surface, &mut level);
     loop {
         // The coarse surface serves until the spheres have doubled.
         let first_count = level.spheres.len();
         let capacity = 2 * first_count.max(16);
         let mut search = LocalSearch::new(problem, &plan, capacity);
-        search.protrusion_limit = Some(0.9 * target);
+        (search.protrusion_limit, search.deadline) = (Some(0.9 * target), deadline);
         let mut state = search.state_of(level);
         for round in 0..capacity {
+            if deadline.has_passed() {
+                return Ok(search.finish(state));
+            }
             if is_within(&state.level)? {
                 let mut solution = search.finish(state);
                 normalized.grow(problem.surface, &mut solution.level);
@@ -57,9 +73,9 @@ pub(super) fn solve(problem: &LevelProblem<'_>, limit: f64, options: &PackOption
                 target > 0.0,
             )?;
             options.progress.report(
-                "limiting protrusion",
+                &stage,
                 count,
-                count.saturating_add(shortfall as usize + 1),
+                count.saturating_add(shortfall as usize + 1).max(expected.unwrap_or(0)),
             )?;
             if count >= capacity {
                 break;

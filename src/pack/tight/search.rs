@@ -1,11 +1,14 @@
 //! The local search on one level: a discrete move, then a descent. It runs on a simplified surface, and
 //! only the last descent on the true one.
 
+use std::time::{Duration, Instant};
+
 use super::descent::{GradientDescent, StepSchedule};
 use super::keep_outs::{KeepOut, penalties};
 use super::moves::{Move, apply_move};
 use super::patches::{SpherePatch, estimate_patches};
 use super::plan::SearchPlan;
+use super::step::{ActiveConstraint, PatchShape};
 use crate::pack::fit::{AssignedSurface, LevelProblem, LevelSolution, LevelSpheres};
 use crate::random::Generator;
 use crate::{Point, Sphere};
@@ -17,7 +20,24 @@ const LEAST_DETAIL: usize = 600;
 const MIDDLE_DETAIL: usize = 12;
 
 /// The descent in which any sphere may cover any part of the surface, whatever its family.
-const RELAXED: StepSchedule = StepSchedule { steps: 5, first: 0.3, last: 0.2 };
+const RELAXED: StepSchedule = StepSchedule { steps: 5, period: 4, first: 0.3, last: 0.2 };
+
+/// When a search stops, and finishes what it has.
+#[derive(Clone, Copy)]
+pub(super) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn after(seconds: Option<f64>) -> Self {
+        Self(
+            seconds
+                .and_then(|seconds| Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)),
+        )
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.0.is_some_and(|end| Instant::now() >= end)
+    }
+}
 
 /// A set of spheres, with what the next move needs to know of each.
 #[derive(Clone)]
@@ -28,10 +48,19 @@ pub(super) struct SearchState {
     pub volume: f64,
 }
 
+/// The outcome of a move and its descent.
+pub(super) struct Trial {
+    level: LevelSpheres,
+    /// As in [`SearchState`].
+    pub volume: f64,
+    active: Vec<ActiveConstraint>,
+    reassigned: Option<AssignedSurface>,
+}
+
 /// What stays the same throughout the search on one level.
 pub(super) struct LocalSearch<'a> {
-    problem: &'a LevelProblem<'a>,
-    plan: &'a SearchPlan,
+    pub problem: &'a LevelProblem<'a>,
+    pub plan: &'a SearchPlan,
     area: f64,
     /// Simplified copies of the surface, where it is fine enough to need them: the one that most steps use,
     /// and an intermediate one.
@@ -40,6 +69,7 @@ pub(super) struct LocalSearch<'a> {
     /// See [`GradientDescent::protrusion_limit`].
     pub protrusion_limit: Option<f64>,
     pub keep_outs: Vec<KeepOut>,
+    pub deadline: Deadline,
 }
 
 impl<'a> LocalSearch<'a> {
@@ -59,6 +89,7 @@ impl<'a> LocalSearch<'a> {
             middle,
             protrusion_limit: None,
             keep_outs: Vec::new(),
+            deadline: Deadline::after(None),
         }
     }
 
@@ -70,6 +101,16 @@ impl<'a> LocalSearch<'a> {
     /// Each parent as its own only child.
     pub fn start(&self) -> SearchState {
         self.state_of(LevelSpheres::repeating(self.problem.parents()))
+    }
+
+    /// The user's spheres, once they are grown to cover and have descended.
+    pub fn start_from(&self, spheres: &[Sphere]) -> SearchState {
+        let normalized = self.problem.normalized;
+        let mut level =
+            LevelSpheres::flat(spheres.iter().map(|sphere| normalized.frame.to_local(sphere)).collect());
+        normalized.grow(self.surface(), &mut level);
+        let shapes = Vec::from_iter(self.state_of(level.clone()).patches.iter().map(|patch| patch.shape));
+        self.accept(self.descend(level, &shapes, None, self.plan.relocating))
     }
 
     /// A sphere around each separate part, if there are several and the budget allows.
@@ -84,42 +125,72 @@ impl<'a> LocalSearch<'a> {
 
     /// A state for `level` as it is, whose objective is not yet known.
     pub fn state_of(&self, level: LevelSpheres) -> SearchState {
-        let patches = estimate_patches(self.problem.normalized, self.surface(), &level, &[]);
+        let patches = estimate_patches(self.problem.normalized, self.surface(), &level, []);
         SearchState { level, patches, volume: f64::INFINITY }
     }
 
     /// Makes a move from `state`, and descends from there.
     pub fn advance(&self, state: &SearchState, change: Move, rng: &mut Generator) -> SearchState {
-        let (mut level, depths) =
+        self.accept(self.try_move(state, change, rng))
+    }
+
+    /// The same, as far as is needed to judge the move.
+    pub fn try_move(&self, state: &SearchState, change: Move, rng: &mut Generator) -> Trial {
+        let (mut level, shapes) =
             apply_move(self.problem.normalized, &state.level, &state.patches, change, rng);
         let is_full = change.size == self.problem.branch;
-        let reassigned = is_full.then(|| self.relax_families(self.surface(), &mut level, &depths)).flatten();
+        let reassigned = is_full.then(|| self.relax_families(self.surface(), &mut level, &shapes)).flatten();
+        self.descend(
+            level,
+            &shapes,
+            reassigned,
+            if is_full { self.plan.relocating } else { self.plan.growing },
+        )
+    }
+
+    fn descend(
+        &self,
+        mut level: LevelSpheres,
+        shapes: &[PatchShape],
+        reassigned: Option<AssignedSurface>,
+        schedule: StepSchedule,
+    ) -> Trial {
+        let mut descent = self.descent(reassigned.as_ref().unwrap_or(self.surface()), &level, shapes);
+        let volume = descent.minimize(&mut level, schedule);
+        let active = descent.active().collect();
+        Trial { level, volume, active, reassigned }
+    }
+
+    /// The state that a trial leads to.
+    pub fn accept(&self, Trial { level, volume, active, reassigned }: Trial) -> SearchState {
         let surface = reassigned.as_ref().unwrap_or(self.surface());
-        let mut descent = self.descent(surface, &level, &depths);
-        let volume =
-            descent.minimize(&mut level, StepSchedule { steps: self.plan.steps, first: 0.3, last: 0.1 });
-        let mut patches = estimate_patches(self.problem.normalized, surface, &level, descent.active());
+        let mut patches = estimate_patches(self.problem.normalized, surface, &level, active);
         penalties(&self.keep_outs, &level.spheres).for_each(|(own, cost, _)| patches[own].waste += cost);
         SearchState { patches, level, volume }
     }
 
     /// Descends with small steps on ever finer surfaces, the true one last, and restores feasibility.
     pub fn finish(&self, SearchState { mut level, patches, .. }: SearchState) -> LevelSolution {
-        let depths: Vec<f64> = patches.iter().map(|patch| patch.depth).collect();
-        let mut schedule = StepSchedule { steps: self.plan.last_steps, first: 0.15, last: 0.005 };
-        if let Some(middle) = &self.middle {
-            let reassigned = self.relax_families(middle, &mut level, &depths);
-            self.descent(reassigned.as_ref().unwrap_or(middle), &level, &depths)
+        let shapes: Vec<PatchShape> = patches.iter().map(|patch| patch.shape).collect();
+        let mut schedule = self.plan.last;
+        if self.deadline.has_passed() {
+            schedule = StepSchedule { steps: 3, first: 0.03, ..schedule };
+        } else if let Some(middle) = &self.middle {
+            let reassigned = self.relax_families(middle, &mut level, &shapes);
+            self.descent(reassigned.as_ref().unwrap_or(middle), &level, &shapes)
                 .minimize(&mut level, schedule);
             schedule = StepSchedule { steps: schedule.steps / 5, first: 0.03, ..schedule };
         }
         let reassigned = match self.middle {
             Some(_) => self.has_families().then(|| self.problem.reassigned(self.problem.surface, &level)),
-            None => self.relax_families(self.problem.surface, &mut level, &depths),
+            None => self.relax_families(self.problem.surface, &mut level, &shapes),
         };
-        let mut descent = self.descent(reassigned.as_ref().unwrap_or(self.problem.surface), &level, &depths);
+        let mut descent = self.descent(reassigned.as_ref().unwrap_or(self.problem.surface), &level, &shapes);
         descent.minimize(&mut level, schedule);
+        // A corner that a step has missed would make its sphere grow in the end, so the last steps miss none.
+        descent.minimize(&mut level, StepSchedule { steps: 3, period: 1, first: schedule.last, ..schedule });
         descent.restore_feasibility(&mut level);
+        level.slack = shapes.iter().map(|shape| shape.depth).sum::<f64>() / shapes.len() as f64;
         LevelSolution { level, reassigned }
     }
 
@@ -133,11 +204,11 @@ impl<'a> LocalSearch<'a> {
         &self,
         surface: &AssignedSurface,
         level: &mut LevelSpheres,
-        depths: &[f64],
+        shapes: &[PatchShape],
     ) -> Option<AssignedSurface> {
         self.has_families().then(|| {
             let mut flat = LevelSpheres::flat(level.spheres.clone());
-            self.descent(self.surface(), &flat, depths).minimize(&mut flat, RELAXED);
+            self.descent(self.surface(), &flat, shapes).minimize(&mut flat, RELAXED);
             level.spheres = flat.spheres;
             self.problem.reassigned(surface, level)
         })
@@ -147,10 +218,9 @@ impl<'a> LocalSearch<'a> {
         &'b self,
         surface: &'b AssignedSurface,
         level: &LevelSpheres,
-        depths: &[f64],
+        shapes: &[PatchShape],
     ) -> GradientDescent<'b> {
-        let spacing = (self.area / level.spheres.len() as f64).sqrt();
-        let mut descent = GradientDescent::new(self.problem.normalized, surface, level, depths, spacing);
+        let mut descent = GradientDescent::new(self.problem.normalized, surface, level, shapes, self.area);
         descent.protrusion_limit = self.protrusion_limit;
         descent.keep_outs = &self.keep_outs;
         descent

@@ -12,6 +12,7 @@ use super::check_summary::Summary;
 use super::inputs::{InputArgs, warn};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
+use crate::output::numbered;
 use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = "\
@@ -134,17 +135,6 @@ impl Args {
         colored.iter().try_for_each(|path| write_colored_mesh(path, &meshes.cloth, crossings.faces()))?;
         Ok(curves.iter().chain(&colored).map(|path| path.display().to_string()).collect())
     }
-}
-
-/// `curves.obj` for a lone frame, and `curves-00012.obj` in a sequence.
-fn numbered(path: &Path, frame: usize, frames: usize) -> PathBuf {
-    let (Some(stem), Some(extension), 2..) = (path.file_stem(), path.extension(), frames) else {
-        return path.to_owned();
-    };
-    let mut name = stem.to_owned();
-    name.push(format!("-{frame:05}."));
-    name.push(extension);
-    path.with_file_name(name)
 }
 
 #[cfg(feature = "viewer")]

@@ -7,21 +7,21 @@
 
 use crate::pack::fit::CellCorner;
 use crate::random::mix;
-use crate::{Point, Sphere};
+use crate::{Point, Sphere, Vector};
 
 /// The least power has a local maximum at a corner if no weight is negative. A corner with a slightly
 /// negative weight may become one during the step, so it is kept too.
 const LEAST_WEIGHT: f64 = -0.1;
 
 /// A corner whose constraint may be active in the next step.
+#[derive(Clone, Copy)]
 pub(in crate::pack::tight) struct CornerConstraint {
     /// A hash of the spheres and the grid cell. It merges near corners, and identifies them between steps.
     pub(super) key: u64,
     pub(super) point: Point,
     pub(super) power: f64,
-    spheres: [u32; 4],
+    corner: CellCorner,
     weights: [f32; 4],
-    count: u8,
 }
 
 impl CornerConstraint {
@@ -48,17 +48,48 @@ impl CornerConstraint {
                 key: mix(cell) ^ members.iter().fold(1, |key: u64, &k| key.rotate_left(16) ^ u64::from(k)),
                 point: *point,
                 power,
-                spheres: std::array::from_fn(|k| *members.get(k).unwrap_or(&0)),
+                corner,
                 weights: weights.map(|weight| weight as f32),
-                count: members.len() as u8,
             }
         })
+    }
+
+    /// Slides the corner to where the spheres, which have moved, have equal power again. If that is farther than
+    /// `reach`, or is no longer near a local maximum, it stays, with the weighted mean of the powers.
+    #[inline]
+    pub(super) fn follow(&mut self, spheres: &[Sphere], reach: impl Fn(u32) -> f64) {
+        let (own, point) = (self.corner.spheres()[0], self.point);
+        let (first, power) = (&spheres[own as usize], spheres[own as usize].power(&point));
+        // The normal of a radical plane with the first sphere, and how far along it the plane is.
+        let plane = |k: u32| {
+            let other = &spheres[k as usize];
+            (other.center - first.center, (other.power(&point) - power) / 2.0)
+        };
+        let meet = |(a, p): (Vector, f64), (b, q): (Vector, f64), (c, r): (Vector, f64)| {
+            let minor = b.cross(&c);
+            (minor * p + a.cross(&(b * r - c * q))) * (1.0 / a.dot(&minor))
+        };
+        let shift = match self.corner {
+            CellCorner::Vertex(_) => return self.power = power,
+            CellCorner::Edge([_, b], along) => along * (plane(b).1 / plane(b).0.dot(&along)),
+            CellCorner::Face([_, b, c], normal) => meet(plane(b), plane(c), (normal, 0.0)),
+            CellCorner::Inside([_, b, c, d]) => meet(plane(b), plane(c), plane(d)),
+        };
+        let weights = weights(spheres, &self.corner, &(point + shift));
+        if shift.norm_squared() <= reach(own).powi(2) && weights.iter().all(|&weight| weight >= LEAST_WEIGHT)
+        {
+            (self.point, self.weights) = (point + shift, weights.map(|weight| weight as f32));
+            self.power = first.power(&self.point);
+        } else {
+            self.power =
+                self.weighted_spheres().map(|(k, weight)| weight * spheres[k as usize].power(&point)).sum();
+        }
     }
 
     /// The spheres and their barycentric weights.
     #[inline]
     pub(super) fn weighted_spheres(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.spheres.into_iter().zip(self.weights.map(f64::from)).take(self.count.into())
+        self.corner.spheres().iter().copied().zip(self.weights.iter().map(|&weight| f64::from(weight)))
     }
 }
 

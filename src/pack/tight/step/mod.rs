@@ -19,12 +19,14 @@ pub(super) use candidate::CornerConstraint;
 use hashbrown::HashMap;
 use nalgebra::Vector4;
 
+pub(in crate::pack) use self::metric::PatchShape;
 use self::metric::StepMetric;
 use crate::geometry::power::ExposedSurface;
 use crate::{Point, Sphere, Vector};
 
-/// Passes of Gauss-Seidel. Few are needed, since each step is warm-started from the last one's multipliers.
-const ITERATIONS: usize = 10;
+/// Passes of Gauss-Seidel over all constraints, and after each of those over the active ones. Few are needed,
+/// since each step is warm-started from the last one's multipliers.
+const PASSES: [usize; 2] = [2, 3];
 
 /// A corner with a positive multiplier, as it acts on one of its spheres.
 #[derive(Clone, Copy)]
@@ -39,8 +41,8 @@ pub(super) struct ActiveConstraint {
 pub(super) struct StepParameters<'a> {
     /// The gradient of the objective.
     pub exposures: &'a [ExposedSurface],
-    /// The lengths that steps are fractions of.
-    pub depths: &'a [f64],
+    /// Steps are fractions of these patches' depths.
+    pub shapes: &'a [PatchShape],
     /// The weights in the objective.
     pub weights: &'a [f64],
     /// The fraction of its depth by which a sphere would shrink with no constraints.
@@ -63,26 +65,57 @@ struct LinearConstraint {
 /// Solves the quadratic programs of successive steps.
 #[derive(Default)]
 pub(super) struct StepSolver {
-    /// For each key, the index of the candidate that is kept.
+    /// For each key, the index of the corner that is kept.
     slots: HashMap<u64, usize>,
-    /// The last step's multipliers, by their candidate's key.
-    multipliers: HashMap<u64, f64>,
+    corners: Vec<CornerConstraint>,
+    /// Each corner's multiplier in the last step.
+    multipliers: Vec<f64>,
     constraints: Vec<LinearConstraint>,
-    pub active: Vec<ActiveConstraint>,
 }
 
 impl StepSolver {
+    /// Takes the corner of most power for each key as a constraint. It starts from that key's last multiplier.
+    pub fn set_corners<'a>(&mut self, corners: impl Iterator<Item = &'a CornerConstraint>) {
+        let active = self.corners.drain(..).zip(self.multipliers.drain(..)).filter(|pair| pair.1 > 0.0);
+        let active: Vec<(u64, f64)> = active.map(|(corner, multiplier)| (corner.key, multiplier)).collect();
+        self.slots.clear();
+        for corner in corners {
+            let slot = *self.slots.entry(corner.key).or_insert(self.corners.len());
+            match self.corners.get_mut(slot) {
+                None => self.corners.push(*corner),
+                Some(highest) if highest.power < corner.power => *highest = *corner,
+                Some(_) => {}
+            }
+        }
+        self.multipliers.resize(self.corners.len(), 0.0);
+        for (key, multiplier) in active {
+            if let Some(&slot) = self.slots.get(&key) {
+                self.multipliers[slot] = multiplier;
+            }
+        }
+    }
+
+    /// Keeps the constraints, each slid by at most the `reach` of its first sphere.
+    pub fn follow_corners(&mut self, spheres: &[Sphere], reach: impl Fn(u32) -> f64) {
+        self.corners.iter_mut().for_each(|corner| corner.follow(spheres, &reach));
+    }
+
+    /// The constraints that were active in the last step.
+    pub fn active(&self) -> impl Iterator<Item = ActiveConstraint> {
+        let active = self.corners.iter().zip(&self.multipliers).filter(|pair| *pair.1 > 0.0);
+        active.flat_map(|(corner, multiplier)| {
+            corner.weighted_spheres().filter(|&(_, weight)| weight > 0.0).map(move |(sphere, weight)| {
+                ActiveConstraint { sphere, corner: corner.point, multiplier: weight * multiplier }
+            })
+        })
+    }
+
     /// Moves the spheres. Returns an estimate of the volume that satisfying the constraints would have added
-    /// before the move. That is the first-order cost, plus the whole growth of one sphere if a corner lies so
-    /// far outside it that the linear model fails.
-    pub fn advance<'a>(
-        &mut self,
-        spheres: &mut [Sphere],
-        corners: impl Iterator<Item = &'a CornerConstraint>,
-        parameters: &StepParameters<'_>,
-    ) -> f64 {
-        let corners = self.merge_by_key(corners);
-        let growth = |corner: &&CornerConstraint| {
+    /// before the move. That is the first-order cost Σ λⱼ powerⱼ, plus the whole growth of one sphere if a corner
+    /// lies so far outside it that the linear model fails.
+    pub fn advance(&mut self, spheres: &mut [Sphere], parameters: &StepParameters<'_>) -> f64 {
+        let Self { corners, multipliers, constraints, .. } = self;
+        let growth = |corner: &CornerConstraint| {
             let (sphere, _) = corner.weighted_spheres().next()?;
             let Sphere { center, radius } = spheres[sphere as usize];
             let grown = Sphere::new(center, (radius * radius + corner.power).sqrt());
@@ -95,8 +128,10 @@ impl StepSolver {
             let typical_area = mean_area.min(spheres[k].radius.powi(2));
             StepMetric::new(
                 &parameters.exposures[k],
+                &parameters.shapes[k],
+                spheres[k].radius,
                 typical_area,
-                parameters.step_size * parameters.depths[k] / parameters.weights[k],
+                parameters.step_size * parameters.shapes[k].depth / parameters.weights[k],
             )
         };
         let metrics: Vec<StepMetric> = (0..spheres.len()).map(metric).collect();
@@ -106,73 +141,41 @@ impl StepSolver {
                 motion.w = (-parameters.weights[k] * parameters.exposures[k].area * metrics[k].scale) as f32;
             }
         } else {
-            self.multipliers.clear();
+            multipliers.fill(0.0);
         }
-        self.constraints.clear();
-        for corner in &corners {
-            let constraint =
-                LinearConstraint::new(corner, spheres, &metrics, self.multipliers.get(&corner.key));
-            constraint.apply(constraint.multiplier, &mut motions);
-            self.constraints.push(constraint);
+        constraints.clear();
+        for (corner, &multiplier) in corners.iter().zip(&*multipliers) {
+            let constraint = LinearConstraint::new(corner, spheres, &metrics, multiplier);
+            if multiplier > 0.0 {
+                constraint.apply(constraint.multiplier, &mut motions);
+            }
+            constraints.push(constraint);
         }
-        for _ in 0..ITERATIONS {
-            self.constraints.iter_mut().for_each(|constraint| constraint.project(&mut motions));
-        }
-        for (k, sphere) in spheres.iter_mut().enumerate() {
-            *sphere = metrics[k].apply(sphere, &motions[k].cast(), parameters.depths[k]);
-        }
-        self.record_multipliers(&corners) + worst
-    }
-
-    /// The corner of most power for each key.
-    fn merge_by_key<'a>(
-        &mut self,
-        corners: impl Iterator<Item = &'a CornerConstraint>,
-    ) -> Vec<&'a CornerConstraint> {
-        let mut kept: Vec<&CornerConstraint> = Vec::with_capacity(self.slots.len());
-        self.slots.clear();
-        for corner in corners {
-            let slot = *self.slots.entry(corner.key).or_insert(kept.len());
-            match kept.get_mut(slot) {
-                None => kept.push(corner),
-                Some(highest) if highest.power < corner.power => *highest = corner,
-                Some(_) => {}
+        let mut working = Vec::with_capacity(constraints.len());
+        for _ in 0..PASSES[0] {
+            working.clear();
+            for (index, constraint) in constraints.iter_mut().enumerate() {
+                constraint.project(&mut motions);
+                working.extend((constraint.multiplier > 0.0).then_some(index));
+            }
+            for _ in 0..PASSES[1] {
+                working.iter().for_each(|&index| constraints[index].project(&mut motions));
             }
         }
-        kept
-    }
-
-    /// Keeps the multipliers and the active constraints. Returns the first-order cost Σ λⱼ powerⱼ, since a
-    /// multiplier is the derivative of the optimum by its constraint's bound.
-    fn record_multipliers(&mut self, corners: &[&CornerConstraint]) -> f64 {
-        self.multipliers.clear();
-        self.active.clear();
-        let mut first_order_cost = 0.0;
-        for (corner, constraint) in
-            corners.iter().zip(&self.constraints).filter(|pair| pair.1.multiplier > 0.0)
-        {
-            let multiplier = f64::from(constraint.multiplier) / constraint.length;
-            self.multipliers.insert(corner.key, multiplier);
-            let active = corner.weighted_spheres().filter(|&(_, weight)| weight > 0.0);
-            self.active.extend(active.map(|(sphere, weight)| ActiveConstraint {
-                sphere,
-                corner: corner.point,
-                multiplier: weight * multiplier,
-            }));
-            first_order_cost += multiplier * corner.power;
+        for (k, sphere) in spheres.iter_mut().enumerate() {
+            *sphere = metrics[k].apply(sphere, &motions[k].cast(), parameters.shapes[k].depth);
         }
-        first_order_cost
+        for (multiplier, constraint) in multipliers.iter_mut().zip(&*constraints) {
+            *multiplier = f64::from(constraint.multiplier) / constraint.length;
+        }
+        corners.iter().zip(&*multipliers).map(|(corner, multiplier)| multiplier * corner.power).sum::<f64>()
+            + worst
     }
 }
 
 impl LinearConstraint {
     #[inline]
-    fn new(
-        corner: &CornerConstraint,
-        spheres: &[Sphere],
-        metrics: &[StepMetric],
-        multiplier: Option<&f64>,
-    ) -> Self {
+    fn new(corner: &CornerConstraint, spheres: &[Sphere], metrics: &[StepMetric], multiplier: f64) -> Self {
         let (mut rows, mut members, mut count) = ([Vector4::zeros(); 4], [0; 4], 0);
         for (member, weight) in corner.weighted_spheres() {
             rows[count] = metrics[member as usize].row(&spheres[member as usize], &corner.point) * weight;
@@ -185,7 +188,7 @@ impl LinearConstraint {
             spheres: members,
             count,
             bound: (corner.power / length) as f32,
-            multiplier: multiplier.map_or(0.0, |multiplier| (multiplier * length) as f32),
+            multiplier: (multiplier * length) as f32,
             length,
         }
     }

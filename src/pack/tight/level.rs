@@ -1,0 +1,100 @@
+//! The search for one level of a given size: growth, then rounds of relocation.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::keep_outs::{self, KeepOut};
+use super::moves::Move;
+use super::plan::SearchPlan;
+use super::search::{Deadline, LocalSearch, SearchState};
+use crate::Result;
+use crate::pack::PackOptions;
+use crate::pack::fit::{LevelProblem, LevelSolution};
+use crate::random::{Generator, generator};
+
+/// The best of several independent searches.
+pub(super) fn solve(
+    problem: &LevelProblem<'_>,
+    keep_outs: &[KeepOut],
+    options: &PackOptions,
+    deadline: Deadline,
+) -> Result<LevelSolution> {
+    let total = problem.branch * problem.parents().len();
+    let plan = SearchPlan::new(options.effort, problem.branch, problem.parents().len());
+    let mut search = LocalSearch::new(problem, &plan, total);
+    (search.keep_outs, search.deadline) = (keep_outs::to_local(problem.normalized, keep_outs), deadline);
+    let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
+    let work = plan.restarts * (plan.sizes.iter().sum::<usize>() + plan.rounds * problem.branch)
+        + 2 * problem.branch;
+    let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);
+    let (start, by_parts) = match options.start.is_empty() {
+        true => (search.start(), search.one_for_each_part()),
+        false => (search.start_from(&options.start), None),
+    };
+    let restart = |index: usize| -> Result<SearchState> {
+        let mut rng = generator(options.seed, (problem.above.len() << 16 | index) as u64);
+        let grown = grow(&search, start.clone(), by_parts.as_ref(), &report, &mut rng)?;
+        relocate(&search, grown, &report, &mut rng)
+    };
+    let ends: Vec<SearchState> = (0..plan.restarts).into_par_iter().map(restart).collect::<Result<_>>()?;
+    report(problem.branch)?;
+    Ok(search.finish(ends.into_iter().min_by(|a, b| a.volume.total_cmp(&b.volume)).unwrap_or(start)))
+}
+
+/// Brings each family of `state` to its full size. Once the count allows the `alternative`, that competes.
+fn grow(
+    search: &LocalSearch<'_>,
+    mut state: SearchState,
+    mut alternative: Option<&SearchState>,
+    report: &impl Fn(usize) -> Result<()>,
+    rng: &mut Generator,
+) -> Result<SearchState> {
+    let (branch, families) = (search.problem.branch, search.problem.parents().len());
+    // Given spheres may be too many. Each move removes some that are not each other's successors.
+    while state.level.spheres.len() > branch * families {
+        report(0)?;
+        state = search.advance(&state, Move::relocating(branch, 0.0), rng);
+    }
+    let first = state.level.spheres.len() / families;
+    for &size in search.plan.sizes.iter().filter(|&&size| size > first) {
+        report(size)?;
+        if search.deadline.has_passed() {
+            break;
+        }
+        state = search.advance(&state, Move::growing(size), rng);
+        if let Some(alternative) = alternative.take_if(|alternative| alternative.level.spheres.len() <= size)
+        {
+            let alternative = search.advance(alternative, Move::relocating(size, 0.0), rng);
+            state = if alternative.volume < state.volume { alternative } else { state };
+        }
+    }
+    Ok(state)
+}
+
+/// An iterated local search at the full size. Returns the best state that it met.
+fn relocate(
+    search: &LocalSearch<'_>,
+    mut state: SearchState,
+    report: &impl Fn(usize) -> Result<()>,
+    rng: &mut Generator,
+) -> Result<SearchState> {
+    let (plan, branch, mut best) = (search.plan, search.problem.branch, state.clone());
+    for round in (0..plan.rounds).take_while(|_| !search.deadline.has_passed()) {
+        report(branch)?;
+        let change = Move::relocating(branch, plan.moved(round).max(1.0 / state.level.spheres.len() as f64));
+        let seed = rng.random();
+        let trials = (0..plan.width as u64)
+            .into_par_iter()
+            .map(|k| search.try_move(&state, change, &mut generator(seed, k)));
+        let trial = trials.min_by(|a, b| a.volume.total_cmp(&b.volume));
+        if let Some(trial) = trial.filter(|trial| !plan.keeps_best || trial.volume < best.volume) {
+            state = search.accept(trial);
+            if state.volume < best.volume {
+                best = state.clone();
+            }
+        }
+    }
+    Ok(best)
+}
