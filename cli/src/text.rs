@@ -62,6 +62,15 @@ pub fn table(f: &mut fmt::Formatter<'_>, headings: &[&str], rows: &[Vec<String>]
     Ok(())
 }
 
+/// Where a margin puts a point against a sphere: the words before "a sphere".
+pub fn place(margin: f64) -> String {
+    match margin {
+        0.0 => "in".into(),
+        ..0.0 => format!("within {} of", -margin),
+        _ => format!("at least {margin} inside"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,8 @@
 """Sphere trees: making them, walking them, and their files."""
 
 import operator
+import time
+import warnings
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -54,9 +56,7 @@ class SphereTree:
 
     def children(self, level: int, index: int) -> Indices:
         """The indices of a sphere's children in the next level. A leaf has none."""
-        level, index = self._sphere(level, index)
-        below = self.levels[level + 1].parents if level + 1 < len(self.levels) else ()
-        return np.flatnonzero(np.asarray(below) == index)
+        return self._prepared().children(*self._sphere(level, index))
 
     def parent(self, level: int, index: int) -> int | None:
         """The index of a sphere's parent in the level above. None on the first level, or on one that is not linked."""
@@ -146,7 +146,11 @@ def pack(
     given = options(
         budget=budget, method=method, margin=margin, effort=effort, seed=seed, time_limit=time_limit
     )
-    return _tree(_native.pack(native(mesh), given, first))
+    began = time.monotonic()
+    found = _tree(_native.pack(native(mesh), given, first))
+    if max_protrusion is not None and time_limit is not None and time.monotonic() - began >= time_limit:
+        warnings.warn("time ran out, so the spheres may stick out by more than max_protrusion", stacklevel=2)
+    return found
 
 
 def refit(tree: Spheres, mesh: MeshLike, moved: MeshLike, *, margin: float = 0.0) -> SphereTree:

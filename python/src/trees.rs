@@ -44,6 +44,10 @@ impl Tree {
         Ok(Self(Arc::new(tree_in(levels)?)))
     }
 
+    fn children<'py>(&self, py: Python<'py>, level: usize, index: usize) -> Object<'py> {
+        flat(py, self.0.children(level, index).iter().map(|&child| i64::from(child)))
+    }
+
     fn covered_faces<'py>(
         &self,
         py: Python<'py>,

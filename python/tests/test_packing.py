@@ -72,6 +72,8 @@ def test_a_tree_follows_its_mesh_and_is_a_start(box):
     assert (carried.levels[2].parents == tree.levels[2].parents).all()
     assert all(level.covers_solid for level in osculate.measure(moved, carried, samples=64).levels)
     assert len(osculate.pack(moved, start=carried, time_limit=60).leaves) == len(tree.leaves)
+    with pytest.warns(UserWarning, match="time ran out"):
+        osculate.pack(box, max_protrusion=0.05, time_limit=0)
     with pytest.raises(ValueError, match="do not fit the mesh"):
         osculate.refit(tree, moved, box)
     with pytest.raises(ValueError, match="same faces"):

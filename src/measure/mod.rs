@@ -20,7 +20,7 @@ pub(crate) use sphere_protrusions::ProtrusionSearch;
 pub use sphere_protrusions::sphere_protrusions;
 
 use crate::error::ensure;
-use crate::mesh::{InsideGrid, MassProperties, Moments, SolidKind};
+use crate::mesh::{InsideGrid, MassProperties, SolidKind, VolumeMoments};
 use crate::spheres::{Union, prove_union, worst_gap};
 use crate::statistics::REPLICATES;
 use crate::{Estimate, Mesh, Progress, Result, Sphere, SphereTree};
@@ -243,11 +243,15 @@ impl<'a> MeasuredMesh<'a> {
         Ok(Self { mesh, boundary: mesh.solid().boundary(mesh), inside, volume: mesh.volume(), options })
     }
 
-    fn solid_moments(&self) -> [Moments; REPLICATES] {
+    fn solid_moments(&self) -> [VolumeMoments; REPLICATES] {
         self.mesh.solid().moments(self.mesh, &self.mesh.bounds().center())
     }
 
-    fn measure(&self, spheres: &[Sphere], solid_moments: &[Moments; REPLICATES]) -> Result<LevelMeasures> {
+    fn measure(
+        &self,
+        spheres: &[Sphere],
+        solid_moments: &[VolumeMoments; REPLICATES],
+    ) -> Result<LevelMeasures> {
         let (union, progress) = (Union::new(spheres), &self.options.progress);
         let cover = prove_union(self.mesh, &union, progress)?;
         let volumes = self.sample_volumes(&union, cover.covers_solid == Some(true))?;

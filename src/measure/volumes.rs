@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::domain::Domain;
 use super::{MeasuredMesh, Sampling};
-use crate::mesh::{Moments, simplex_moments};
+use crate::mesh::{VolumeMoments, simplex_moments};
 use crate::random::{generator, mix, quasi_random};
 use crate::spheres::Union;
 use crate::statistics::{REPLICATES, mean_and_half_width};
@@ -29,7 +29,7 @@ pub(super) struct Volumes {
     /// The volume ratio, the excess and the missed volume.
     pub ratios: Option<[Estimate; 3]>,
     /// For each replicate, the union's moments less the solid's, about [`MeasuredMesh::origin`].
-    pub moments: [Moments; REPLICATES],
+    pub moments: [VolumeMoments; REPLICATES],
     pub samples: u64,
 }
 
@@ -39,7 +39,7 @@ struct Tally {
     union_only: u64,
     solid_only: u64,
     /// Of the first kind of point, less those of the second, each with a mass of 1.
-    moments: Moments,
+    moments: VolumeMoments,
 }
 
 impl MeasuredMesh<'_> {

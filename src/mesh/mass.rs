@@ -23,20 +23,20 @@ pub struct MassProperties {
 
 /// The integral of h hᵀ over a region, where h = (x, y, z, 1) is measured from some origin. It holds the
 /// volume and the first and second moments, and adds up over regions.
-pub(crate) type Moments = Matrix4<f64>;
+pub(crate) type VolumeMoments = Matrix4<f64>;
 
 /// The moments of a point, a segment or a tetrahedron of uniform density and the given `mass`.
 #[inline]
-pub(crate) fn simplex_moments<const N: usize>(corners: [Vector; N], mass: f64) -> Moments {
+pub(crate) fn simplex_moments<const N: usize>(corners: [Vector; N], mass: f64) -> VolumeMoments {
     let corners = corners.map(|corner| corner.push(1.0));
     let sum: Vector4<f64> = corners.iter().sum();
-    let squares: Moments = corners.iter().map(|corner| corner * corner.transpose()).sum();
+    let squares: VolumeMoments = corners.iter().map(|corner| corner * corner.transpose()).sum();
     (squares + sum * sum.transpose()) * (mass / (N * (N + 1)) as f64)
 }
 
 impl MassProperties {
     /// From independent estimates of the moments about `origin`. `None` if they find no volume.
-    pub(crate) fn new(origin: &Point, replicates: &[Moments; REPLICATES]) -> Option<Self> {
+    pub(crate) fn new(origin: &Point, replicates: &[VolumeMoments; REPLICATES]) -> Option<Self> {
         let (mean, _) = mean_and_error(replicates);
         let volume = Some(mean.m44).filter(|&volume| volume > 0.0)?;
         let arm = mean.column(3).xyz() / volume;

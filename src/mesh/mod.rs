@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
 pub use mass::MassProperties;
-pub(crate) use mass::{Moments, simplex_moments};
+pub(crate) use mass::{VolumeMoments, simplex_moments};
 pub(crate) use parts::{Members, PartGroup, Parts};
 pub use posed::Posed;
 pub(crate) use posed::{OverlapQuery, PlaneCulling};

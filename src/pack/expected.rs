@@ -14,7 +14,7 @@ use crate::{Mesh, Point, Sphere, Vector};
 const SAMPLES: usize = 1024;
 
 /// Steps of bisection for the logarithm of a sphere's radius.
-const BISECTIONS: usize = 9;
+const BISECTIONS: usize = 20;
 
 /// What `tight` needs beyond the integral, since patches must overlap to leave no gap.
 const OVERLAP: f64 = 1.3;
@@ -32,10 +32,13 @@ pub(super) fn expected_count(mesh: &Mesh, limit: f64) -> f64 {
             (by_area.pick((k as f64 + 0.5) / SAMPLES as f64), quasi_random(k as u64, [0; 3]));
         let (corners, facing) = (mesh.triangle(face), f64::from(mesh.solid().facings[face]));
         let outward = (triangle::vector_area(&corners) * facing).try_normalize(0.0)?;
-        let top = triangle::point_at(&corners, u, v) + outward * (limit / 2.0);
+        let point = triangle::point_at(&corners, u, v);
+        let top = point + outward * (limit / 2.0);
         // A face that is buried in the solid needs no sphere of its own.
         let sphere = (!mesh.contains(&top)).then(|| largest_sphere(&normalized, &top, &outward, limit))?;
-        Some(1.0 / held_area(mesh, &sphere, AMPLE * area).max(limit * limit))
+        // On a sheet, a sphere that is centred on it holds the most.
+        let held = [sphere, Sphere::new(point, limit)].map(|sphere| held_area(mesh, &sphere, AMPLE * area));
+        Some(1.0 / held[0].max(held[1]).max(limit * limit))
     };
     // One query builds the trees, so that the threads do not each build them.
     mesh.contains(&mesh.closest_point(&Point::origin()).point);

@@ -57,7 +57,8 @@ impl Packer for Method {
 /// a chain of spheres around it from the root to a leaf. See also [`Method::covers_solid`].
 ///
 /// The spheres of [`Method::Cluster`] and [`Method::Octree`] cover by construction. Those of the other
-/// methods are proven, as by [`verify`], before they are returned.
+/// methods are proven, as by [`verify`], before they are returned. Only if [`PackOptions::time_limit`] runs out
+/// may they protrude beyond a [`Budget::MaxProtrusion`], which [`verify`] then tells.
 #[doc(alias = "sphere tree construction", alias = "sphere decomposition")]
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     pack_among(mesh, &[], options)
@@ -83,13 +84,13 @@ pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptio
         (Method::Octree, _) => octree::pack(mesh, &bare),
         (Method::Inner, _) => inner::pack(mesh, &bare),
     };
-    let tree = with_margin(tree?, options.margin)?;
+    let tree = tree?;
     // A fitted level is proven as it is made, but not the chains between levels.
-    let is_unproven = match options.method {
-        Method::Tight | Method::Medial => tree.levels().len() > 1,
-        method => method == Method::Inner,
-    };
-    if is_unproven {
+    if matches!(options.method, Method::Tight | Method::Medial) {
+        verify::verify_chains(mesh, &tree)?;
+    }
+    let tree = with_margin(tree, options.margin)?;
+    if options.method == Method::Inner {
         verify(mesh, &tree, options)?;
     }
     Ok(tree)

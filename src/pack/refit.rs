@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::carry::Samples;
-use super::fit::{AssignedSurface, LevelSpheres, NormalizedMesh, PowerCells};
+use super::fit::{AssignedSurface, LevelSpheres, NormalizedMesh};
 use super::tight::{self, StepSchedule};
+use super::verify::verify_chains;
 use super::{MAX_FITTED, PackOptions, with_margin};
 use crate::error::ensure;
-use crate::spheres::{Union, covers_by_descent};
+use crate::spheres::Union;
 use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
 /// The descent of the leaves, once they are carried. Over many frames it keeps up with the mesh.
@@ -33,10 +34,18 @@ pub struct RefitOptions {
     pub _rest_default: (),
 }
 
+impl RefitOptions {
+    /// Refuses what [`refit`] would for any mesh.
+    pub fn check(&self) -> Result<()> {
+        PackOptions { margin: self.margin, ..Default::default() }.check()
+    }
+}
+
 /// Carries `tree` from `mesh` to `moved`, a mesh with the same faces on other vertices.
 ///
 /// The result has the same spheres in the same order, with the same parents. It is proven to cover `moved` as a
-/// tree by [`Method::Tight`](super::Method::Tight) does, whoever made `tree`.
+/// tree by [`Method::Tight`](super::Method::Tight) does, whoever made `tree`. A negative margin is taken off
+/// after that proof.
 ///
 /// ```
 /// use osculate::pack::{Budget, PackOptions, RefitOptions, pack, refit};
@@ -51,7 +60,7 @@ pub struct RefitOptions {
 /// ```
 #[doc(alias = "deformable")]
 pub fn refit(tree: &SphereTree, mesh: &Mesh, moved: &Mesh, options: &RefitOptions) -> Result<SphereTree> {
-    PackOptions { margin: options.margin, ..Default::default() }.check()?;
+    options.check()?;
     check_faces(mesh, moved)?;
     let levels =
         Vec::from_iter(tree.levels().iter().map(|level| without_margin(&level.spheres, options.margin)));
@@ -78,17 +87,13 @@ pub fn refit(tree: &SphereTree, mesh: &Mesh, moved: &Mesh, options: &RefitOption
         result.push(Level { spheres, parents: parents.clone() });
     }
     if has_chains {
-        let parents = &tree.levels()[levels.len() - 1].parents;
-        let by_family = surface.partitioned(&PowerCells::of(&leaves, None), |leaf, _, piece, give| {
-            give(parents[leaf as usize], piece)
-        });
+        let by_family = surface.by_cells(&leaves, &tree.levels()[levels.len() - 1].parents);
         tight::fit_ancestors(&normalized, by_family, &mut result, &options.progress)?;
     }
     let tree = SphereTree::new(result)?;
-    ensure!(
-        !has_chains || covers_by_descent(moved, &tree),
-        "a descent from the root is not proven to reach all of the moved surface"
-    );
+    if has_chains {
+        verify_chains(moved, &tree)?;
+    }
     with_margin(tree, options.margin)
 }
 

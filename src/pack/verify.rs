@@ -15,12 +15,7 @@ pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<(
         return tree.levels().iter().try_for_each(|level| verify_inner(mesh, &level.spheres));
     }
     let tree = &grown(tree.clone(), -options.margin, f64::next_down)?;
-    if tree.levels().len() > 1 {
-        ensure!(
-            covers_by_descent(mesh, tree),
-            "a descent from the root is not proven to reach all of the surface"
-        );
-    }
+    verify_chains(mesh, tree)?;
     if tree.levels().len() == 1 || options.method.covers_solid() {
         for (depth, level) in tree.levels().iter().enumerate() {
             let cover = prove_union(mesh, &Union::new(&level.spheres), &options.progress)?;
@@ -31,6 +26,14 @@ pub fn verify(mesh: &Mesh, tree: &SphereTree, options: &PackOptions) -> Result<(
             );
         }
     }
+    Ok(())
+}
+
+pub(super) fn verify_chains(mesh: &Mesh, tree: &SphereTree) -> Result<()> {
+    ensure!(
+        tree.levels().len() == 1 || covers_by_descent(mesh, tree),
+        "a descent from the root is not proven to reach all of the surface"
+    );
     Ok(())
 }
 

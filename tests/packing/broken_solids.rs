@@ -273,7 +273,8 @@ fn a_soup_is_inside_where_the_sum_of_solid_angles_says() {
         0 => vec![[c, b, a]],
         _ => vec![[a, b, c]],
     });
-    for soup in [loose(&torus, 0.05), loose(&damaged, 0.02)] {
+    // Neither can be closed in a copy: one has gaps that are too wide, and the other a hole.
+    for soup in [loose(&torus, 0.12), loose(&damaged, 0.02)] {
         assert_eq!(soup.solid_kind(), SolidKind::Soup);
         for point in points_in(&soup.bounds(), 5000) {
             let margin = crate::queries::winding_number(&soup, &point).abs() - 0.5;

@@ -19,8 +19,13 @@ pub struct RefitView<'a> {
 
 impl<'a> RefitView<'a> {
     /// `trees` has one for each frame, all of one shape. It opens at the first frame's leaves.
+    ///
+    /// # Panics
+    ///
+    /// If they are not so.
     pub fn new(frames: Sequence<'a>, trees: Vec<SphereTree>) -> Self {
         let level = trees[0].levels().len() - 1;
+        assert!(trees.iter().all(|tree| tree.levels().len() == level + 1), "the trees differ in depth");
         Self { frames, trees, moment: 0, level, shown: None }
     }
 

@@ -135,6 +135,7 @@ impl BodyArgs {
         } else {
             let mesh = self.reading.read(second, context)?;
             context.watch("preparing the mesh", |_| mesh.prepare());
+            warn_of_doubt(second, mesh.solid_kind());
             Body::Mesh(Box::new(mesh))
         };
         Ok(TreeAndBody { tree, other, is_swapped })

@@ -18,7 +18,7 @@ use super::measure::SamplingArgs;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::mesh_args::{MeshArgs, mesh_help};
-use crate::text::{count, number};
+use crate::text::{count, number, place};
 use crate::{measure_table, output, sphere_files};
 
 const EXAMPLES: &str = "\
@@ -189,7 +189,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
         options.budget = Budget::Spheres(tree.leaves().len());
     }
     // `pack` has proven what it fits, before it added any margin. The others cover by construction.
-    let is_proven = !matches!(method, Method::Cluster | Method::Octree) && margin == 0.0;
+    let is_proven = !matches!(method, Method::Cluster | Method::Octree)
+        && margin == 0.0
+        && !matches!(options.budget, Budget::MaxProtrusion(limit) if protrusion > limit);
     if !is_proven
         && let Err(flaw) =
             context.watch("proving", |progress| verify(&mesh, &tree, &PackOptions { progress, ..options }))
@@ -232,11 +234,7 @@ impl Answer {
             return format!("the spheres {place}, and no two on a level overlap");
         }
         let has_solid = self.method.covers_solid() && self.measures.levels[0].covers_solid.is_some();
-        let place = match self.margin {
-            0.0 => "in".into(),
-            ..0.0 => format!("within {} of", -self.margin),
-            _ => format!("at least {} inside", self.margin),
-        };
+        let place = place(self.margin);
         let what = if has_solid { "the surface and the solid" } else { "the surface" };
         let chain = match self.measures.levels.len() {
             1 => "",

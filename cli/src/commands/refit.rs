@@ -18,7 +18,7 @@ use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::mesh_args::MeshArgs;
 use crate::output::{self, numbered};
-use crate::text::{count, number, table};
+use crate::text::{count, number, place, table};
 use crate::viewing::PictureArgs;
 use crate::{measure_table, sphere_files};
 
@@ -79,6 +79,8 @@ struct Row {
 
 pub fn run(args: &Args, context: &Context) -> Result {
     let shows = args.picture.is_wanted(args.view)?;
+    let options = RefitOptions { margin: args.margin, ..Default::default() };
+    options.check().map_err(Failure::call)?;
     let (mut sequence, inputs) = args.open()?;
     let (frames, inputs) = (sequence.count(), Vec::from_iter(inputs.iter().map(PathBuf::as_path)));
     for path in
@@ -92,8 +94,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         None => sequence.frame(0)?.cloth.clone(),
     };
     let mut tree = sphere_files::read(&args.spheres, None, &last, context)?;
-    let (options, mut rows, mut trees) =
-        (RefitOptions { margin: args.margin, ..Default::default() }, Vec::new(), Vec::new());
+    let (mut rows, mut trees) = (Vec::new(), Vec::new());
     context.watch("refitting", |progress| -> Result {
         for index in 0..frames {
             let frame = sequence.frame(index)?;
@@ -122,7 +123,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         }
         Ok(())
     })?;
-    context.print_rows(&[(); 0], &Summary(&rows))?;
+    context.print_rows(&[(); 0], &Summary(&rows, args.margin))?;
     #[cfg(feature = "viewer")]
     if shows {
         let shown =
@@ -164,7 +165,8 @@ impl Args {
     }
 }
 
-struct Summary<'a>(&'a [Row]);
+/// The rows, and the margin.
+struct Summary<'a>(&'a [Row], f64);
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -183,7 +185,7 @@ impl fmt::Display for Summary<'_> {
         )?;
         let has_solids = rows.iter().all(|row| matches!(row.solid, SolidKind::Closed | SolidKind::Capped));
         let what = if has_solids { "the surface and the solid" } else { "the surface" };
-        writeln!(f, "\nProven: in each frame, the spheres cover {what}.")?;
+        writeln!(f, "\nProven: in each frame, every point of {what} lies {} a sphere.", place(self.1))?;
         match Vec::from_iter(rows.iter().flat_map(|row| &row.outputs))[..] {
             [] => writeln!(f, "Nothing was written: pass -o FILE to keep the spheres."),
             [only] => writeln!(f, "Wrote {only}."),

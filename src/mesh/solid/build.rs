@@ -10,7 +10,7 @@ use super::{Interior, Repairs, Solid, SolidKind, nesting, stitch};
 use crate::bvh::Bvh;
 use crate::geometry::triangle;
 use crate::mesh::topology::Topology;
-use crate::{Aabb, Mesh, Point};
+use crate::{Aabb, Mesh, Point, Vector};
 
 /// An open shell is a sheet if its caps would add more than this fraction to its area. A hemisphere
 /// is on the line.
@@ -154,8 +154,14 @@ impl Solid {
     }
 }
 
+/// The mesh with the vertices that `welding` joins at their mean, so that the faces move as little as they can.
 fn welded_copy(mesh: &Mesh, welding: &[u32]) -> Option<Mesh> {
-    mesh.with_vertices(welding.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect()).ok()
+    let (vertices, mut sums) = (mesh.vertices(), vec![(Vector::zeros(), 0.0); welding.len()]);
+    for (vertex, target) in vertices.iter().zip(welding.iter().map(|&target| target as usize)) {
+        sums[target] = (sums[target].0 + (vertex - vertices[target]), sums[target].1 + 1.0);
+    }
+    let mean = |target: usize| vertices[target] + sums[target].0 / sums[target].1;
+    mesh.with_vertices(welding.iter().map(|&target| mean(target as usize)).collect()).ok()
 }
 
 /// A copy in which gaps wider than a hairline are snapped shut, if that leaves no boundary at all.

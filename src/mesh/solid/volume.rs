@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::soup::Soup;
 use super::{Solid, SolidKind};
 use crate::geometry::triangle;
-use crate::mesh::{Moments, simplex_moments};
+use crate::mesh::{VolumeMoments, simplex_moments};
 use crate::random::{generator, quasi_random};
 use crate::statistics::{REPLICATES, mean_and_half_width};
 use crate::{Aabb, Estimate, Mesh, Point, Vector};
@@ -54,12 +54,12 @@ impl Solid {
 
     /// Independent estimates of the moments about `origin`. They are equal if the volume is exact, and zero
     /// if there is none.
-    pub fn moments(&self, mesh: &Mesh, origin: &Point) -> [Moments; REPLICATES] {
+    pub fn moments(&self, mesh: &Mesh, origin: &Point) -> [VolumeMoments; REPLICATES] {
         if let Some(Soup::Welded(copy)) = self.soup.as_deref() {
             return copy.solid().moments(copy, origin);
         }
         let (bounds, Some(volume)) = (mesh.bounds(), mesh.volume()) else {
-            return [Moments::zeros(); REPLICATES];
+            return [VolumeMoments::zeros(); REPLICATES];
         };
         if self.kind == SolidKind::Soup {
             let mass = bounds.volume() / SOUP_SAMPLES as f64;
@@ -71,13 +71,14 @@ impl Solid {
             let volume = triangle::cone_volume(&corners, origin) * f64::from(sign);
             simplex_moments([Vector::zeros(), a - origin, b - origin, c - origin], volume)
         };
-        let signed: Moments = self.signs.iter().enumerate().map(cone).sum();
+        let signed: VolumeMoments = self.signs.iter().enumerate().map(cone).sum();
         if volume == Estimate::exact(self.signed_volume) {
             return [signed; REPLICATES];
         }
         let area = bounds.extents().xy().product() / SAMPLES as f64;
         let surplus = |point: Point| {
-            let (foot, mut sum) = (Point::new(point.x, point.y, bounds.min.z) - origin, Moments::zeros());
+            let (foot, mut sum) =
+                (Point::new(point.x, point.y, bounds.min.z) - origin, VolumeMoments::zeros());
             self.for_each_surplus(mesh, point, |Range { start, end }, surplus| {
                 sum += simplex_moments(
                     [start, end].map(|z| foot + Vector::z() * z),

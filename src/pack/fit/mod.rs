@@ -72,7 +72,7 @@ impl LevelProblem<'_> {
 /// A method's answer to a [`LevelProblem`].
 pub(super) struct LevelSolution {
     pub level: LevelSpheres,
-    /// The surface, if its parts were reassigned by [`LevelProblem::reassigned`].
+    /// The surface, if its parts went to other families.
     pub reassigned: Option<AssignedSurface>,
 }
 

@@ -1,8 +1,8 @@
 //! Reassigns parts of the surface between families.
 //!
 //! A family need not cover exactly its parent's power cell: a point may go to any family whose ancestors all
-//! contain it. Where parents overlap, the border can therefore follow the children's own cells, and children
-//! on either side need not both reach across it.
+//! contain it, or come within their level's slack of it and are fitted again afterwards. The border can therefore
+//! follow the children's own cells, and children on either side need not both reach across it.
 
 use super::cells::{LabelledVertex, clip};
 use super::planes::RadicalPlane;
@@ -41,7 +41,7 @@ impl LevelProblem<'_> {
         })
     }
 
-    /// Whether the family's parent, and each sphere above that, contains `piece` with the padding to spare.
+    /// Whether the family's parent, and each sphere above that, contains `piece` once grown by its level's slack.
     fn ancestors_hold(&self, family: u32, piece: &[LabelledVertex]) -> bool {
         let (margin, mut ancestor) = (self.normalized.padding / self.normalized.frame.unit, family as usize);
         self.above.iter().rev().all(|level| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{ClipBuffers, EDGE, LabelledVertex};
-use super::{NormalizedMesh, PowerCells};
+use super::{LevelSpheres, NormalizedMesh, PowerCells};
 use crate::Point;
 use crate::geometry::triangle;
 use crate::mesh::Sets;
@@ -94,6 +94,13 @@ impl AssignedSurface {
                 cells.for_each_piece(&corners, &seeds, &mut buffers, |cell, piece| visit(index, cell, piece));
             }
         }
+    }
+
+    /// The same surface, with the part in each cell of the `flat` level given to that sphere's entry in `families`.
+    pub fn by_cells(&self, flat: &LevelSpheres, families: &[u32]) -> Self {
+        self.partitioned(&PowerCells::of(flat, None), |cell, _, piece, give| {
+            give(families[cell as usize], piece)
+        })
     }
 
     /// The same surface, cut by `cells`. `assign` is given a piece's cell, its old family and its corners,

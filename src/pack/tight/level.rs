@@ -31,7 +31,7 @@ pub(super) fn solve(
     let report = |size| options.progress.report(&stage, done.fetch_add(size, Ordering::Relaxed), work);
     let (start, by_parts) = match options.start.is_empty() {
         true => (search.start(), search.one_for_each_part()),
-        false => (search.start_from(&options.start), None),
+        false => (search.start_from(&options.start, problem.branch, &mut generator(options.seed, !0)), None),
     };
     let restart = |index: usize| -> Result<SearchState> {
         let mut rng = generator(options.seed, (problem.above.len() << 16 | index) as u64);
@@ -51,13 +51,7 @@ fn grow(
     report: &impl Fn(usize) -> Result<()>,
     rng: &mut Generator,
 ) -> Result<SearchState> {
-    let (branch, families) = (search.problem.branch, search.problem.parents().len());
-    // Given spheres may be too many. Each move removes some that are not each other's successors.
-    while state.level.spheres.len() > branch * families {
-        report(0)?;
-        state = search.advance(&state, Move::relocating(branch, 0.0), rng);
-    }
-    let first = state.level.spheres.len() / families;
+    let first = state.level.spheres.len() / search.problem.parents().len();
     for &size in search.plan.sizes.iter().filter(|&&size| size > first) {
         report(size)?;
         if search.deadline.has_passed() {

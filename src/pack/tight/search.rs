@@ -103,14 +103,26 @@ impl<'a> LocalSearch<'a> {
         self.state_of(LevelSpheres::repeating(self.problem.parents()))
     }
 
-    /// The user's spheres, once they are grown to cover and have descended.
-    pub fn start_from(&self, spheres: &[Sphere]) -> SearchState {
+    /// The user's spheres, thinned to at most `count`, once they are grown to cover and have descended.
+    pub fn start_from(&self, spheres: &[Sphere], count: usize, rng: &mut Generator) -> SearchState {
         let normalized = self.problem.normalized;
-        let mut level =
-            LevelSpheres::flat(spheres.iter().map(|sphere| normalized.frame.to_local(sphere)).collect());
-        normalized.grow(self.surface(), &mut level);
-        let shapes = Vec::from_iter(self.state_of(level.clone()).patches.iter().map(|patch| patch.shape));
-        self.accept(self.descend(level, &shapes, None, self.plan.relocating))
+        let covering = |mut level: LevelSpheres| {
+            normalized.grow(self.surface(), &mut level);
+            self.state_of(level)
+        };
+        let mut state = covering(LevelSpheres::flat(
+            spheres.iter().map(|sphere| normalized.frame.to_local(sphere)).collect(),
+        ));
+        // Each move removes up to a third of them. Far above the count, growing the rest will do for a descent.
+        while state.level.spheres.len() > count {
+            let change = Move::relocating(count, 0.0);
+            state = match state.level.spheres.len() > 4 * count || self.deadline.has_passed() {
+                true => covering(apply_move(normalized, &state.level, &state.patches, change, rng).0),
+                false => self.advance(&state, change, rng),
+            };
+        }
+        let shapes = Vec::from_iter(state.patches.iter().map(|patch| patch.shape));
+        self.accept(self.descend(state.level, &shapes, None, self.plan.relocating))
     }
 
     /// A sphere around each separate part, if there are several and the budget allows.
@@ -139,7 +151,7 @@ impl<'a> LocalSearch<'a> {
         let (mut level, shapes) =
             apply_move(self.problem.normalized, &state.level, &state.patches, change, rng);
         let is_full = change.size == self.problem.branch;
-        let reassigned = is_full.then(|| self.relax_families(self.surface(), &mut level, &shapes)).flatten();
+        let reassigned = is_full.then(|| self.relax_families(&mut level, &shapes)).flatten();
         self.descend(
             level,
             &shapes,
@@ -170,47 +182,43 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// Descends with small steps on ever finer surfaces, the true one last, and restores feasibility.
-    pub fn finish(&self, SearchState { mut level, patches, .. }: SearchState) -> LevelSolution {
+    ///
+    /// The families are ignored, and each then gets the surface in its members' cells. Otherwise a detail that
+    /// the coarse surface lacks could be left to a family with no sphere near it.
+    pub fn finish(&self, SearchState { level, patches, .. }: SearchState) -> LevelSolution {
         let shapes: Vec<PatchShape> = patches.iter().map(|patch| patch.shape).collect();
-        let mut schedule = self.plan.last;
+        let (mut flat, mut schedule) = (LevelSpheres::flat(level.spheres), self.plan.last);
         if self.deadline.has_passed() {
             schedule = StepSchedule { steps: 3, first: 0.03, ..schedule };
         } else if let Some(middle) = &self.middle {
-            let reassigned = self.relax_families(middle, &mut level, &shapes);
-            self.descent(reassigned.as_ref().unwrap_or(middle), &level, &shapes)
-                .minimize(&mut level, schedule);
+            self.descent(middle, &flat, &shapes).minimize(&mut flat, schedule);
             schedule = StepSchedule { steps: schedule.steps / 5, first: 0.03, ..schedule };
         }
-        let reassigned = match self.middle {
-            Some(_) => self.has_families().then(|| self.problem.reassigned(self.problem.surface, &level)),
-            None => self.relax_families(self.problem.surface, &mut level, &shapes),
-        };
-        let mut descent = self.descent(reassigned.as_ref().unwrap_or(self.problem.surface), &level, &shapes);
-        descent.minimize(&mut level, schedule);
+        let mut descent = self.descent(self.problem.surface, &flat, &shapes);
+        descent.minimize(&mut flat, schedule);
         // A corner that a step has missed would make its sphere grow in the end, so the last steps miss none.
-        descent.minimize(&mut level, StepSchedule { steps: 3, period: 1, first: schedule.last, ..schedule });
-        descent.restore_feasibility(&mut level);
-        level.slack = shapes.iter().map(|shape| shape.depth).sum::<f64>() / shapes.len() as f64;
-        LevelSolution { level, reassigned }
+        descent.minimize(&mut flat, StepSchedule { steps: 3, period: 1, first: schedule.last, ..schedule });
+        descent.restore_feasibility(&mut flat);
+        let reassigned = self.has_families().then(|| self.problem.surface.by_cells(&flat, &level.families));
+        let slack = shapes.iter().map(|shape| shape.depth).sum::<f64>() / shapes.len() as f64;
+        LevelSolution {
+            level: LevelSpheres { spheres: flat.spheres, families: level.families, slack },
+            reassigned,
+        }
     }
 
     fn has_families(&self) -> bool {
         self.problem.parents().len() > 1
     }
 
-    /// Descends briefly with the families ignored, and returns `surface` with its parts reassigned to suit
-    /// the result. `None` if there is only one family.
-    fn relax_families(
-        &self,
-        surface: &AssignedSurface,
-        level: &mut LevelSpheres,
-        shapes: &[PatchShape],
-    ) -> Option<AssignedSurface> {
+    /// Descends briefly with the families ignored, and returns the surface with its parts reassigned to suit the
+    /// result. `None` if there is only one family.
+    fn relax_families(&self, level: &mut LevelSpheres, shapes: &[PatchShape]) -> Option<AssignedSurface> {
         self.has_families().then(|| {
             let mut flat = LevelSpheres::flat(level.spheres.clone());
             self.descent(self.surface(), &flat, shapes).minimize(&mut flat, RELAXED);
             level.spheres = flat.spheres;
-            self.problem.reassigned(surface, level)
+            self.problem.reassigned(self.surface(), level)
         })
     }
 
