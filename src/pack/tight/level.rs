@@ -10,8 +10,8 @@ use super::moves::Move;
 use super::plan::SearchPlan;
 use super::search::{Deadline, LocalSearch, SearchState};
 use crate::Result;
-use crate::pack::PackOptions;
 use crate::pack::fit::{LevelProblem, LevelSolution};
+use crate::pack::{Budget, PackOptions};
 use crate::random::{Generator, generator};
 
 /// The best of several independent searches.
@@ -38,9 +38,42 @@ pub(super) fn solve(
         let grown = grow(&search, start.clone(), by_parts.as_ref(), &report, &mut rng)?;
         relocate(&search, grown, &report, &mut rng)
     };
-    let ends: Vec<SearchState> = (0..plan.restarts).into_par_iter().map(restart).collect::<Result<_>>()?;
+    let mut ends: Vec<SearchState> =
+        (0..plan.restarts).into_par_iter().map(restart).collect::<Result<_>>()?;
     report(problem.branch)?;
-    Ok(search.finish(ends.into_iter().min_by(|a, b| a.volume.total_cmp(&b.volume)).unwrap_or(start)))
+    ends.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+    let has_next = matches!(options.budget, Budget::Tree { depth, .. } if problem.above.len() < depth);
+    let best = match has_next && ends.len() > 1 && !deadline.has_passed() {
+        true => best_parents(&search, &ends[..ends.len().div_ceil(2)], options.seed),
+        false => 0,
+    };
+    Ok(search.finish(ends.swap_remove(best)))
+}
+
+/// Every parent gets as many children, so one that fits a large part of the surface well leaves too few for that
+/// part. Grows a quick level below each candidate, and returns the index of the one with the least score: its own
+/// waste times the square of that level's.
+fn best_parents(search: &LocalSearch<'_>, candidates: &[SearchState], seed: u64) -> usize {
+    let (problem, normalized) = (search.problem, search.problem.normalized);
+    let solid = normalized.mesh.volume().map_or(0.0, |volume| volume.value) / normalized.frame.unit.powi(3);
+    let score = |SearchState { level, volume, .. }: &SearchState| {
+        let count = level.spheres.len();
+        let surface = &search.surface().by_cells(level, &Vec::from_iter(0..count as u32));
+        let problem = LevelProblem {
+            surface,
+            above: &[problem.above, std::slice::from_ref(level)].concat(),
+            ..*problem
+        };
+        let (plan, mut rng) = (SearchPlan::new(2, problem.branch, count), generator(seed, 0));
+        let search = LocalSearch::new(&problem, &plan, problem.branch * count);
+        let below = plan
+            .sizes
+            .iter()
+            .fold(search.start(), |state, &size| search.advance(&state, Move::growing(size), &mut rng));
+        (volume - solid) * (below.volume - solid).powi(2)
+    };
+    let scores: Vec<f64> = candidates.par_iter().map(score).collect();
+    (0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0)
 }
 
 /// Brings each family of `state` to its full size. Once the count allows the `alternative`, that competes.
