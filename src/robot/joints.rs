@@ -21,7 +21,7 @@ pub struct Joint {
 pub struct NamedPose {
     /// Its name, after its group's and a `/` if an earlier one has the same.
     pub name: String,
-    /// A value for each of the robot's [`joints`](Robot::joints).
+    /// A value for each of the robot's [`joints`](super::Robot::joints).
     pub joint_values: Vec<f64>,
 }
 
