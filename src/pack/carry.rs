@@ -14,6 +14,15 @@ use crate::{Aabb, Mesh, Point, Sphere, Vector};
 /// Points of the surface for each sphere, from which the motions of the patches are fitted.
 const SAMPLES: usize = 24;
 
+/// Spheres that have moved with their patches.
+pub(super) struct Carried {
+    pub spheres: Vec<Sphere>,
+    /// In the moved mesh's frame.
+    pub shapes: Vec<PatchShape>,
+    /// How far the surface has moved within the spheres, as a fraction of its mean depth in them.
+    pub strain: f64,
+}
+
 /// Points spread by area over a surface, each where it is before and after the motion.
 pub(super) struct Samples {
     points: Vec<[Point; 2]>,
@@ -40,8 +49,8 @@ impl Samples {
         Self { points, normals }
     }
 
-    /// The spheres of `mesh` as they are carried, and the shapes of their patches in the `moved` mesh's frame.
-    pub fn carry(&self, mesh: &Mesh, spheres: &[Sphere], moved: &Frame) -> (Vec<Sphere>, Vec<PatchShape>) {
+    /// Carries the spheres of `mesh` to the mesh whose frame is `moved`.
+    pub fn carry(&self, mesh: &Mesh, spheres: &[Sphere], moved: &Frame) -> Carried {
         let frame = Frame::of(mesh);
         let local = LevelSpheres::flat(spheres.iter().map(|sphere| frame.to_local(sphere)).collect());
         let (cells, mut patches) = (PowerCells::of(&local, None), vec![Vec::new(); spheres.len()]);
@@ -52,15 +61,23 @@ impl Samples {
         }
         // A sphere with no sample in its cell goes with the nearest one.
         let bvh = LazyCell::new(|| Bvh::new(self.points.len(), |k| Aabb::around([self.points[k][0]])));
+        let (mut depths, mut changes) = (f64::MIN_POSITIVE, 0.0);
         let carried = |(sphere, mut patch): (&Sphere, Vec<usize>)| {
             if patch.is_empty() {
                 let squared = |k: usize| (self.points[k][0] - sphere.center).norm_squared();
                 patch.push(bvh.nearest(&sphere.center, f64::INFINITY, squared).map_or(0, |(k, _)| k));
             }
             let carried = self.carried(sphere, &patch);
+            let scale = carried.radius / sphere.radius.max(f64::MIN_POSITIVE);
+            for [before, after] in patch.iter().map(|&k| &self.points[k]) {
+                let height = sphere.signed_distance(before) * scale;
+                depths += height.abs();
+                changes += (carried.signed_distance(after) - height).abs();
+            }
             (carried, self.shape(&moved.to_local(&carried), &patch, moved))
         };
-        spheres.iter().zip(patches).map(carried).unzip()
+        let (spheres, shapes) = spheres.iter().zip(patches).map(carried).unzip();
+        Carried { spheres, shapes, strain: changes / depths }
     }
 
     /// The shape of a moved patch in its carried `sphere`, which is in `frame`.

@@ -25,7 +25,7 @@ pub(super) fn check_count(limit: f64, need: f64, is_advancing: bool) -> Result<(
 
 /// Refuses a limit that is expected to need too many spheres. Gives the count, to two digits, if it is in the
 /// thousands.
-pub(super) fn check_expected(mesh: &Mesh, limit: f64) -> Result<Option<usize>> {
+pub fn check_expected(mesh: &Mesh, limit: f64) -> Result<Option<usize>> {
     // Even a sphere of radius `limit` holds more than its square of the surface.
     if mesh.area() < THOUSANDS * limit * limit {
         return Ok(None);

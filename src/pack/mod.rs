@@ -15,6 +15,8 @@ mod refit;
 mod tight;
 mod verify;
 
+#[doc(hidden)]
+pub use limit::check_expected;
 pub use method::Method;
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
 pub use refit::{RefitOptions, refit};

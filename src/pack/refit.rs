@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::carry::Samples;
+use super::carry::{Carried, Samples};
 use super::fit::{AssignedSurface, LevelSpheres, NormalizedMesh};
 use super::tight::{self, StepSchedule};
 use super::verify::verify_chains;
@@ -11,8 +11,11 @@ use crate::error::ensure;
 use crate::spheres::Union;
 use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
 
-/// The descent of the leaves, once they are carried. Over many frames it keeps up with the mesh.
-const SCHEDULE: StepSchedule = StepSchedule { steps: 5, period: 4, first: 0.15, last: 0.02 };
+/// The descent of the leaves, once they are carried. Over many frames the short one keeps up with the mesh. The
+/// long one is for a step whose strain is over [`STRAINED`].
+const LONG: StepSchedule = StepSchedule { steps: 61, period: 3, first: 0.3, last: 0.01 };
+const STRAINED: f64 = 0.12;
+const SHORT: StepSchedule = StepSchedule { steps: 5, period: 4, first: 0.15, last: 0.02 };
 
 /// Spheres do not belong to a mesh if some of its surface is over this fraction of the diagonal outside them.
 const MISFIT_GAP: f64 = 0.3;
@@ -76,13 +79,14 @@ pub fn refit(tree: &SphereTree, mesh: &Mesh, moved: &Mesh, options: &RefitOption
     let (mut result, mut leaves) = (Vec::new(), LevelSpheres::default());
     for (spheres, Level { parents, .. }) in levels.iter().zip(tree.levels()) {
         options.progress.report("refitting", result.len(), levels.len())?;
-        let (mut spheres, shapes) = samples.carry(mesh, spheres, &normalized.frame);
+        let Carried { mut spheres, shapes, strain } = samples.carry(mesh, spheres, &normalized.frame);
         // The leaves cover as a flat set would, and their ancestors then follow them.
         if !has_chains || result.len() + 1 == levels.len() {
             leaves =
                 LevelSpheres::flat(spheres.iter().map(|sphere| normalized.frame.to_local(sphere)).collect());
+            let schedule = if strain > STRAINED { LONG } else { SHORT };
             spheres =
-                tight::settle(&normalized, &surface, &mut leaves, (&shapes, SCHEDULE), &options.progress)?;
+                tight::settle(&normalized, &surface, &mut leaves, (&shapes, schedule), &options.progress)?;
         }
         result.push(Level { spheres, parents: parents.clone() });
     }

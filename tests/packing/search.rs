@@ -4,6 +4,7 @@ use osculate::measure::union_volume;
 use osculate::pack::{Budget, Method, PackOptions, grow_to_cover, pack, verify};
 use osculate::{Mesh, Point, Sphere, Vector, shapes};
 
+use crate::broken_solids::pipe;
 use crate::support::*;
 
 /// A faceted ball of radius 1, drawn out along z.
@@ -17,14 +18,32 @@ fn waste(mesh: &Mesh, spheres: &[Sphere]) -> f64 {
 
 #[test]
 fn a_row_on_the_axis_of_a_tube_is_no_better() {
-    let mesh = capsule(12.0);
-    for count in [20, 70] {
+    for (mesh, count) in [(capsule(12.0), 20), (capsule(12.0), 70), (pipe([0.8, 1.0], [-6.0, 6.0], 16), 48)] {
         let on_axis = |k: usize| Point::new(0.0, 0.0, 12.0 * k as f64 / (count - 1) as f64 - 6.0);
         let row =
             grow_to_cover(&mesh, &Vec::from_iter((0..count).map(|k| Sphere::new(on_axis(k), 0.9)))).unwrap();
         let found = packed(&turned(&mesh), Method::Tight, Budget::Spheres(count));
         assert!(waste(&mesh, found.leaves()) < 1.03 * waste(&mesh, &row), "{count}");
+
+        let hurried = PackOptions {
+            start: row.clone(),
+            budget: Budget::Spheres(count),
+            time_limit: Some(0.0),
+            ..no_retries()
+        };
+        assert!(
+            waste(&mesh, pack(&mesh, &hurried).unwrap().leaves()) < 1.0001 * waste(&mesh, &row),
+            "{count}"
+        );
     }
+}
+
+#[test]
+fn a_thin_ring_is_not_taken_for_a_band_of_a_tube() {
+    let ring = shapes::torus(1.0, 0.05, 64, 8).unwrap();
+    assert!(
+        packed(&ring, Method::Tight, Budget::Spheres(32)).leaves().iter().all(|sphere| sphere.radius < 0.2)
+    );
 }
 
 #[test]

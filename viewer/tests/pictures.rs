@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use osculate::cloth::{Frame, Sequence};
 use osculate::nalgebra::Isometry3;
 use osculate::{Mesh, Point, Sphere, SphereTree, Vector, shapes};
 use osculate_viewer::{
-    Background, Color, Item, RgbImage, Scene, Shape, Size, SphereTreeStyle, SphereTreeView, View,
+    Background, Color, Item, RefitView, RgbImage, Scene, Shape, Size, SphereTreeStyle, SphereTreeView, View,
     ViewOptions, picture, show,
 };
 
@@ -204,4 +205,19 @@ fn panes_share_the_camera_and_colors_follow_protrusion() {
     assert!(difference(&small, &again) < 0.05);
     let (blue, yellow) = (share(&small, |[r, _, b]| b > r + 30), share(&large, |[r, _, b]| r > b + 30));
     assert!((3.5..4.5).contains(&(yellow / blue)), "{yellow} against {blue}");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_refit_shows_each_frame_under_its_own_spheres() {
+    let read = |index: usize| {
+        Ok(Frame { name: index.to_string(), cloth: shapes::sphere(1.0, 2)?, obstacles: Vec::new() })
+    };
+    let trees =
+        [1.1, 2.0].map(|radius| SphereTree::flat(vec![Sphere::new(Point::origin(), radius)]).unwrap());
+    let mut view = RefitView::new(Sequence::new(2, read), trees.to_vec());
+    let first = picture(&mut view, &options()).unwrap();
+    view.seek(1);
+    assert!(view.moments() == 2 && difference(&first, &picture(&mut view, &options()).unwrap()) > 1.0);
+    assert!(view.set_level(1).is_err());
 }

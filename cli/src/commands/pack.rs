@@ -11,7 +11,7 @@ use osculate::formats::{
 };
 use osculate::measure::{MeasureOptions, Measures, measure};
 use osculate::mesh::SolidKind;
-use osculate::pack::{Budget, Method, PackOptions, pack, verify};
+use osculate::pack::{Budget, Method, PackOptions, check_expected, pack, verify};
 use serde::Serialize;
 
 use super::measure::SamplingArgs;
@@ -169,6 +169,14 @@ pub fn run(args: &Args, context: &Context) -> Result {
         options.check().map_err(Failure::call)?;
     }
     let budget = options.budget;
+    if let Budget::MaxProtrusion(limit) = budget
+        && let Some(count) =
+            context.watch("estimating", |_| check_expected(&mesh, limit - margin.max(0.0)))?
+    {
+        output::warn(format_args!(
+            "about {count} spheres are expected, so this may take minutes or more; see --time-limit"
+        ));
+    }
 
     let started = Instant::now();
     let tree =
@@ -178,15 +186,18 @@ pub fn run(args: &Args, context: &Context) -> Result {
         .watch("measuring", |progress| measure(&mesh, &tree, &MeasureOptions { progress, ..sampling }))?;
     measure_table::warn_of_doubt(&args.mesh, measures.solid);
     let protrusion = measures.levels[0].worst_protrusion;
-    if let (Budget::MaxProtrusion(limit), Some(time_limit)) = (budget, args.time_limit)
+    let is_late = args.time_limit.is_some_and(|limit| seconds >= limit);
+    if let Budget::MaxProtrusion(limit) = budget
         && protrusion > limit
-        && seconds >= time_limit
+        && is_late
     {
         output::warn(format_args!(
             "time ran out, so the spheres stick out by up to {}, not {limit}",
             number(protrusion, 3)
         ));
         options.budget = Budget::Spheres(tree.leaves().len());
+    } else if is_late {
+        output::warn("time ran out, so this is the best cover that was found until then");
     }
     // `pack` has proven what it fits, before it added any margin. The others cover by construction.
     let is_proven = !matches!(method, Method::Cluster | Method::Octree)

@@ -89,6 +89,11 @@ pub fn run(args: &Args, context: &Context) -> Result {
         ensure_not_input(&path, &inputs)?;
         check_sphere_output(&path, &SphereFileOptions { format: args.format, ..Default::default() })?;
     }
+    if frames == 1 && args.mesh.is_none() {
+        output::warn(
+            "the spheres are taken to be made for this one frame: if not, name their own mesh with --mesh",
+        );
+    }
     let mut last = match &args.mesh {
         Some(path) => args.reading.read(path, context)?,
         None => sequence.frame(0)?.cloth.clone(),

@@ -19,8 +19,23 @@ const ADVANTAGE: f64 = 0.9;
 const RIDGE: f64 = 0.003;
 
 /// A patch is a narrow band if its variance, over the squared radius, is above the first figure along two axes and
-/// below the second along the third. A great circle has 1/2 and 0.
-const BAND: [f64; 2] = [0.42, 0.02];
+/// below the second along the third. A great circle has 1/2 and 0, and a disk at most 1/4 and 0.
+const BAND: [f64; 2] = [0.28, 0.06];
+
+/// The axis of the tube, if the patch is a narrow band around one, as is the sphere's `exposed` area.
+///
+/// There the depth of facets, or of a pipe's inner wall, would drown what a regression looks for. A ring has the
+/// same moments, but leaves most of its sphere exposed.
+pub(super) fn band_axis(sphere: &Sphere, moments: &Moments, exposed: f64) -> Option<Vector> {
+    let squared = sphere.radius * sphere.radius;
+    if exposed > 4.0 * squared || moments.covariance.trace() < 2.0 * BAND[0] * squared {
+        return None;
+    }
+    let axes = eigenvectors(&moments.covariance)?;
+    let variances = (axes * moments.covariance * axes.transpose()).diagonal() / squared;
+    let wide = variances.iter().filter(|&&variance| variance > BAND[0]).count();
+    (wide == 2 && variances.min() < BAND[1]).then(|| axes.row(variances.imin()).transpose())
+}
 
 /// The `usual` direction, or one of the patch's principal axes if a cut across that is clearly better.
 pub(super) fn best_direction(
@@ -30,11 +45,6 @@ pub(super) fn best_direction(
     usual: Vector,
 ) -> Vector {
     let axes = eigenvectors(&whole.covariance).unwrap_or_else(Matrix3::identity);
-    let variances = (axes * whole.covariance * axes.transpose()).diagonal() / sphere.radius.powi(2);
-    // On a narrow band the depth of the facets would drown what the regression looks for.
-    if variances.iter().filter(|&&variance| variance > BAND[0]).count() == 2 && variances.min() < BAND[1] {
-        return axes.row(variances.imin()).transpose();
-    }
     // Three points in each triangle, at which a sum is exact for a quadratic: their offsets and powers.
     let mut samples: Vec<(Vector4<f64>, f64)> = Vec::new();
     for corners in pieces.sample() {

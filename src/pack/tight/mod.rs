@@ -46,6 +46,7 @@ pub(super) use self::settle::{fit_ancestors, settle};
 pub(super) use self::step::PatchShape;
 use super::fit::{self, NormalizedMesh};
 use super::{Budget, PackOptions};
+use crate::measure::union_volume;
 use crate::{Mesh, Result, SphereTree};
 
 /// How far outside a sphere its descendants may take on surface, in mean depths of its level's patches: for the
@@ -53,19 +54,29 @@ use crate::{Mesh, Result, SphereTree};
 const SLACKS: [f64; 2] = [3.0, 0.3];
 
 pub(super) fn pack(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
-    let deadline = Deadline::after(options.time_limit);
+    // A tree's level has until its part of the time is up: half for the leaves, a quarter for their parents, and so on.
+    let deadlines =
+        [1.0, 0.5, 0.25, 0.125].map(|part| Deadline::after(options.time_limit.map(|all| all * part)));
     let normalized = NormalizedMesh::for_budget(mesh, options.budget);
     let (mut levels, surface) = fit::build(&normalized, options, |problem| match options.budget {
-        Budget::MaxProtrusion(limit) => protrusion::solve(problem, limit, options, deadline),
+        Budget::MaxProtrusion(limit) => protrusion::solve(problem, limit, options, deadlines[0]),
         Budget::Tree { depth, .. } => {
-            let mut solution = level::solve(problem, keep_outs, options, deadline)?;
-            solution.level.slack *= SLACKS[usize::from(problem.above.len() + 1 != depth)];
+            let below = depth - problem.above.len();
+            let mut solution = level::solve(problem, keep_outs, options, deadlines[below.min(3)])?;
+            solution.level.slack *= SLACKS[usize::from(below != 1)];
             Ok(solution)
         }
-        _ => level::solve(problem, keep_outs, options, deadline),
+        _ => level::solve(problem, keep_outs, options, deadlines[0]),
     })?;
     if levels.len() > 2 {
         fit_ancestors(&normalized, surface, &mut levels[1..], &options.progress)?;
+    }
+    // Given spheres may be better than anything that the search finds from them.
+    if matches!(options.budget, Budget::Spheres(count) if (1..=count).contains(&options.start.len())) {
+        let grown = fit::grow_flat(mesh, &options.start, &options.progress)?;
+        if union_volume(&grown)? < union_volume(&levels[0].spheres)? {
+            return SphereTree::flat(grown);
+        }
     }
     SphereTree::new(levels)
 }

@@ -25,7 +25,7 @@ const REDUNDANT: f64 = 0.01;
 /// How far a split tilts each copy's surface, and how far it shrinks it, in depths of the patch. The descent grows
 /// a sphere in one step but shrinks it in many, so the copies start too small.
 const SPLIT_SHIFT: f64 = 0.4;
-const SPLIT_SHRINK: f64 = 0.5;
+const SPLIT_SHRINK: f64 = 0.25;
 
 /// The weight of the active constraints, against the patch, in choosing the plane of a split.
 const CONSTRAINT_WEIGHT: f64 = 0.8;
@@ -131,16 +131,18 @@ fn split(
         return out.push((sphere, patch.shape));
     }
     // A sphere that is centred outside spans a gap, which no small perturbation would leave.
-    if count > 2 || normalized.protrusion_bound(&sphere) > sphere.radius {
+    if count > 2 || patch.band.is_none() && normalized.protrusion_bound(&sphere) > sphere.radius {
         let start = out.len();
-        divide(normalized, &sphere, &patch.pieces, count, rng, out);
+        divide(normalized, &sphere, &patch.pieces, patch.band, count, rng, out);
         return out[start..].iter_mut().for_each(|(_, shape)| shape.depth = depth / (count as f64).sqrt());
     }
     let active = patch.active.iter().map(|active| Moments::of_point(active.corner, active.multiplier));
     let active = active.fold(Moments::default(), Moments::merged);
     let weight = if patch.active.len() > 1 { CONSTRAINT_WEIGHT } else { 0.0 };
     let both = Moments { weight: 1.0 - weight, ..patch.moments }.merged(Moments { weight, ..active });
-    let axis = best_direction(&sphere, &patch.pieces, &patch.moments, both.axis(direction(rng)));
+    let axis = patch
+        .band
+        .unwrap_or_else(|| best_direction(&sphere, &patch.pieces, &patch.moments, both.axis(direction(rng))));
     // Two copies move apart along that axis, so far that their surfaces move by a fraction of the depth. Their
     // radical plane passes through the mean, and on it they meet near the old sphere's circle, so no cell is emptied.
     let (spread, variance) = (normals * axis, axis.dot(&(normals * axis)) + 1e-9);
@@ -165,6 +167,7 @@ fn divide(
     normalized: &NormalizedMesh<'_>,
     old: &Sphere,
     pieces: &PolygonList,
+    band: Option<Vector>,
     count: usize,
     rng: &mut Generator,
     out: &mut Vec<(Sphere, PatchShape)>,
@@ -174,7 +177,7 @@ fn divide(
         let shape = |sphere: &Sphere| PatchShape::new(sphere, &whole, 0.0);
         return out.extend(fit(normalized, old, pieces).map(|sphere| (sphere, shape(&sphere))));
     }
-    let axis = best_direction(old, pieces, &whole, whole.axis(direction(rng)));
+    let axis = band.unwrap_or_else(|| best_direction(old, pieces, &whole, whole.axis(direction(rng))));
     // A uniform density of variance v has the half width √(3 v). An odd count moves the cut off the mean.
     let half_width = (3.0 * axis.dot(&(whole.covariance * axis))).max(0.0).sqrt();
     let even = whole.mean.coords.dot(&axis) - half_width * (count % 2) as f64 / count as f64;
@@ -189,8 +192,8 @@ fn divide(
     let by_area =
         || ((count as f64 * moments(&parts[0]).weight / whole.weight).round() as usize).clamp(1, count - 1);
     let first = gap.map_or(count / 2, |_| by_area());
-    divide(normalized, old, &parts[0], first, rng, out);
-    divide(normalized, old, &parts[1], count - first, rng, out);
+    divide(normalized, old, &parts[0], band, first, rng, out);
+    divide(normalized, old, &parts[1], band, count - first, rng, out);
 }
 
 /// A coordinate along `axis` that no piece crosses, in a gap that is wide and near `target`. A cut there

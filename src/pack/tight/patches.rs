@@ -1,11 +1,12 @@
 //! Estimates, for each sphere, the volume that it wastes and the cost of removing it. These steer the moves.
 
+use super::cut::band_axis;
 use super::moments::Moments;
 use super::step::{ActiveConstraint, PatchShape};
 use crate::geometry::power::PowerDiagram;
 use crate::pack::fit::{AssignedSurface, LevelSpheres, NormalizedMesh, PowerCells};
 use crate::pack::pieces::PolygonList;
-use crate::{Point, Sphere};
+use crate::{Point, Sphere, Vector};
 
 /// A sphere's patch, which is the part of the surface in its power cell, and the estimates made from it.
 #[derive(Clone, Default)]
@@ -13,6 +14,8 @@ pub(super) struct SpherePatch {
     pub pieces: PolygonList,
     pub moments: Moments,
     pub shape: PatchShape,
+    /// See [`band_axis`].
+    pub band: Option<Vector>,
     /// The sphere's volume outside the solid, as far as more spheres could remove it.
     pub waste: f64,
     /// The volume that the neighbours would add to cover the patch, as the mean of how much farther they
@@ -52,12 +55,19 @@ pub(super) fn estimate_patches(
         let (moments, depth, extra_distance) = averages(extra_distance, &patch.pieces, sphere);
         // A sphere hidden inside another family's has no exposed area, but must still cover its patch.
         let area = (moments.weight * patch.pieces.stride() as f64).max(exposures[own].area);
+        patch.band = band_axis(sphere, &moments, exposures[own].area);
         // A sphere centred outside spans a gap, and is mostly waste however shallow its patch. A ball's
         // volume is its area times a third of its radius.
-        let spans =
-            depth > 0.0 && normalized.mesh.solid().is_bounded() && !normalized.contains(&sphere.center);
-        let depth = if spans { depth.max(sphere.radius / 3.0) } else { depth };
+        let spans = depth > 0.0
+            && patch.band.is_none()
+            && normalized.mesh.solid().is_bounded()
+            && !normalized.contains(&sphere.center);
+        let depth = if spans { depth.max(sphere.radius * 0.3333) } else { depth };
         (patch.moments, patch.shape) = (moments, PatchShape::new(sphere, &moments, depth));
+        // The depth of a pipe's inner wall is none that a sphere could remove.
+        if patch.band.is_some() {
+            patch.shape.depth = patch.shape.depth.min(1.5 * patch.shape.flat_depth);
+        }
         (patch.waste, patch.removal_cost) = (patch.shape.reducible_depth() * area, extra_distance * area);
         patch.successor = patch.pieces.corners.get(patch.pieces.corners.len() / 2).and_then(|point| {
             let siblings = cells.neighbors(own as u32).iter().map(|&other| other as usize);

@@ -48,15 +48,15 @@ impl SearchPlan {
             _ if families > 1 => (1, 1, 2 * work - 2),
             _ => (1, 1, work),
         };
-        let descent = |steps| StepSchedule { steps, period: 4, first: 0.3, last: 0.2 };
+        let descent = |steps| StepSchedule { steps, period: 3, first: 0.3, last: 0.2 };
         Self {
             sizes,
             restarts,
             rounds: moves / width,
             width,
             keeps_best,
-            growing: descent(9),
-            relocating: descent(if is_quick { 9 } else { 13 }),
+            growing: descent(7),
+            relocating: descent(10),
             last: StepSchedule { steps: 7 + 6 * usize::from(effort), period: 3, first: 0.25, last: 0.01 },
             detail: if is_quick { 10 } else { 30 },
         }

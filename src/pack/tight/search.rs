@@ -197,7 +197,10 @@ impl<'a> LocalSearch<'a> {
         let mut descent = self.descent(self.problem.surface, &flat, &shapes);
         descent.minimize(&mut flat, schedule);
         // A corner that a step has missed would make its sphere grow in the end, so the last steps miss none.
-        descent.minimize(&mut flat, StepSchedule { steps: 3, period: 1, first: schedule.last, ..schedule });
+        descent.minimize(
+            &mut flat,
+            StepSchedule { steps: 5, period: 1, first: 4.0 * schedule.last, ..schedule },
+        );
         descent.restore_feasibility(&mut flat);
         let reassigned = self.has_families().then(|| self.problem.surface.by_cells(&flat, &level.families));
         let slack = shapes.iter().map(|shape| shape.depth).sum::<f64>() / shapes.len() as f64;
