@@ -43,7 +43,11 @@ impl PatchShape {
         // The least eigenvalue, within a factor of 3, once the mean direction is filled in.
         let inverse = (normals + arm * (arm.transpose() / squared)).try_inverse();
         let flat_depth = inverse.map_or(0.0, |inverse| sphere.radius / inverse.trace().abs());
-        Self { depth: depth.min(3.0 * flat_depth + 20 * depth * depth / sphere.radius), flat_depth, normals }
+        Self {
+            depth: depth.min(3.0 * flat_depth + 20.0 * depth * depth / sphere.radius),
+            flat_depth,
+            normals,
+        }
     }
 
     /// The part of the depth that more spheres could remove. Where a patch is far shallower than a flat one
