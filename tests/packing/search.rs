@@ -102,10 +102,11 @@ fn a_protrusion_out_of_reach_is_refused_before_any_search() {
     let options = PackOptions { budget: Budget::MaxProtrusion(0.002), progress, ..Default::default() };
     let plate = shapes::cuboid(Vector::new(100.0, 60.0, 1.0)).unwrap();
     let refusal = pack(&turned(&plate), &options).unwrap_err().to_string();
-    // A sphere of radius 1/2 holds two disks of area about π times the limit.
+    // A sphere of radius 1/2 holds two disks of area about π times the limit. That is a floor: the edges, which
+    // only small spheres fit, need about as many again.
     let expected = 100.0 * 60.0 / (std::f64::consts::PI * 0.002);
     let count: f64 = refusal.split(' ').skip_while(|&word| word != "about").nth(1).unwrap().parse().unwrap();
-    assert!((expected..2.0 * expected).contains(&count), "{refusal}");
+    assert!((expected..4.0 * expected).contains(&count), "{refusal}");
 }
 
 #[test]
