@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release --example own_method [FOLDER]
 
-use osculate::compare::{CompareOptions, Comparison, Entry, JobOptions, Pictures};
+use osculate::compare::{CompareOptions, Comparison, CoverGoal, Entry, JobOptions, Pictures};
 use osculate::pack::{Budget, Method, PackOptions, Packer};
 use osculate::{Error, Mesh, Point, Result, Sphere, SphereTree};
 
@@ -59,8 +59,8 @@ fn main() -> Result<()> {
         ],
         spheres: vec![8, 64],
         seeds: 2,
-        // Spheres around the vertices leave gaps between them, and a hole inside.
-        job: JobOptions { grow: true, ..JobOptions::default() },
+        // Spheres around the vertices leave gaps between them. They are not meant to fill the inside.
+        job: JobOptions { grow: true, cover: CoverGoal::Surface, ..JobOptions::default() },
         ..CompareOptions::default()
     };
     let comparison =
@@ -68,8 +68,7 @@ fn main() -> Result<()> {
     comparison.run()?;
     let report = comparison.report();
     println!("{report}");
-    for path in report.write(&folder, &Pictures::default())? {
-        println!("Wrote {}.", path.display());
-    }
+    report.write(&folder, &Pictures::default())?;
+    println!("The tables and plots are in {}.", folder.display());
     Ok(())
 }

@@ -44,6 +44,8 @@ pub mod measure;
 pub mod mesh;
 pub mod motion;
 pub mod pack;
+#[doc(hidden)]
+pub mod presentation;
 pub mod proximity;
 pub mod robot;
 pub mod shapes;

@@ -4,9 +4,9 @@
 mod peer;
 
 use osculate::Result;
-use osculate::compare::plot::{Axis, Plot};
 use osculate::formats::write_atomic;
 use osculate::pack::Budget;
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::robot::{
     Robot, RobotMeasures, RobotOptions, RobotPackOptions, SphereModel, grow_to_cover, measure, pack,
     read_model,
@@ -82,9 +82,8 @@ fn plot(robot: &Robot, file: &str) -> Result<()> {
             Ok([count as f64, share])
         };
         let points = BUDGETS.into_iter().filter(|&count| count >= links).map(point);
-        curves.push((name.into(), points.collect::<Result<_>>()?));
+        curves.push(Curve::new(name, points.collect::<Result<Vec<_>>>()?));
     }
-    let title = format!("{}: free poses that covering spheres block", robot.name());
-    let svg = Plot { title, x: Axis::log("spheres"), y: Axis::log("blocked, %"), curves }.to_svg()?;
+    let svg = Plot { x: Axis::log("spheres"), y: Axis::log("free poses blocked (%)"), curves }.to_svg()?;
     write_atomic(file, |out| out.write_all(svg.as_bytes()))
 }

@@ -13,6 +13,8 @@ pub enum Failure {
     Call(String),
     /// The answer is printed, and is a hit that the caller asked to fail on.
     Hit,
+    /// The signal with this number asked to stop work that can be resumed.
+    Stopped(u8),
 }
 
 impl Failure {
@@ -26,6 +28,7 @@ impl Failure {
             Self::Input(_) => 1,
             Self::Call(_) => 2,
             Self::Hit => 3,
+            Self::Stopped(signal) => 128 + signal,
         })
     }
 }
@@ -41,6 +44,9 @@ impl fmt::Display for Failure {
         match self {
             Self::Input(cause) | Self::Call(cause) => f.write_str(cause),
             Self::Hit => f.write_str("there is a hit, and --fail-on-hit is set"),
+            Self::Stopped(_) => {
+                f.write_str("stopped. What is finished is kept: run the same command to resume")
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod report_pictures;
 mod sphere_files;
+mod stopping;
 mod text;
 mod viewing;
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use osculate::Estimate;
 use osculate::measure::{Baselines, LevelMeasures, Measures};
 use osculate::mesh::{MassProperties, SolidKind};
+use osculate::presentation::quantity::*;
+use osculate::presentation::{Column, Table};
 
 use crate::output;
 use crate::text::{interval, number, rounded, table};
@@ -23,28 +24,40 @@ pub fn warn_of_doubt(mesh: &Path, solid: SolidKind) {
 
 /// Writes the volumes, then the cover. The levels are numbered from `first_level`.
 pub fn write(f: &mut fmt::Formatter<'_>, measures: &Measures, first_level: usize) -> fmt::Result {
-    let rows = |cells: fn(&LevelMeasures) -> Vec<String>| -> Vec<Vec<String>> {
-        let levels = measures.levels.iter().zip(first_level..);
-        levels
-            .map(|(level, index)| [vec![index.to_string(), level.spheres.to_string()], cells(level)].concat())
-            .collect()
-    };
+    let write_levels =
+        |f: &mut fmt::Formatter<'_>, columns: &[Column], cells: &dyn Fn(&LevelMeasures) -> Vec<String>| {
+            let columns = [&[Column::new("level"), SPHERES.column()], columns].concat();
+            let rows = (measures.levels.iter().zip(first_level..)).map(|(level, index)| {
+                [vec![index.to_string(), level.spheres.to_string()], cells(level)].concat()
+            });
+            write!(f, "{}", Table::new(columns, rows))
+        };
     writeln!(f, "The mesh is {}.\n", measures.solid)?;
     if let Some(volume) = measures.volume {
         writeln!(f, "Volumes, as ratios to the mesh's {}, with 95% intervals", number(volume, 5))?;
-        table(f, &["level", "spheres", "volume ratio", "excess", "missed", "plain sum"], &rows(ratios))?;
+        write_levels(f, &[VOLUME_RATIO, EXCESS, MISSED, SUM_RATIO].map(|own| own.column()), &ratios)?;
     } else {
         writeln!(f, "Volumes, with 95% intervals. There are no ratios, since a sheet has no volume")?;
-        table(f, &["level", "spheres", "union volume"], &rows(|level| vec![interval(&level.union_volume)]))?;
+        write_levels(f, &[UNION_VOLUME.column()], &|level| vec![interval(&level.union_volume)])?;
     }
     if let Some(baselines) = &measures.baselines {
         writeln!(f, "\nVolume ratios of single shapes around the mesh")?;
         let headings = ["sphere", "axis-aligned box", "oriented box", "convex hull"];
         table(f, &headings, &[baseline_ratios(baselines)])?;
     }
-    writeln!(f, "\nCover, decided exactly. The mesh's diagonal is {}", number(measures.diagonal, 4))?;
-    let headings = ["level", "spheres", "surface", "solid", "uncovered %", "worst gap", "worst protrusion"];
-    table(f, &headings, &rows(cover))
+    let diagonal = number(measures.diagonal, 4);
+    writeln!(
+        f,
+        "\nCover, decided exactly. Lengths in brackets are in the mesh's units; its diagonal is {diagonal}"
+    )?;
+    let columns = [
+        Column::new("surface"),
+        Column::new("solid"),
+        UNCOVERED.column(),
+        WORST_GAP.column(),
+        WORST_PROTRUSION.column(),
+    ];
+    write_levels(f, &columns, &|level| cover(level, measures.diagonal))
 }
 
 /// Writes the centroid and the inertia tensor of the solid, and of each level's union.
@@ -87,14 +100,21 @@ fn baseline_ratios(shapes: &Baselines) -> Vec<String> {
     ratios.map(|ratio| or_dash(ratio.map(|ratio| number(ratio, 4)))).collect()
 }
 
-fn cover(level: &LevelMeasures) -> Vec<String> {
-    let verdict = |covered: bool| if covered { "covered" } else { "exposed" }.to_string();
-    let Estimate { value, low, high } = level.surface_uncovered;
+fn cover(level: &LevelMeasures, diagonal: f64) -> Vec<String> {
+    let verdict = |covered: bool, fault: &str| if covered { "covered" } else { fault }.to_string();
+    let length = |quantity: Quantity, length: f64| match length {
+        0.0 => "0".into(),
+        _ => format!("{} ({})", quantity.number(length / diagonal), number(length, 3)),
+    };
     vec![
-        verdict(level.covers_surface),
-        or_dash(level.covers_solid.map(verdict)),
-        interval(&Estimate { value: 100.0 * value, low: 100.0 * low, high: 100.0 * high }),
-        number(level.worst_gap, 3),
-        number(level.worst_protrusion, 3),
+        verdict(level.covers_surface, "exposed"),
+        or_dash(
+            level
+                .covers_solid
+                .map(|solid| verdict(solid, if level.covers_surface { "hollow" } else { "exposed" })),
+        ),
+        UNCOVERED.interval(&level.surface_uncovered),
+        length(WORST_GAP, level.worst_gap),
+        length(WORST_PROTRUSION, level.worst_protrusion),
     ]
 }

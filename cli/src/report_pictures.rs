@@ -3,6 +3,7 @@
 use osculate::compare::{Comparison, Pictures, Report};
 
 use crate::context::Context;
+use crate::stopping::Request;
 
 #[derive(clap::Args)]
 pub struct ReportPictureArgs {
@@ -18,19 +19,28 @@ pub struct ReportPictureArgs {
 impl ReportPictureArgs {
     /// A report is worth having without pictures, so a failure is only a warning.
     #[cfg(feature = "viewer")]
-    pub fn draw(&self, comparison: &Comparison, report: &Report, context: &Context) -> Pictures {
+    pub fn draw(
+        &self,
+        comparison: &Comparison,
+        report: &Report,
+        stop: &Request,
+        context: &Context,
+    ) -> Pictures {
         let drawn = context.watch("drawing", |progress| {
+            let progress = stop.heeded_by(progress);
             let options = osculate_viewer::ViewOptions { up: Some(self.up), progress, ..Default::default() };
             osculate_viewer::report_pictures(comparison, report, self.pictures, &options)
         });
         drawn.unwrap_or_else(|error| {
-            crate::output::warn(format_args!("the report has no pictures: {error}"));
+            if stop.check().is_ok() {
+                crate::output::warn(format_args!("the report has no pictures: {error}"));
+            }
             Pictures::default()
         })
     }
 
     #[cfg(not(feature = "viewer"))]
-    pub fn draw(&self, _: &Comparison, _: &Report, _: &Context) -> Pictures {
+    pub fn draw(&self, _: &Comparison, _: &Report, _: &Request, _: &Context) -> Pictures {
         let caption = if self.pictures > 0 { "There are no pictures: this build has no viewer." } else { "" };
         Pictures { caption: caption.into(), ..Pictures::default() }
     }

@@ -59,7 +59,7 @@ pub fn describe_content(tree: &SphereTree, format: SphereFormat) -> String {
     let (levels, leaves) = (tree.levels().len(), count(tree.leaves().len(), "sphere", "spheres"));
     match format {
         _ if levels == 1 => leaves,
-        SphereFormat::Osculate | SphereFormat::Sph | SphereFormat::Foam => {
+        SphereFormat::Osculate | SphereFormat::Sph | SphereFormat::Foam | SphereFormat::Glb => {
             format!("{levels} levels, down to {leaves}")
         }
         _ => format!("the last level only, {leaves}"),

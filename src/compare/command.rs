@@ -1,5 +1,6 @@
 //! Runs someone else's program as a method.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use wait4::{ResUse, Wait4};
 
 use super::at;
@@ -18,8 +19,11 @@ use crate::{Error, Mesh, Progress, Result, SphereTree};
 /// How much of the end of a failed command's output is searched for its last line.
 const LOG_TAIL: u64 = 300;
 
+/// An environment variable that all of a command's descendants inherit, by which they are found.
+const MARK: &str = "OSCULATE_JOB";
+
 /// What a method made, and its wall-clock and CPU seconds.
-pub(super) type Timed = (SphereTree, Option<[f64; 2]>);
+pub type Timed = (SphereTree, Option<[f64; 2]>);
 
 /// Runs a program on `mesh`. `fill` puts the input's and the output's paths into each of its arguments.
 /// The program sees only file names that we chose, so a mesh's own can never pass for a flag.
@@ -41,13 +45,17 @@ pub(super) fn run(
     let program = &arguments[0];
     let mut command = Command::new(program);
     command.args(arguments[1..].iter().map(fill)).stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+    command.env(MARK, scratch.path());
 
     let started = Instant::now();
     let mut child =
         command.spawn().map_err(|error| Error::Invalid(format!("cannot start `{program}`: {error}")))?;
     let ended = wait(&mut child, program, time_limit, progress);
     let seconds = started.elapsed().as_secs_f64();
-    let ResUse { status, rusage } = ended.inspect_err(|_| stop(&mut child))?;
+    if !ended.as_ref().is_ok_and(|ended| ended.status.success()) {
+        stop_marked(scratch.path(), ended.is_err().then_some(&mut child));
+    }
+    let ResUse { status, rusage } = ended?;
     ensure!(status.success(), "`{program}` ended with {status}{}", last_line(&log));
     let path = if output.exists() { output } else { only_sphere_file(scratch.path(), program)? };
     let tree = read_spheres(&path, &SphereFileOptions::for_mesh(mesh)).map_err(|error| {
@@ -71,33 +79,31 @@ fn wait(child: &mut Child, program: &str, limit: f64, progress: &Progress) -> Re
     }
 }
 
-/// Ends `child` and its descendants. A process group would be simpler, but Ctrl-C would not reach it.
-fn stop(child: &mut Child) {
+/// Ends the command if it is still `running`, the processes that bear its mark, and all their descendants. The mark
+/// finds those whose parent has died. A process group would be simpler, but Ctrl-C would not reach it.
+fn stop_marked(mark: &Path, running: Option<&mut Child>) {
     let mut system = System::new();
-    let kind = ProcessRefreshKind::nothing().without_tasks();
+    let kind = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, kind);
-    child.kill().ok();
-    let mut parents = vec![Pid::from_u32(child.id())];
-    let mut others: Vec<_> = system.processes().values().collect();
-    while let Some(parent) = parents.pop().and_then(|pid| system.process(pid)) {
+    let (mut entry, own) = (OsString::from(format!("{MARK}=")), running.as_ref().map(|child| child.id()));
+    entry.push(mark);
+    let (mut doomed, mut others): (Vec<&Process>, Vec<_>) = (system.processes().values())
+        .partition(|process| Some(process.pid().as_u32()) == own || process.environ().contains(&entry));
+    while let Some(parent) = doomed.pop() {
+        parent.kill();
         // On Windows an older process may name as its parent an id that has been given out again.
-        let is_child = |process: &mut &sysinfo::Process| {
+        doomed.extend(others.extract_if(.., |process| {
             process.parent() == Some(parent.pid()) && process.start_time() >= parent.start_time()
-        };
-        for process in others.extract_if(.., is_child) {
-            process.kill();
-            parents.push(process.pid());
-        }
+        }));
     }
-    child.wait().ok();
+    if let Some(child) = running {
+        child.kill().and_then(|()| child.wait()).ok();
+    }
 }
 
 /// For a program that picks its own name or format.
 fn only_sphere_file(folder: &Path, program: &str) -> Result<PathBuf> {
-    let holds_spheres = |path: &PathBuf| {
-        SphereFormat::from_path(path)
-            .is_some_and(|kind| !matches!(kind, SphereFormat::Obj | SphereFormat::Ply))
-    };
+    let holds_spheres = |path: &PathBuf| SphereFormat::from_path(path).is_some_and(|kind| !kind.is_mesh());
     let entries = fs::read_dir(folder).map_err(at(folder))?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(holds_spheres).collect();
     ensure!(

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::{CompareOptions, Job, Report, Row, at, fingerprint, meshes, report};
+use super::job::OtherBody;
+use super::{CompareOptions, Job, JobOptions, Report, Row, at, fingerprint, meshes, report};
 use crate::error::ensure;
 use crate::formats::{SphereFileOptions, check_output, read_spheres, write_atomic, write_spheres};
 use crate::{Mesh, Progress, Result, Sphere, SphereTree};
@@ -23,7 +24,8 @@ pub struct Comparison {
     folder: PathBuf,
     options: CompareOptions,
     jobs: Vec<Job>,
-    keys: HashSet<String>,
+    /// The job of each row.
+    keys: HashMap<String, usize>,
     warnings: Vec<String>,
 }
 
@@ -35,7 +37,12 @@ impl Comparison {
         options: &CompareOptions,
     ) -> Result<Self> {
         options.check()?;
-        let (meshes, folder) = (meshes::find(meshes)?, folder.as_ref());
+        let (meshes, folder) = (meshes::find_meshes(meshes)?, folder.as_ref());
+        let other_body = |path: &PathBuf| -> Result<OtherBody> {
+            let mesh = options.job.read_mesh(path)?.0;
+            Ok(OtherBody { path: path.clone(), geometry: fingerprint::of_mesh(&Ok(mesh)) })
+        };
+        let against = options.against.as_ref().map(other_body).transpose()?;
         prepare(folder)?;
         let codes: Vec<String> = options.entries.iter().map(fingerprint::of_code).collect();
         let read = AtomicUsize::new(0);
@@ -50,19 +57,35 @@ impl Comparison {
                 warnings = own;
                 mesh
             });
-            Ok((jobs_of(name, path, &fingerprint::of_mesh(&mesh), &codes, options), warnings))
+            let first = Job {
+                key: String::new(),
+                mesh: name.clone(),
+                path: path.clone(),
+                entry: options.entries[0].clone(),
+                budget: 0,
+                seed: None,
+                options: options.job,
+                tree: None,
+                geometry: fingerprint::of_mesh(&mesh),
+                against: against.clone(),
+            };
+            Ok((jobs_like(&first, &codes, options), warnings))
         };
         let (jobs, warnings): (Vec<Vec<Job>>, Vec<Vec<String>>) =
             meshes.par_iter().map(list).collect::<Result<_>>()?;
         let jobs: Vec<Job> = jobs.into_iter().flatten().collect();
-        let keys = jobs.iter().map(|job| job.key.clone()).collect();
-        Ok(Self {
-            folder: folder.to_owned(),
-            options: options.clone(),
-            jobs,
-            keys,
-            warnings: warnings.concat(),
-        })
+        let keys =
+            jobs.iter().zip(0..).flat_map(|(job, index)| job.blank_rows().map(move |row| (row.key, index)));
+        let (keys, warnings) = (keys.collect(), warnings.concat());
+        let comparison = Self { folder: folder.to_owned(), options: options.clone(), jobs, keys, warnings };
+        comparison.jobs.iter().try_for_each(|job| comparison.migrate(job))?;
+        Ok(comparison)
+    }
+
+    /// The folder.
+    #[doc(hidden)]
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The warnings from reading the meshes, such as of geometry that is left out.
@@ -79,16 +102,19 @@ impl Comparison {
 
     /// Keeps the row of one of the jobs. A row that succeeded before stays as it is.
     pub fn record(&self, row: &Row) -> Result<()> {
-        let path = self.file(ROWS, &row.key)?;
+        if self.job(&row.key)?.key != row.key {
+            return Err(unknown_key(&row.key));
+        }
         if self.stored(&row.key).is_some_and(|old| old.error.is_none()) {
             return Ok(());
         }
-        if row.error.is_none() {
-            let tree = SphereTree::flat(row.packing.clone())?;
-            write_spheres(self.file(SPHERES, &row.key)?, &tree, &SphereFileOptions::default())?;
+        let mut levels = row.clone().into_levels();
+        for level in levels.iter_mut().filter(|level| level.error.is_none()) {
+            let packing = std::mem::take(&mut level.packing);
+            let tree = level.tree.take().map_or_else(|| SphereTree::flat(packing), Ok)?;
+            write_spheres(self.file(SPHERES, &level.key)?, &tree, &SphereFileOptions::default())?;
         }
-        let bare = Row { packing: Vec::new(), ..row.clone() };
-        write_atomic(path, |out| writeln!(out, "{}", serde_json::to_string(&bare)?))
+        self.store(&Row::from_levels(levels))
     }
 
     /// Runs and records the pending jobs here, and returns their number. They run one at a time, each
@@ -116,8 +142,7 @@ impl Comparison {
 
     /// Reads the mesh of a row as its job did.
     pub fn mesh(&self, row: &Row) -> Result<Mesh> {
-        let job = self.jobs.iter().find(|job| job.key == row.key);
-        Ok(self.options.job.read_mesh(&job.ok_or_else(|| unknown_key(&row.key))?.path)?.0)
+        Ok(self.options.job.read_mesh(&self.job(&row.key)?.path)?.0)
     }
 
     /// Reads the spheres of a recorded row, which are in `spheres/KEY.json`.
@@ -125,16 +150,35 @@ impl Comparison {
         Ok(read_spheres(self.file(SPHERES, &row.key)?, &SphereFileOptions::default())?.leaves().to_vec())
     }
 
+    fn job(&self, key: &str) -> Result<&Job> {
+        Ok(&self.jobs[*self.keys.get(key).ok_or_else(|| unknown_key(key))?])
+    }
+
     fn file(&self, kind: &str, key: &str) -> Result<PathBuf> {
-        let key = self.keys.get(key).ok_or_else(|| unknown_key(key))?;
-        Ok(self.folder.join(kind).join(key).with_extension("json"))
+        self.job(key).map(|_| self.folder.join(kind).join(key).with_extension("json"))
     }
 
     /// A row that is damaged, or has lost its spheres, counts as missing.
     fn stored(&self, key: &str) -> Option<Row> {
         let row: Row = serde_json::from_slice(&fs::read(self.file(ROWS, key).ok()?).ok()?).ok()?;
-        let is_whole = row.error.is_some() || self.file(SPHERES, key).ok()?.is_file();
+        let has_spheres = |level: &Row| self.file(SPHERES, &level.key).is_ok_and(|path| path.is_file());
+        let is_whole = row.error.is_some() || row.coarser.iter().chain([&row]).all(has_spheres);
         (is_whole && row.key == key).then_some(row)
+    }
+
+    fn store(&self, row: &Row) -> Result<()> {
+        write_atomic(self.file(ROWS, &row.key)?, |out| writeln!(out, "{}", serde_json::to_string(row)?))
+    }
+
+    /// A row of the first release lacks its effort and its queries. Those are measured on its stored spheres.
+    fn migrate(&self, job: &Job) -> Result<()> {
+        let Some(old) = self.stored(&job.key) else { return Ok(()) };
+        let mut row = Row { effort: job.blank_rows().find_map(|blank| blank.effort), ..old.clone() };
+        if row.error.is_none() && row.probe_seconds.is_none() {
+            let measured = Row { packing: self.packing(&row)?, ..row };
+            row = Row { packing: Vec::new(), ..job.judge(&self.options.progress)?.with_queries(measured)? };
+        }
+        if row == old { Ok(()) } else { self.store(&row) }
     }
 }
 
@@ -145,7 +189,7 @@ fn unknown_key(key: &str) -> crate::Error {
 /// Fails before the work if the report could not be written, or would replace files of another origin.
 fn prepare(folder: &Path) -> Result<()> {
     let outputs = report::FILES.map(|name| folder.join(name));
-    for path in &outputs {
+    for path in outputs.iter().chain(&report::FOLDERS.map(|name| folder.join(name))) {
         ensure!(
             !path.exists() || folder.join(ROWS).is_dir(),
             "{} is not from a comparison, and would be replaced: choose another folder",
@@ -156,22 +200,22 @@ fn prepare(folder: &Path) -> Result<()> {
     outputs.iter().try_for_each(check_output)
 }
 
-fn jobs_of(mesh: &str, path: &Path, geometry: &str, codes: &[String], options: &CompareOptions) -> Vec<Job> {
-    let mut jobs = Vec::new();
-    for &budget in &options.spheres {
+/// Every job on the mesh of `first`. `codes` are the entries' fingerprints.
+fn jobs_like(first: &Job, codes: &[String], options: &CompareOptions) -> Vec<Job> {
+    let (budgets, mut jobs) = (options.budgets(), Vec::new());
+    for &budget in &budgets {
         for (entry, code) in options.entries.iter().zip(codes) {
-            for step in 0..if entry.takes_seed() { options.seeds } else { 1 } {
-                let job = Job {
-                    key: String::new(),
-                    mesh: mesh.to_owned(),
-                    path: path.to_owned(),
-                    entry: entry.clone(),
-                    budget,
-                    seed: entry.takes_seed().then(|| options.seed.wrapping_add(step)),
-                    options: options.job,
-                    geometry: geometry.to_owned(),
-                };
-                jobs.push(job.keyed(code));
+            let tree = options.tree().filter(|_| entry.makes_trees());
+            if tree.is_some() && budgets.last() != Some(&budget) {
+                continue;
+            }
+            let efforts = if entry.takes("effort") { options.efforts() } else { &options.efforts()[..1] };
+            let seeds = (0..options.seeds).map(|step| options.seed.wrapping_add(step));
+            let seeds = if entry.takes("seed") { seeds.map(Some).collect() } else { vec![None] };
+            for &effort in efforts {
+                let (entry, options) = (entry.clone(), JobOptions { effort, ..options.job });
+                let job = Job { entry, budget, options, tree, ..first.clone() };
+                jobs.extend(seeds.iter().map(|&seed| Job { seed, ..job.clone() }.keyed(code)));
             }
         }
     }

@@ -18,7 +18,8 @@ pub enum Entry {
     Files {
         /// Its name in tables and plots.
         name: String,
-        /// Their path, with `{mesh}` for the mesh's name, `{n}` for the budget and perhaps `{seed}`.
+        /// Their path, with `{mesh}` for the mesh's name, `{n}` for the budget, and perhaps `{seed}`,
+        /// `{effort}`, `{branch}` and `{depth}`.
         pattern: String,
     },
     /// A program, which is run and timed. No shell is involved.
@@ -26,13 +27,22 @@ pub enum Entry {
         /// Its name in tables and plots.
         name: String,
         /// The program and its arguments, with `{mesh}` for the path of an OBJ copy of the mesh, `{n}`
-        /// for the budget, `{out}` for the sphere file to write and perhaps `{seed}`.
+        /// for the budget, `{out}` for the sphere file to write, and perhaps the others of [`Entry::Files`].
         arguments: Vec<String>,
     },
     /// A method in this program. Its jobs cannot be serialised. Its rows are kept until the program is
     /// rebuilt, so a parameter that is chosen at run time belongs in its label.
     #[serde(skip)]
     Packer(Arc<dyn Packer + Send>),
+    /// A function of another language, whose binding calls it and passes the result to `Job::run_with`.
+    #[doc(hidden)]
+    Function {
+        name: String,
+        /// A hash of its code.
+        code: String,
+        /// Those of the placeholders' names that it takes.
+        parameters: Vec<String>,
+    },
 }
 
 impl Entry {
@@ -45,18 +55,29 @@ impl Entry {
     pub fn name(&self) -> String {
         match self {
             Self::Method(method) => method.label(),
-            Self::Files { name, .. } | Self::Command { name, .. } => name.clone(),
+            Self::Files { name, .. } | Self::Command { name, .. } | Self::Function { name, .. } => {
+                name.clone()
+            }
             Self::Packer(packer) => packer.label(),
         }
     }
 
-    /// Whether it is given the seed. If not it runs once, since equal repeats would falsely narrow its interval.
-    pub(super) fn takes_seed(&self) -> bool {
+    /// Whether it heeds the `seed`, the `effort` or another parameter. If not it runs once for all their values,
+    /// since equal repeats would falsely narrow its interval.
+    pub(super) fn takes(&self, parameter: &str) -> bool {
+        let mark = format!("{{{parameter}}}");
         match self {
+            Self::Method(Method::Cluster | Method::Octree) => parameter != "effort",
             Self::Method(_) | Self::Packer(_) => true,
-            Self::Files { pattern, .. } => pattern.contains("{seed}"),
-            Self::Command { arguments, .. } => arguments.iter().any(|word| word.contains("{seed}")),
+            Self::Files { pattern, .. } => pattern.contains(&mark),
+            Self::Command { arguments, .. } => arguments.iter().any(|word| word.contains(&mark)),
+            Self::Function { parameters, .. } => parameters.iter().any(|own| own == parameter),
         }
+    }
+
+    /// One that is told only a number of spheres makes flat sets, and runs once for each level of the others' trees.
+    pub(super) fn makes_trees(&self) -> bool {
+        self.takes("branch") || self.takes("depth") || !self.takes("n")
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -64,10 +85,11 @@ impl Entry {
         ensure!(!name.trim().is_empty(), "a method needs a name");
         match self {
             Self::Files { pattern, .. } => {
-                let rest = fill(pattern, &[("{mesh}", ""), ("{n}", ""), ("{seed}", "")]);
+                let marks = ["{mesh}", "{n}", "{seed}", "{effort}", "{branch}", "{depth}"];
                 ensure!(
-                    !rest.contains(['{', '}']),
-                    "the path of `{name}` may hold only {{mesh}}, {{n}} and {{seed}} in braces: {pattern}"
+                    !fill(pattern, &marks.map(|mark| (mark, ""))).contains(['{', '}']),
+                    "the path of `{name}` may hold only {} in braces: {pattern}",
+                    marks.join(" ")
                 );
             }
             Self::Command { arguments, .. } => {
@@ -76,7 +98,7 @@ impl Entry {
                     "the command of `{name}` needs a program, and {{mesh}} among its arguments"
                 );
             }
-            Self::Method(_) | Self::Packer(_) => {}
+            Self::Method(_) | Self::Packer(_) | Self::Function { .. } => {}
         }
         Ok(())
     }

@@ -42,6 +42,7 @@ pub(super) fn of_file(path: &Path) -> Option<String> {
 pub(super) fn of_code(entry: &Entry) -> String {
     match entry {
         Entry::Method(_) | Entry::Files { .. } => String::new(),
+        Entry::Function { code, .. } => code.clone(),
         Entry::Packer(_) => env::current_exe().ok().and_then(|path| of_file(&path)).unwrap_or_default(),
         Entry::Command { arguments, .. } => {
             let program = Path::new(&arguments[0]).with_added_extension(env::consts::EXE_EXTENSION);

@@ -11,7 +11,7 @@ use crate::error::ensure;
 use crate::formats::is_mesh_file;
 
 /// Each mesh once, under a name that no other has. A folder stands for the mesh files in and below it.
-pub(super) fn find(sources: &[impl AsRef<Path>]) -> Result<Vec<(String, PathBuf)>> {
+pub fn find_meshes(sources: &[impl AsRef<Path>]) -> Result<Vec<(String, PathBuf)>> {
     ensure!(!sources.is_empty(), "there is no mesh to compare on");
     let mut found: Vec<([String; 3], PathBuf)> = Vec::new();
     for source in sources.iter().map(AsRef::as_ref) {
@@ -36,6 +36,12 @@ pub(super) fn find(sources: &[impl AsRef<Path>]) -> Result<Vec<(String, PathBuf)
         (own.unwrap_or_else(|| format!("{} ({index})", names[2])), path.clone())
     });
     Ok(named.collect())
+}
+
+/// The name of a mesh that is given alone.
+pub(super) fn short_name(source: &Path) -> String {
+    let [short, ..] = names(source.file_name().map_or(source, Path::new), source);
+    short
 }
 
 fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {

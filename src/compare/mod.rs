@@ -17,27 +17,36 @@
 //! # Ok::<(), osculate::Error>(())
 //! ```
 
+mod any_path;
 mod command;
 mod comparison;
 mod entry;
 mod fingerprint;
+mod group;
 mod job;
+mod judge;
 mod meshes;
 mod options;
-#[cfg(feature = "plots")]
-#[doc(hidden)]
-pub mod plot;
+mod queries;
 mod report;
 mod row;
+mod statistics;
 mod summary;
 
 pub use comparison::Comparison;
 pub use entry::Entry;
 pub use job::Job;
-pub use options::{CompareOptions, JobOptions};
+pub use options::{CompareOptions, CoverGoal, JobOptions};
 pub use report::{Pictures, Report};
 pub use row::Row;
 pub use summary::Summary;
+
+// For the experiments.
+#[doc(hidden)]
+pub use self::{
+    meshes::find_meshes,
+    queries::{QueryMeasures, Tally},
+};
 
 /// For `map_err` on a call that concerns `path`.
 fn at(path: &std::path::Path) -> impl Fn(std::io::Error) -> crate::Error {

@@ -1,7 +1,7 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use osculate::compare::{CompareOptions, Comparison, Entry, Job, Row};
+use osculate::compare::{CompareOptions, Comparison, CoverGoal, Entry, Job, Row};
 use osculate::measure::{MeasureOptions, measure_level, sphere_protrusions};
 use osculate::pack::{Budget, Method, PackOptions, Packer, pack};
 use osculate::{Error, Mesh, Progress, Result, SphereTree, shapes};
@@ -28,7 +28,8 @@ fn jobs_travel_as_json_and_rows_count_once_in_any_order() {
     assert_eq!((spread.pending().len(), local.run().unwrap()), (0, 4));
     let untimed = |comparison: &Comparison| {
         let mut rows = comparison.report().rows;
-        rows.iter_mut().for_each(|row| (row.seconds, row.cpu_seconds) = (None, None));
+        rows.iter_mut()
+            .for_each(|row| [row.seconds, row.cpu_seconds, row.probe_seconds, row.body_seconds] = [None; 4]);
         rows
     };
     assert_eq!(untimed(&spread), untimed(&local));
@@ -104,6 +105,69 @@ fn a_trees_nearest_level_is_grown_to_cover() {
     assert!(near(rows[0].ungrown_gap_of_diagonal, (reach - 1.0) / (2.0 * reach)));
     assert!(!rows[1].grown && !rows[1].covers());
     assert_eq!((rows[2].spheres, rows[2].grown), (Some(2), false));
+}
+
+#[test]
+fn a_tree_has_a_row_for_each_level_and_its_file_ends_there() {
+    let root = root(&["a.obj"]);
+    ["2", "4"].iter().for_each(|n| fs::write(root.path().join(format!("{n}.csv")), "0,0,0,2\n").unwrap());
+    let entries = [
+        files("flat", &root.path().join("{n}.csv")),
+        Entry::Method(Method::Medial),
+        files("lost", "x".as_ref()),
+    ];
+    let options =
+        CompareOptions { branch: Some(2), depth: Some(2), efforts: vec![1, 2], ..options(&entries) };
+    let (ran, report) = run(root.path(), &options);
+    let rows =
+        Vec::from_iter(report.rows.iter().map(|row| (&row.method[..], row.effort, row.level, row.budget)));
+    let level = |level: usize| {
+        let budget = 1usize << level;
+        let medial = |effort| ("medial", Some(effort), Some(level), budget);
+        [("flat", None, None, budget), medial(1), medial(2), ("lost", None, Some(level), budget)]
+    };
+    assert_eq!((ran, rows), (5, [level(1), level(2)].concat()));
+    assert!(report.summaries.len() == 8 && report.to_string().contains("medial, effort 2"), "{report}");
+    for row in report.rows.iter().filter(|row| row.method == "medial") {
+        let file = root.path().join(format!("out/spheres/{}.json", row.key));
+        let tree = osculate::formats::read_spheres(file, &Default::default()).unwrap();
+        assert!(tree.is_linked() && Some(tree.levels().len() - 1) == row.level && row.covers());
+        assert_eq!(row.seconds.is_some(), row.level == Some(2));
+    }
+    assert_eq!(run(root.path(), &options), (0, report));
+}
+
+#[test]
+fn hollow_spheres_are_grown_and_ranked_only_as_far_as_is_asked() {
+    let root = root(&["a.obj"]);
+    let corners =
+        (0..8).map(|k| [1, 2, 4].map(|bit| if k & bit == 0 { "-1," } else { "1," }).concat() + "1.3\n");
+    fs::write(root.path().join("a.csv"), String::from_iter(corners)).unwrap();
+    fs::write(root.path().join("big.csv"), "0,0,0,9\n").unwrap();
+    let entries = ["big", "a"].map(|name| files(name, &root.path().join(format!("{name}.csv"))));
+    let mut options = CompareOptions { reference: Some("a".into()), ..options(&entries) };
+    let mut compared = |grow, cover| {
+        (options.job.grow, options.job.cover) = (grow, cover);
+        let report = run(root.path(), &options).1;
+        let line = report
+            .to_string()
+            .lines()
+            .find(|line| line.contains(" a† ") || line.contains(" a "))
+            .unwrap()
+            .to_owned();
+        assert!(
+            report.summaries[0].relative_excess > Some(1.0)
+                && report.summaries[1].relative_excess == Some(1.0)
+        );
+        (report.rows[1].clone(), line)
+    };
+    let (bare, line) = compared(false, CoverGoal::Solid);
+    assert!(line.contains("gaps") && !line.contains('*') && bare.probe_misses > Some(0.0), "{line}");
+    let (shell, line) = compared(true, CoverGoal::Surface);
+    assert!(line.contains("hollow") && line.contains('*') && shell.missed > Some(0.0), "{line}");
+    let (full, line) = compared(true, CoverGoal::Solid);
+    assert!(line.contains("solid") && [full.probe_misses, full.body_misses] == [Some(0.0); 2], "{line}");
+    assert!(bare.excess < shell.excess && shell.excess < full.excess && shell.false_body < full.false_body);
 }
 
 struct Moody;

@@ -55,8 +55,11 @@ fn names_stay_text_in_every_file() {
     assert_eq!([&first[0], &first[1]], ["'@a&b", &format!("'{name}")]);
     assert!(read("summary.csv").contains("\n\"'=1+"));
     assert!(
-        read("summary.tex").contains(r#"{=1+\textless{}script\textgreater{}"\&\%\_\textbackslash{}?} & 8"#)
+        read("tables/a-b.tex")
+            .contains(r#"=1+\textless{}script\textgreater{}{\ttfamily\char34}\&\%\_\textbackslash{}?"#)
     );
+    assert!(!read("summary.tex").contains("missed"), "a column of zeros");
+    assert_eq!(fs::read(root.path().join("pictures/a-b_1-script_8.png")).unwrap(), [1, 2, 3]);
     assert!(!report.to_string().contains('\u{1b}'));
 }
 
@@ -73,6 +76,15 @@ fn mistakes_are_refused_before_any_work() {
         ("meshes", "out", options(&[OCTREE, OCTREE]), "`octree` is listed twice"),
         ("meshes", "out", options(&[files("x", "{name}.json".as_ref())]), "in braces"),
         ("meshes", "out", CompareOptions { spheres: vec![0], ..good.clone() }, "number of spheres"),
+        (
+            "meshes",
+            "out",
+            CompareOptions { reference: Some("x".into()), ..good.clone() },
+            "not among: octree",
+        ),
+        ("meshes", "out", CompareOptions { depth: Some(30), ..good.clone() }, "at most"),
+        ("meshes", "out", CompareOptions { efforts: vec![1, 10], ..good.clone() }, "effort"),
+        ("meshes", "out", CompareOptions { against: Some("lost.obj".into()), ..good.clone() }, "lost.obj"),
         ("meshes", "out", CompareOptions { seeds: 0, ..good }, "number of seeds"),
     ] {
         let error = Comparison::open(&[root.join(meshes)], root.join(out), &options).unwrap_err().to_string();

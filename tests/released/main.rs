@@ -73,6 +73,7 @@ fn a_comparison_resumes_with_its_rows() {
     let report = comparison.report();
     assert_eq!((report.rows.len(), report.rows[0].waste), (4, Some(1.55378384185975)));
     assert_eq!(report.rows[1].seconds, Some(0.000024927));
+    assert!(report.rows[0].effort == Some(1) && report.rows.iter().all(|row| row.false_body > Some(0.0)));
     let spheres = [0.5, -0.5].map(|x| Sphere::from([x, 0.0, 0.0, 1.0307764064583245]));
     assert_eq!(comparison.packing(&report.rows[1]).unwrap(), spheres);
     report.write(folder.path(), &Pictures::default()).unwrap();

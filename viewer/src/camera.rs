@@ -108,6 +108,20 @@ impl Camera {
         self.set_distance(((left + right) / wide).max((bottom + top) / high) / 2.0);
     }
 
+    /// The least distance from the target at which `parts` are in the picture.
+    pub fn distance_to_hold(&self, parts: impl Iterator<Item = Sphere>, aspect: f64) -> f64 {
+        let ([left, right, bottom, top], [wide, high]) =
+            (self.reaches(parts, self.target, aspect), slopes(aspect));
+        (left.max(right) / wide).max(bottom.max(top) / high)
+    }
+
+    /// Turns to look along `axis`, from the side that it is on.
+    pub fn face(&mut self, axis: Axis) {
+        let normal = axis.unit() * self.axes()[(axis as usize, 2)].signum();
+        let level = Self { yaw: 0.0, pitch: 0.0, ..*self }.axes().tr_mul(&normal);
+        (self.yaw, self.pitch) = (if axis == self.up { 0.0 } else { level.x.atan2(level.z) }, level.y.asin());
+    }
+
     /// Looks at `center` from as near as keeps `parts` in the picture during a whole turn.
     pub fn frame_turn(&mut self, parts: impl Iterator<Item = Sphere>, center: Point, aspect: f64) {
         let [wide, high] = slopes(aspect);
@@ -197,6 +211,16 @@ mod tests {
             let turned = (0..360).map(|degrees| Camera { yaw: f64::from(degrees).to_radians(), ..camera });
             let most = turned.map(|camera| fill(&camera, &points, aspect)).fold(0.0, f64::max);
             assert!((most - FILL).abs() < 1e-3, "{most}");
+        }
+    }
+
+    #[test]
+    fn it_faces_any_axis_whatever_is_up() {
+        let axes = [Axis::X, Axis::Y, Axis::Z];
+        for (up, axis) in axes.into_iter().flat_map(|up| axes.map(|axis| (up, axis))) {
+            let mut camera = Camera::new(up);
+            camera.face(axis);
+            assert!(camera.axes().column(2).dot(&axis.unit()).abs() > 1.0 - 1e-12);
         }
     }
 

@@ -13,6 +13,7 @@ pub(crate) const KEYS: &[(&str, &str)] = &[
     ("Wheel", "zoom"),
     ("F", "frame the scene"),
     ("X  Y  Z", "cut across an axis"),
+    ("V", "cut facing the camera"),
     ("[  ]", "move the cut"),
     ("B", "background"),
     ("H", "hide the panel"),
@@ -39,6 +40,7 @@ pub(crate) struct Controls {
     pub cut: Option<Cut>,
     pub background: Background,
     pub shows_panel: bool,
+    pub shows_color_bar: bool,
     pub moment: usize,
     pub playing: bool,
     pub requests: Vec<Request>,
@@ -57,6 +59,7 @@ impl Controls {
             cut: options.cut,
             background: options.background,
             shows_panel: !options.no_panel,
+            shows_color_bar: !options.no_color_bar,
             moment: 0,
             playing: false,
             requests: Vec::new(),
@@ -67,11 +70,12 @@ impl Controls {
     }
 
     pub fn plane(&self) -> Option<Plane> {
-        self.cut.map(|cut| cut.plane(&self.bounds, &self.cut_toward))
+        let toward = |cut: Cut| cut.axis.map_or(self.camera.axes().column(2).into(), |_| self.cut_toward);
+        self.cut.map(|cut| cut.plane(&self.bounds, &toward(cut)))
     }
 
-    /// Cuts across `axis`, or stops if that is the cut already.
-    pub fn toggle_cut(&mut self, axis: Axis) {
+    /// Cuts across `axis` or the line of sight, or stops if that is the cut already.
+    pub fn toggle_cut(&mut self, axis: Option<Axis>) {
         self.cut = self.cut.is_none_or(|cut| cut.axis != axis).then_some(Cut { axis, share: 0.5 });
         self.cut_toward = self.camera.axes().column(2).into();
     }
@@ -103,15 +107,16 @@ impl Controls {
         let Key::Char(letter) = key else { return view.press(key) };
         let (moves, is_live) = (view.moments() > 1, view.pace().is_some());
         match letter {
-            'x' => self.toggle_cut(Axis::X),
-            'y' => self.toggle_cut(Axis::Y),
-            'z' => self.toggle_cut(Axis::Z),
+            'x' => self.toggle_cut(Some(Axis::X)),
+            'y' => self.toggle_cut(Some(Axis::Y)),
+            'z' => self.toggle_cut(Some(Axis::Z)),
+            'v' => self.toggle_cut(None),
             '[' | ']' => {
                 if let Some(cut) = &mut self.cut {
                     cut.share = (cut.share + if letter == '[' { -0.02 } else { 0.02 }).clamp(0.0, 1.0);
                 }
             }
-            'b' if self.background == Background::White => self.background = Background::Dark,
+            'b' if self.background != Background::Dark => self.background = Background::Dark,
             'b' => self.background = Background::White,
             'h' => self.shows_panel ^= true,
             'f' => self.requests.push(Request::Frame),
@@ -202,7 +207,7 @@ mod tests {
     #[test]
     fn keys_work_the_cut_and_the_rest_reach_the_view() {
         let (controls, film) = after("xz]w");
-        assert_eq!(controls.cut, Some(Cut { axis: Axis::Z, share: 0.52 }));
+        assert_eq!(controls.cut, Some(Cut { axis: Some(Axis::Z), share: 0.52 }));
         assert_eq!(controls.plane().unwrap().normal, Vector::z());
         assert_eq!(film.keys, [Key::Char('w')]);
         assert_eq!(after("xx").0.cut, None);

@@ -7,20 +7,28 @@ use osculate::{Aabb, Point, Vector};
 
 use crate::{Axis, Ray};
 
-/// A plane across an axis, written `z` or `z=0.3`.
+/// A plane across an axis or across the line of sight, written `z`, `z=0.3` or `view`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
-    /// The axis.
-    pub axis: Axis,
-    /// The place, from 0 at the scene's least coordinate to 1 at its greatest.
+    /// The axis, or `None` to face the camera wherever that is.
+    pub axis: Option<Axis>,
+    /// The place, from 0 at the scene's least coordinate to 1 at its greatest, or from its far end to its near one.
     pub share: f64,
 }
 
 impl Cut {
     /// The plane in a scene of these bounds, which cuts away the side that `toward` points to.
     pub(crate) fn plane(&self, bounds: &Aabb, toward: &Vector) -> Plane {
-        let normal = self.axis.unit() * toward[self.axis as usize].signum();
-        Plane { point: bounds.min + bounds.extents() * self.share, normal }
+        match self.axis {
+            Some(axis) => Plane {
+                point: bounds.min + bounds.extents() * self.share,
+                normal: axis.unit() * toward[axis as usize].signum(),
+            },
+            None => {
+                let depth = bounds.extents().dot(&toward.abs());
+                Plane { point: bounds.center() + toward * (self.share - 0.5) * depth, normal: *toward }
+            }
+        }
     }
 }
 
@@ -29,9 +37,11 @@ impl FromStr for Cut {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (axis, share) = text.split_once('=').unwrap_or((text, "0.5"));
-        match (Axis::from_str(axis, true), share.parse()) {
+        let axis =
+            if axis.eq_ignore_ascii_case("view") { Ok(None) } else { Axis::from_str(axis, true).map(Some) };
+        match (axis, share.parse()) {
             (Ok(axis), Ok(share @ 0.0..=1.0)) => Ok(Self { axis, share }),
-            _ => Err("expected x, y or z, and perhaps a share from 0 to 1, such as z=0.3"),
+            _ => Err("expected x, y, z or view, and perhaps a share from 0 to 1, such as z=0.3"),
         }
     }
 }
@@ -63,8 +73,9 @@ mod tests {
 
     #[test]
     fn reads_an_axis_and_a_share() {
-        assert_eq!("Z".parse(), Ok(Cut { axis: Axis::Z, share: 0.5 }));
-        assert_eq!("x=0.25".parse(), Ok(Cut { axis: Axis::X, share: 0.25 }));
+        assert_eq!("Z".parse(), Ok(Cut { axis: Some(Axis::Z), share: 0.5 }));
+        assert_eq!("x=0.25".parse(), Ok(Cut { axis: Some(Axis::X), share: 0.25 }));
+        assert_eq!("view=1".parse(), Ok(Cut { axis: None, share: 1.0 }));
         for text in ["w", "x=", "x=2", "x=NaN"] {
             assert!(text.parse::<Cut>().is_err(), "{text}");
         }

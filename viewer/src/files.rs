@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use image::RgbImage;
+use image::DynamicImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use osculate::formats::{check_output, decode_text, ensure_not_input, write_atomic};
 
@@ -52,11 +52,11 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|source| io_fault(path, source))
 }
 
-pub(crate) fn write_png(path: &Path, image: &RgbImage) -> Result<()> {
+pub(crate) fn write_png(path: &Path, image: &DynamicImage) -> Result<()> {
     Ok(write_atomic(path, |out| encode_png(out, image))?)
 }
 
-pub(crate) fn encode_png(out: &mut dyn io::Write, image: &RgbImage) -> io::Result<()> {
+pub(crate) fn encode_png(out: &mut dyn io::Write, image: &DynamicImage) -> io::Result<()> {
     let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
     image.write_with_encoder(encoder).map_err(io::Error::other)
 }

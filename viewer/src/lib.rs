@@ -28,6 +28,7 @@
 mod background;
 mod camera;
 mod cloth;
+mod color_bar;
 mod controls;
 mod cut;
 mod detection;
@@ -41,6 +42,7 @@ mod painter;
 mod panel;
 mod panes;
 mod pointer;
+mod quiet;
 mod refit;
 mod report;
 mod robot;
@@ -55,6 +57,7 @@ mod view;
 
 pub use camera::{Axis, Ray};
 pub use cloth::ClothView;
+pub use color_bar::ColorBar;
 pub use cut::Cut;
 pub use detection::DetectionView;
 pub use error::{Error, Result};

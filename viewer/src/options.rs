@@ -33,12 +33,19 @@ pub struct ViewOptions {
     /// The axis that points up [default: y, or z for a robot]
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "camera")]
     pub up: Option<Axis>,
-    /// The level to show, from 0 for the coarsest
-    #[arg(long, value_name = "N")]
-    pub level: Option<usize>,
-    /// Cut away the near side of a plane across an axis, at a share of the way along it: z, or z=0.3
+    /// The level to show, from 0 for the coarsest; several stand side by side
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    pub level: Vec<usize>,
+    /// Cut away the near side of a plane, at a share of the way along an axis or, facing the camera, along the
+    /// line of sight: z, z=0.3 or view
     #[arg(long, value_name = "AXIS[=SHARE]")]
     pub cut: Option<Cut>,
+    /// Turn the camera to look straight at the cut
+    #[arg(long, requires = "cut", conflicts_with = "camera")]
+    pub face_cut: bool,
+    /// Leave out the color bar, where colors stand for a measure
+    #[arg(long)]
+    pub no_color_bar: bool,
     /// Leave out the panel
     #[arg(long)]
     pub no_panel: bool,
@@ -65,6 +72,15 @@ pub enum Background {
     White,
     /// For a dark room
     Dark,
+    /// For a slide or a layout; a window shows white
+    Transparent,
+}
+
+impl Background {
+    /// The gray of text that stands on it.
+    pub(crate) fn ink(self) -> kiss3d::egui::Color32 {
+        kiss3d::egui::Color32::from_gray(if self == Self::Dark { 225 } else { 25 })
+    }
 }
 
 /// A width and a height, written `1280x800`.

@@ -11,13 +11,13 @@ const MARGIN: i8 = 14;
 
 /// Lays out the panel. What only serves a hand on the mouse is left out unless it is `interactive`.
 pub(crate) fn show(context: &egui::Context, controls: &mut Controls, view: &mut dyn View, interactive: bool) {
-    let (theme, fill, text) = match controls.background {
-        Background::White => (egui::Theme::Light, Color32::from_rgb(244, 245, 247), Color32::from_gray(25)),
-        Background::Dark => (egui::Theme::Dark, Color32::from_rgb(36, 39, 45), Color32::from_gray(225)),
+    let (theme, fill) = match controls.background {
+        Background::Dark => (egui::Theme::Dark, Color32::from_rgb(36, 39, 45)),
+        _ => (egui::Theme::Light, Color32::from_rgb(244, 245, 247)),
     };
     context.set_theme(theme);
     context.global_style_mut(|style| {
-        style.visuals.widgets.noninteractive.fg_stroke.color = text;
+        style.visuals.widgets.noninteractive.fg_stroke.color = controls.background.ink();
         style.visuals.slider_trailing_fill = true;
         style.spacing.item_spacing.y = 6.0;
         style.spacing.slider_width = 140.0;
@@ -75,16 +75,15 @@ fn time_buttons(ui: &mut Ui, controls: &mut Controls, view: &mut dyn View, back:
 fn cut(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
         ui.label("Cut");
-        for axis in [Axis::X, Axis::Y, Axis::Z] {
-            if ui
-                .selectable_label(controls.cut.is_some_and(|cut| cut.axis == axis), format!("{axis:?}"))
-                .clicked()
-            {
+        for (label, axis) in
+            [("X", Some(Axis::X)), ("Y", Some(Axis::Y)), ("Z", Some(Axis::Z)), ("View", None)]
+        {
+            if ui.selectable_label(controls.cut.is_some_and(|cut| cut.axis == axis), label).clicked() {
                 controls.toggle_cut(axis);
             }
         }
         if let Some(cut) = &mut controls.cut {
-            ui.spacing_mut().slider_width = 100.0;
+            ui.spacing_mut().slider_width = 60.0;
             let label = format!("{:.2}", cut.share);
             ui.add(egui::Slider::new(&mut cut.share, 0.0..=1.0).show_value(false).text(label));
         }

@@ -3,11 +3,11 @@
 use kiss3d::egui::{self, Color32};
 use osculate::nalgebra::Vector2;
 
+use crate::View;
 use crate::pointer::Gesture;
-use crate::{Background, View};
 
 /// The height of the strip above a pane, in points.
-pub(crate) const CAPTION_HEIGHT: f64 = 44.0;
+pub(crate) const CAPTION_HEIGHT: f64 = 50.0;
 /// The shape of pane that the grid aims for.
 const ASPECT: f64 = 1.1;
 
@@ -16,21 +16,28 @@ const ASPECT: f64 = 1.1;
 pub(crate) struct Panes {
     count: u32,
     columns: u32,
+    /// Of the picture, the color bar's strip included.
     whole: [u32; 2],
+    /// The height of that strip.
+    pub foot: u32,
     /// Of a pane, without the caption's strip.
     pub size: [u32; 2],
     strip: u32,
 }
 
 impl Panes {
-    /// A lone pane has no caption.
-    pub fn new(count: usize, whole: [u32; 2], strip: u32) -> Self {
-        let count = count.clamp(1, whole[0].min(whole[1]).max(1) as usize) as u32;
+    /// A lone pane has no caption. Unless `columns` are given, the grid makes the panes as large as it can.
+    pub fn new(count: usize, columns: Option<usize>, whole: [u32; 2], [strip, foot]: [u32; 2]) -> Self {
+        let foot = if foot < whole[1] { foot } else { 0 };
+        let count = count.clamp(1, whole[0].min(whole[1] - foot).max(1) as usize) as u32;
         let grid = |columns: u32| {
-            let height = whole[1] / count.div_ceil(columns);
+            let height = (whole[1] - foot) / count.div_ceil(columns);
             let strip = if count > 1 && height > 2 * strip { strip } else { 0 };
-            Self { count, columns, whole, size: [whole[0] / columns, height - strip], strip }
+            Self { count, columns, whole, foot, size: [whole[0] / columns, height - strip], strip }
         };
+        if let Some(columns) = columns {
+            return grid(columns.clamp(1, count as usize) as u32);
+        }
         let room = |panes: &Self| f64::from(panes.size[0]).min(ASPECT * f64::from(panes.size[1]));
         (2..=count).map(grid).fold(grid(1), |best, next| if room(&next) > room(&best) { next } else { best })
     }
@@ -80,11 +87,10 @@ impl Panes {
         &self,
         context: &egui::Context,
         view: &mut dyn View,
-        background: Background,
+        color: Color32,
         left: u32,
         scale: f64,
     ) {
-        let color = Color32::from_gray(if background == Background::White { 25 } else { 225 });
         let points = |pixels: u32| (f64::from(pixels) / scale) as f32;
         for (pane, [x, y]) in (0..).map_while(|pane| self.origin(pane)).enumerate() {
             let corner = egui::pos2(points(left + x), points(y - self.strip));
@@ -92,9 +98,14 @@ impl Panes {
                 egui::Rect::from_min_size(corner, egui::vec2(points(self.size[0]), points(self.strip)));
             let painter =
                 context.layer_painter(egui::LayerId::background()).with_clip_rect(strip.shrink(2.0));
-            for (line, (height, size)) in view.caption(pane).lines().zip([(15.0, 15.0), (33.0, 12.5)]) {
-                let at = egui::pos2(strip.center().x, strip.top() + height);
-                painter.text(at, egui::Align2::CENTER_CENTER, line, egui::FontId::proportional(size), color);
+            let zoom = strip.height() / CAPTION_HEIGHT as f32;
+            for (line, (height, size)) in view.caption(pane).lines().zip([(15.0, 19.0), (37.0, 16.0)]) {
+                let layout =
+                    |size| painter.layout_no_wrap(line.into(), egui::FontId::proportional(size), color);
+                let fit = (0.96 * strip.width() / layout(size * zoom).size().x).clamp(0.6, 1.0);
+                let text = layout(size * zoom * fit);
+                let middle = egui::pos2(strip.center().x, strip.top() + height * zoom);
+                painter.galley(middle - text.size() / 2.0, text, color);
             }
         }
     }
@@ -109,7 +120,7 @@ mod tests {
         for (count, whole) in
             (1..40).flat_map(|count| [[980, 800], [16, 16], [3000, 200]].map(|w| (count, w)))
         {
-            let panes = Panes::new(count, whole, 44);
+            let panes = Panes::new(count, None, whole, [44, 0]);
             assert!(panes.size[0] > 0 && panes.size[1] > 0);
             for (pane, origin) in (0..).map_while(|pane| panes.origin(pane)).enumerate() {
                 assert!((0..2).all(|k| origin[k] + panes.size[k] <= whole[k]));
@@ -118,7 +129,7 @@ mod tests {
                 assert!(found == pane && at.norm() < 1e-9, "{panes:?}");
             }
         }
-        assert_eq!(Panes::new(1, [980, 800], 44).size, [980, 800]);
-        assert_eq!(Panes::new(4, [980, 800], 44).size, [490, 356]);
+        assert_eq!(Panes::new(1, None, [980, 800], [44, 0]).size, [980, 800]);
+        assert_eq!(Panes::new(4, None, [980, 800], [44, 0]).size, [490, 356]);
     }
 }

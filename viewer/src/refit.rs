@@ -4,7 +4,6 @@ use kiss3d::egui::Ui;
 use osculate::cloth::Sequence;
 use osculate::{Result, SphereTree};
 
-use crate::sphere_tree::PALETTE;
 use crate::{Color, Error, Item, Key, Scene, Shape, View};
 
 /// Plays the frames, which it reads as they are shown. A sphere keeps its color from frame to frame.
@@ -45,8 +44,7 @@ impl<'a> RefitView<'a> {
 
     fn draw(&mut self) -> Result<(Scene, String)> {
         let (frame, level) = (self.frames.frame(self.moment)?, &self.trees[self.moment].levels()[self.level]);
-        let spheres =
-            level.spheres.iter().enumerate().map(|(index, &sphere)| (sphere, PALETTE[index % PALETTE.len()]));
+        let spheres = level.spheres.iter().enumerate().map(|(index, &sphere)| (sphere, Color::hue(index)));
         let spheres = Item { opacity: 0.35, ..Item::new(&Shape::spheres(&Vec::from_iter(spheres))) };
         Ok((vec![Item::new(&Shape::mesh(&frame.cloth, Color::CLAY)), spheres], frame.name.clone()))
     }

@@ -4,7 +4,6 @@ use kiss3d::egui::{self, Ui};
 use osculate::robot::{Robot, RobotMeasureOptions, RobotMeasures, SphereModel, measure, uncovered_surface};
 use osculate::{Mesh, Point};
 
-use crate::sphere_tree::PALETTE;
 use crate::{Axis, Color, Item, Key, Scene, Shape, View};
 
 /// A robot under translucent spheres, with a slider for each joint, and in red the surface that they miss.
@@ -80,8 +79,7 @@ impl View for RobotView<'_> {
         self.placed.take_if(|(old, _)| *old != state);
         let (_, shape) = self.placed.get_or_insert_with(|| {
             let mut spheres = Vec::new();
-            for ((link, frame), &color) in self.robot.links().iter().zip(&frames).zip(PALETTE.iter().cycle())
-            {
+            for ((link, frame), color) in self.robot.links().iter().zip(&frames).zip((0..).map(Color::hue)) {
                 for sphere in model.spheres.links.get(link.name()).into_iter().flatten() {
                     spheres.push((osculate::Sphere::new(frame.place(&sphere.center), sphere.radius), color));
                 }

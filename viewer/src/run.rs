@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use image::RgbImage;
+use image::{DynamicImage, RgbImage};
 use kiss3d::event::{self, Action, WindowEvent};
 
 use crate::camera::Camera;
@@ -31,9 +31,9 @@ pub fn show(view: &mut dyn View, options: &ViewOptions, inputs: &[&Path]) -> Res
     }
 }
 
-/// The picture that `--screenshot` would write. It needs no display, and writes no file.
+/// The picture that `--screenshot` would write, without its transparency. It needs no display, and writes no file.
 pub fn picture(view: &mut dyn View, options: &ViewOptions) -> Result<RgbImage> {
-    on_new_thread(|| Ok(Session::open(view, options, false)?.picture()))
+    on_new_thread(|| Ok(Session::open(view, options, false)?.picture().into_rgb8()))
 }
 
 /// kiss3d keeps parts of a closed device in its thread's storage, and fails to open another there.
@@ -78,8 +78,10 @@ struct Session<'a> {
 impl<'a> Session<'a> {
     fn open(view: &'a mut dyn View, options: &ViewOptions, on_screen: bool) -> Result<Self> {
         let saved = options.camera.as_deref().map(files::read_camera).transpose()?;
-        if let Some(level) = options.level {
-            view.set_level(level)?;
+        match options.level[..] {
+            [] => {}
+            [level] => view.set_level(level)?,
+            _ => view.set_levels(&options.level)?,
         }
         match (view.pace(), options.steps) {
             (None, None) => {}
@@ -93,7 +95,10 @@ impl<'a> Session<'a> {
         let display = Display::open(&format!("{} - Osculate", view.title()), options.size, on_screen)?;
         let scene = whole_motion(view);
         let usual = Camera::new(options.up.unwrap_or(view.up()));
-        let camera = view.angles().map_or(usual, |[yaw, pitch]| Camera { yaw, pitch, ..usual });
+        let mut camera = view.angles().map_or(usual, |[yaw, pitch]| Camera { yaw, pitch, ..usual });
+        if let Some(axis) = options.cut.and_then(|cut| cut.axis).filter(|_| options.face_cut) {
+            camera.face(axis);
+        }
         let mut controls = Controls::new(options, saved.unwrap_or(camera), &scene);
         controls.playing = on_screen && view.pace().is_some();
         if saved.is_none() {
@@ -102,7 +107,7 @@ impl<'a> Session<'a> {
         Ok(Self { view, controls, display })
     }
 
-    fn picture(&mut self) -> RgbImage {
+    fn picture(&mut self) -> DynamicImage {
         self.display.picture(&mut self.controls, self.view)
     }
 

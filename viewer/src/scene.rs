@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use osculate::nalgebra::Isometry3;
+use osculate::presentation::PALETTE;
 use osculate::{Aabb, Mesh, Point, Sphere, Vector};
 
 use crate::normals::corner_normals;
@@ -30,8 +31,19 @@ impl Color {
     /// For guides. It shows on either background.
     pub const GRAY: Self = Self(125, 130, 140);
 
+    /// One of the library's hues, which repeat.
+    pub fn hue(index: usize) -> Self {
+        PALETTE[index % PALETTE.len()].into()
+    }
+
     fn bytes(self) -> [u8; 4] {
         [self.0, self.1, self.2, u8::MAX]
+    }
+}
+
+impl From<[u8; 3]> for Color {
+    fn from([red, green, blue]: [u8; 3]) -> Self {
+        Self(red, green, blue)
     }
 }
 

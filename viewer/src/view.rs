@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use kiss3d::egui::Ui;
 
-use crate::{Axis, Error, Ray, Result, Scene};
+use crate::{Axis, ColorBar, Error, Ray, Result, Scene};
 
 /// How a live view runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,16 @@ pub trait View: Send {
         1
     }
 
+    /// How many panes stand in a row, if that is not to follow from the picture's shape.
+    fn columns(&self) -> Option<usize> {
+        None
+    }
+
+    /// The scale that the scene's colors are on, to stand below it.
+    fn color_bar(&self) -> Option<ColorBar> {
+        None
+    }
+
     /// Up to two lines to stand above one of several panes.
     fn caption(&mut self, _pane: usize) -> String {
         String::new()
@@ -83,6 +93,11 @@ pub trait View: Send {
     /// Goes to the level that `--level` names.
     fn set_level(&mut self, _level: usize) -> Result<()> {
         Err(Error::Option("this view has no levels".into()))
+    }
+
+    /// Shows the several levels that `--level` names side by side.
+    fn set_levels(&mut self, _levels: &[usize]) -> Result<()> {
+        Err(Error::Option("this view cannot show levels side by side".into()))
     }
 
     /// The number of moments in time. With more than one, the user can play, step and scrub them.

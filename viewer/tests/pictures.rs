@@ -199,7 +199,12 @@ fn panes_share_the_camera_and_colors_follow_protrusion() {
     let trees = [1.01, 2.0, 1.01].map(|radius| (String::new(), tree(radius))).into();
     let style = SphereTreeStyle { color: osculate_viewer::Coloring::Protrusion, ..Default::default() };
     let mut view = SphereTreeView::new("ball".into(), shapes::sphere(1.0, 3).unwrap(), trees, style);
-    let image = picture(&mut view, &ViewOptions { size: Size::new(240, 80).unwrap(), ..options() }).unwrap();
+    let size = Size::new(240, 80).unwrap();
+    let image = picture(&mut view, &ViewOptions { size, no_color_bar: true, ..options() }).unwrap();
+    let with_bar =
+        picture(&mut view, &ViewOptions { size: Size::new(240, 144).unwrap(), ..options() }).unwrap();
+    let ([cold, _, low], [warm, _, high]) = (with_bar[(25, 112)].0, with_bar[(215, 112)].0);
+    assert!(cold < 100 && low > 150 && warm > 200 && high < 100, "the bar does not run from blue to orange");
     let [small, large, again] =
         [0, 80, 160].map(|x| image::imageops::crop_imm(&image, x, 0, 80, 80).to_image());
     assert!(difference(&small, &again) < 0.05);
@@ -220,4 +225,69 @@ fn a_refit_shows_each_frame_under_its_own_spheres() {
     view.seek(1);
     assert!(view.moments() == 2 && difference(&first, &picture(&mut view, &options()).unwrap()) > 1.0);
     assert!(view.set_level(1).is_err());
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_transparent_picture_over_white_is_the_white_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let screenshot = folder.path().join("a.png");
+    let clear = ViewOptions {
+        background: Background::Transparent,
+        screenshot: Some(screenshot.clone()),
+        ..options()
+    };
+    show(&mut ball_in(2.0, 0.0), &clear, &[]).unwrap();
+    let image = image::open(screenshot).unwrap().into_rgba8();
+    let [corner, shell, mesh] = [0, 120, 80].map(|x| image[(x, 60)][3]);
+    assert!(corner == 0 && (40..200).contains(&shell) && mesh == 255, "{corner} {shell} {mesh}");
+    let over_white = RgbImage::from_fn(160, 120, |x, y| {
+        let [r, g, b, a] = image[(x, y)].0.map(f64::from);
+        [r, g, b].map(|part| (255.0 + (part - 255.0) * a / 255.0).round() as u8).into()
+    });
+    assert!(difference(&over_white, &picture(&mut ball_in(2.0, 0.0), &options()).unwrap()) < 0.5);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_cut_that_faces_the_camera_is_round() {
+    let inked = |cut: &str, face_cut| {
+        let options = ViewOptions { cut: Some(cut.parse().unwrap()), face_cut, ..options() };
+        share(&picture(&mut ball_in(1.2, 0.0), &options).unwrap(), |pixel| pixel != [255; 3])
+    };
+    let whole = inked("x=1", false);
+    assert!(
+        inked("view", false) > 0.93 * whole
+            && inked("x", true) > 0.93 * whole
+            && inked("x", false) < 0.8 * whole
+    );
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_comparison_draws_each_picture_once() {
+    use osculate::compare::{CompareOptions, Comparison, Entry};
+    use osculate::pack::Method;
+
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |spheres: &[usize]| {
+        let entries = vec![Entry::Method(Method::Cluster)];
+        let wanted = CompareOptions { entries, spheres: spheres.to_vec(), ..Default::default() };
+        let comparison = Comparison::open(&["builtin:box"], folder.path(), &wanted).unwrap();
+        comparison.run().unwrap();
+        let report = comparison.report();
+        let pictures = osculate_viewer::report_pictures(&comparison, &report, 1, &options()).unwrap();
+        report.write(folder.path(), &pictures).unwrap();
+    };
+    draw(&[2]);
+    let picture = |name| std::fs::read(folder.path().join("pictures").join(name)).unwrap();
+    assert!(
+        picture("box_cluster_2.png").starts_with(b"\x89PNG")
+            && picture("color-bar.png").starts_with(b"\x89PNG")
+    );
+    for kept in folder.path().join("drawn").read_dir().unwrap() {
+        std::fs::write(kept.unwrap().path(), "kept").unwrap();
+    }
+    draw(&[2, 3]);
+    assert!(picture("box_cluster_2.png") == b"kept" && picture("box_cluster_3.png").starts_with(b"\x89PNG"));
 }

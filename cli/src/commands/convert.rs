@@ -15,7 +15,7 @@ use crate::text::count;
 const EXAMPLES: &str = "\
 Examples:
   osculate convert scene.glb -o scene.obj --scale 0.01
-  osculate convert tree.json -o for-blender.ply --level 2
+  osculate convert tree.json -o for-blender.glb
   osculate convert medial.sph --mesh bunny.obj -o medial.json
   osculate convert spheres.csv -o spheres.json --format morphit";
 
@@ -25,7 +25,7 @@ Examples:
 pub struct Args {
     /// A mesh (a file or builtin:NAME) or a sphere file
     input: PathBuf,
-    /// The file to write: .obj or .ply, or for spheres also .json, .csv or .sph
+    /// The file to write: .obj or .ply, or for spheres also .json, .csv, .sph or .glb
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The format to write spheres in, if the extension is not to decide it

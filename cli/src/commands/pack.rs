@@ -26,7 +26,7 @@ Nothing is written unless the cover is proven. `osculate measure --help` explain
 
 Examples:
   osculate pack builtin:figure --branch 8 --depth 2 -o tree.json
-  osculate pack link.stl --scale 0.001 --spheres 32 -o link.csv -o for-blender.ply
+  osculate pack link.stl --scale 0.001 --spheres 32 -o link.csv -o for-blender.glb
   osculate pack link.stl --max-protrusion 0.01 --margin 0.002 -o link.json
   osculate pack link.stl --start theirs.csv --effort 9 --time-limit 10 -o link.json
   osculate pack bunny.obj --branch 2 --depth full -o full.json
@@ -66,7 +66,7 @@ pub struct Args {
     /// Stop searching after this long, and prove the best cover so far
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<f64>,
-    /// Write the spheres to a .json, .csv or .sph file, or as an .obj or .ply mesh; may be repeated
+    /// Write the spheres to a .json, .csv or .sph file, or as an .obj, .ply or .glb mesh; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// The format to write. Of several outputs, it is for those whose extension leaves it open

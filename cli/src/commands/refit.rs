@@ -49,7 +49,7 @@ pub struct Args {
     /// The margin that the spheres were packed with, and that they are to keep
     #[arg(long, value_name = "D", default_value_t = 0.0)]
     margin: f64,
-    /// Write each frame's spheres to a .json, .csv or .sph file, or as an .obj or .ply mesh
+    /// Write each frame's spheres to a .json, .csv or .sph file, or as an .obj, .ply or .glb mesh
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format to write, if the extension leaves it open

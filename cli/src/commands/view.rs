@@ -17,9 +17,9 @@ The panel lists the keys. Surface that the spheres leave uncovered is red.
 
 Examples:
   osculate view builtin:figure tree.json
-  osculate view bunny.obj tree.json --level 2 --no-panel --screenshot bunny.png
+  osculate view bunny.obj tree.json --level 1,2,3 --no-panel --size 2100x800 --screenshot levels.png
   osculate view bunny.obj tight.json medial.json theirs.csv --color protrusion
-  osculate view link.stl link.csv --up z --cut x --record frames
+  osculate view link.stl link.csv --up z --cut view --record frames
   osculate view arm.urdf spheres.yml --srdf arm.srdf --pose ready";
 
 /// Show a mesh or a robot under its spheres, in a window or as pictures

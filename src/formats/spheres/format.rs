@@ -25,15 +25,27 @@ pub enum SphereFormat {
     Obj,
     /// A PLY mesh of the spheres, to look at. It is not read back as spheres.
     Ply,
+    /// A binary glTF scene with a node for each level and a colour for each family, for Blender. It is not read
+    /// back as spheres.
+    Glb,
 }
 
 impl SphereFormat {
     /// Every format.
-    pub const ALL: &[Self] =
-        &[Self::Osculate, Self::Plain, Self::Csv, Self::Sph, Self::Foam, Self::MorphIt, Self::Obj, Self::Ply];
+    pub const ALL: &[Self] = &[
+        Self::Osculate,
+        Self::Plain,
+        Self::Csv,
+        Self::Sph,
+        Self::Foam,
+        Self::MorphIt,
+        Self::Obj,
+        Self::Ply,
+        Self::Glb,
+    ];
 
     /// The name of each of [`Self::ALL`], as it is printed and parsed.
-    pub const NAMES: &[&str] = &["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply"];
+    pub const NAMES: &[&str] = &["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply", "glb"];
 
     /// The format that an extension, in any letter case, stands for. `.json` is our own.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
@@ -43,8 +55,14 @@ impl SphereFormat {
             "sph" => Self::Sph,
             "obj" => Self::Obj,
             "ply" => Self::Ply,
+            "glb" => Self::Glb,
             _ => return None,
         })
+    }
+
+    /// Whether it is a mesh to look at, which is written but never read.
+    pub(crate) fn is_mesh(self) -> bool {
+        matches!(self, Self::Obj | Self::Ply | Self::Glb)
     }
 }
 

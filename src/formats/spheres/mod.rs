@@ -2,6 +2,7 @@
 
 mod csv;
 mod format;
+mod glb;
 mod json;
 mod mesh;
 mod sph;
@@ -42,7 +43,7 @@ impl SphereFileOptions {
             Some(format) => Ok(format),
             None if path.extension().is_none() => Ok(SphereFormat::Osculate),
             None => refuse!(
-                "not a known kind of sphere file: use .json, .csv or .sph (or .obj or .ply to write a mesh), \
+                "not a known kind of sphere file: use .json, .csv or .sph (or .obj, .ply or .glb to write a mesh), \
                  or name the format"
             ),
         }
@@ -73,7 +74,7 @@ pub fn read_spheres_with_warnings(
 
 fn read(path: &Path, options: &SphereFileOptions, warnings: &mut Vec<String>) -> Parsed<SphereTree> {
     match options.format_of(path)? {
-        SphereFormat::Obj | SphereFormat::Ply => {
+        format if format.is_mesh() => {
             refuse!("this is a mesh, but spheres are read from .json, .csv or .sph")
         }
         SphereFormat::Sph => sph::read(Input::text(path, &Progress::default())?, &options.sph_bounds()?),
@@ -97,6 +98,10 @@ pub fn write_spheres(path: impl AsRef<Path>, tree: &SphereTree, options: &Sphere
             let bounds = options.sph_bounds().map_err(in_file)?;
             let full_tree = sph::FullTree::new(tree).map_err(in_file)?;
             write_atomic(path, |out| full_tree.write(out, &bounds))
+        }
+        SphereFormat::Glb => {
+            let bytes = glb::encode(tree).map_err(in_file)?;
+            write_atomic(path, |out| out.write_all(&bytes))
         }
         format @ (SphereFormat::Obj | SphereFormat::Ply) => {
             let writer = if format == SphereFormat::Obj { Writer::Obj } else { Writer::Ply };

@@ -1,6 +1,7 @@
 //! The shapes and figures of each pane, kept for as long as they hold.
 
 use osculate::measure::{LevelMeasures, measure_level};
+use osculate::presentation::family_colors;
 use osculate::spheres::uncovered_surface;
 use osculate::{Mesh, Sphere};
 
@@ -8,18 +9,7 @@ use super::selection::{Node, nodes};
 use super::{Coloring, Focus, SphereTreeView, protrusion};
 use crate::{Color, Item, Scene, Shape};
 
-/// Siblings share a color. None is near the red of uncovered surface.
-pub(crate) const PALETTE: [Color; 7] = [
-    Color(70, 140, 235),
-    Color(40, 185, 185),
-    Color(135, 120, 235),
-    Color(95, 190, 110),
-    Color(70, 180, 240),
-    Color(225, 185, 60),
-    Color(85, 105, 215),
-];
-
-/// The spheres last drawn of one tree.
+/// The spheres last drawn in one pane.
 pub(super) struct Drawn {
     /// The coloring is `None` while the protrusions are being worked out.
     of: (Focus, Option<Coloring>),
@@ -29,37 +19,34 @@ pub(super) struct Drawn {
 }
 
 impl SphereTreeView {
-    /// The mesh and what lies over it in the pane of `focus`.
-    pub(super) fn pane(&mut self, focus: Focus, surface: Item) -> Scene {
+    /// The mesh and what lies over it in one pane.
+    pub(super) fn pane(&mut self, pane: usize, surface: Item) -> Scene {
+        let focus = self.focus_in(pane);
         let opacity = self.style.shown_opacity();
         let (mesh, tree) = (self.mesh.clone(), self.trees[focus.tree].1.clone());
         let work = move || Fit::new(&mesh, &tree.levels()[focus.level].spheres);
         let fit = self.fits.get((focus.tree, focus.level), self.waiting, work).cloned();
-        let Drawn { level, parent, .. } = self.spheres(focus);
+        let Drawn { level, parent, .. } = self.spheres(pane, focus);
         let mut scene = fit.unwrap_or(Fit::Around(None)).scene(surface, level, opacity);
         scene.extend(parent.iter().map(|parent| Item { opacity: 0.1, ..Item::new(parent) }));
         scene
     }
 
-    fn spheres(&mut self, focus @ Focus { tree: index, level, selected }: Focus) -> &Drawn {
+    fn spheres(&mut self, pane: usize, focus @ Focus { tree: index, level, selected }: Focus) -> &Drawn {
         let (coloring, tree) = (self.style.color, &self.trees[index].1);
         let protrusions = (coloring == Coloring::Protrusion).then(|| {
             let (mesh, tree) = (self.mesh.clone(), tree.clone());
             let work = move || protrusion::colors(&mesh, &tree.levels()[level].spheres);
             self.protrusions.get((index, level), self.waiting, work)
         });
-        let color = |node: Node| match protrusions {
-            Some(Some(colors)) => colors[node.index],
-            Some(None) => Color::GRAY,
-            None => {
-                // The root's children would all be alike.
-                let family = node.parent(tree).filter(|parent| tree.levels()[parent.level].spheres.len() > 1);
-                PALETTE[family.unwrap_or(node).index % PALETTE.len()]
-            }
-        };
         let of = (focus, (!matches!(protrusions, Some(None))).then_some(coloring));
-        self.drawn[index].take_if(|drawn| drawn.of != of);
-        self.drawn[index].get_or_insert_with(|| {
+        self.drawn.retain(|&known, drawn| known != pane || drawn.of == of);
+        self.drawn.entry(pane).or_insert_with(|| {
+            let families = family_colors(tree, level);
+            let color = |node: Node| match protrusions {
+                Some(colors) => colors.map_or(Color::GRAY, |colors| colors[node.index]),
+                None => families[node.index].into(),
+            };
             let spheres: Vec<(Sphere, Color)> =
                 nodes(tree, level, selected).map(|node| (node.sphere(tree), color(node))).collect();
             let parent = selected

@@ -1,4 +1,4 @@
-//! A mesh under the spheres of one level of a tree, or of several trees side by side.
+//! A mesh under the spheres of one level of a tree, or of several levels and trees side by side.
 
 mod drawing;
 mod panel;
@@ -6,6 +6,7 @@ pub(crate) mod protrusion;
 mod selection;
 mod style;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use kiss3d::egui::Ui;
@@ -13,9 +14,9 @@ use osculate::measure::{LevelMeasures, MeasureOptions};
 use osculate::{Mesh, SphereTree};
 
 use crate::background::Lazy;
-use crate::{Color, Error, Item, Key, Ray, Result, Scene, Shape, View};
+use crate::{Color, ColorBar, Error, Item, Key, Ray, Result, Scene, Shape, View};
 use drawing::Drawn;
-pub(crate) use drawing::{Fit, PALETTE};
+pub(crate) use drawing::Fit;
 use selection::{Node, nodes, pick};
 pub use style::{Coloring, SphereTreeStyle};
 
@@ -30,8 +31,10 @@ pub struct SphereTreeView {
     trees: Vec<(String, Arc<SphereTree>)>,
     style: SphereTreeStyle,
     focus: Focus,
-    /// By tree.
-    drawn: Vec<Option<Drawn>>,
+    /// The levels that stand side by side, in a row for each tree. If there are none, each tree shows one.
+    levels: Vec<usize>,
+    /// By pane.
+    drawn: HashMap<usize, Drawn>,
     waiting: bool,
     measure_options: MeasureOptions,
     /// All three by tree and level.
@@ -58,7 +61,8 @@ impl SphereTreeView {
             name,
             surface: Shape::mesh(&mesh, Color::CLAY),
             mesh: Arc::new(mesh),
-            drawn: trees.iter().map(|_| None).collect(),
+            levels: Vec::new(),
+            drawn: HashMap::new(),
             trees: trees.into_iter().map(|(name, tree)| (name, Arc::new(tree))).collect(),
             style,
             focus: Focus { tree: 0, level, selected: None },
@@ -83,8 +87,9 @@ impl SphereTreeView {
         self.tree().map_or(0, |tree| tree.levels().len() - 1)
     }
 
-    /// Above the selected sphere, the selection moves up to its ancestor.
+    /// Shows that level alone. Above the selected sphere, the selection moves up to its ancestor.
     fn go_to_level(&mut self, level: usize) {
+        self.levels.clear();
         let Some(tree) = self.tree() else { return };
         let level = level.min(self.last_level());
         let selected =
@@ -108,7 +113,29 @@ impl SphereTreeView {
     }
 
     fn tree_in(&self, pane: usize) -> usize {
-        if self.style.single { self.focus.tree } else { pane }
+        if self.style.single { self.focus.tree } else { pane / self.levels.len().max(1) }
+    }
+
+    fn focus_in(&self, pane: usize) -> Focus {
+        let tree = self.tree_in(pane);
+        let Some(&level) = self.levels.get(pane % self.levels.len().max(1)) else {
+            return self.focus_of(tree);
+        };
+        let selected = self.focus.selected.filter(|_| tree == self.focus.tree);
+        let above =
+            selected.and_then(|node| node.lineage(&self.trees[tree].1).find(|node| node.level <= level));
+        Focus { tree, level, selected: above }
+    }
+
+    fn check_level(&self, tree: usize, level: usize) -> Result<()> {
+        let cause = match self.trees.get(tree).map(|(name, tree)| (name, tree.levels().len() - 1)) {
+            None => format!("there is no level {level}, since there are no spheres"),
+            Some((name, last)) if level > last => {
+                format!("{name} has no level {level}; its last is level {last}")
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Error::Option(cause))
     }
 
     fn change_opacity(&mut self, step: f32) {
@@ -129,22 +156,32 @@ impl View for SphereTreeView {
         }
         let mut scene = Scene::new();
         for pane in 0..self.panes() {
-            let items = self.pane(self.focus_of(self.tree_in(pane)), mesh.clone());
+            let items = self.pane(pane, mesh.clone());
             scene.extend(items.into_iter().map(|item| Item { pane, ..item }));
         }
         scene
     }
 
     fn panes(&self) -> usize {
-        if self.style.single { 1 } else { self.trees.len().max(1) }
+        self.levels.len().max(1) * if self.style.single { 1 } else { self.trees.len().max(1) }
+    }
+
+    fn columns(&self) -> Option<usize> {
+        (!self.levels.is_empty()).then_some(self.levels.len())
+    }
+
+    fn color_bar(&self) -> Option<ColorBar> {
+        (self.style.color == Coloring::Protrusion && !self.trees.is_empty()).then(protrusion::color_bar)
     }
 
     fn caption(&mut self, pane: usize) -> String {
-        panel::caption(self, self.focus_of(self.tree_in(pane)))
+        panel::caption(self, self.focus_in(pane))
     }
 
     fn choose_pane(&mut self, pane: usize) {
-        self.go_to_tree(self.tree_in(pane));
+        if !self.trees.is_empty() {
+            self.focus = self.focus_in(pane);
+        }
     }
 
     fn panel(&mut self, ui: &mut Ui) {
@@ -197,16 +234,15 @@ impl View for SphereTreeView {
     }
 
     fn set_level(&mut self, level: usize) -> Result<()> {
-        let last = self.last_level();
-        match self.trees.get(self.focus.tree) {
-            None => {
-                return Err(Error::Option(format!("there is no level {level}, since there are no spheres")));
-            }
-            Some((name, _)) if level > last => {
-                return Err(Error::Option(format!("{name} has no level {level}; its last is level {last}")));
-            }
-            Some(_) => self.go_to_level(level),
+        self.check_level(self.focus.tree, level).map(|()| self.go_to_level(level))
+    }
+
+    fn set_levels(&mut self, levels: &[usize]) -> Result<()> {
+        for &level in levels {
+            (0..self.trees.len().max(1)).try_for_each(|tree| self.check_level(tree, level))?;
+            self.go_to_level(level);
         }
+        self.levels = levels.to_vec();
         Ok(())
     }
 

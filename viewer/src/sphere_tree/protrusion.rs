@@ -1,18 +1,26 @@
 //! Colors for how far spheres stick out. The scale is fixed, so that any two pictures can be compared.
 
 use osculate::measure::sphere_protrusions;
+use osculate::presentation::quantity::PROTRUSION;
 use osculate::{Mesh, Sphere};
 
-use crate::Color;
+use crate::{Color, ColorBar};
 
 /// Percentages of the mesh's diagonal. The colors run from cold to warm, and stop short of the red of gaps.
-pub(crate) const STOPS: [(f64, Color); 5] = [
+const STOPS: [(f64, Color); 5] = [
     (0.5, Color(60, 60, 170)),
     (1.5, Color(40, 150, 210)),
     (4.0, Color(80, 195, 115)),
     (10.0, Color(240, 220, 45)),
     (30.0, Color(235, 135, 35)),
 ];
+
+pub(crate) fn color_bar() -> ColorBar {
+    ColorBar {
+        title: PROTRUSION.title(),
+        stops: STOPS.map(|(percent, color)| (percent.to_string(), color)).into(),
+    }
+}
 
 pub(crate) fn colors(mesh: &Mesh, spheres: &[Sphere]) -> Vec<Color> {
     let diagonal = mesh.bounds().diagonal();

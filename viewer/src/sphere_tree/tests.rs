@@ -91,3 +91,20 @@ fn spheres_that_lie_inside_show_through_the_mesh() {
     assert_eq!(opacities(0.5), [(1.0, false), (0.3, false)]);
     assert_eq!(opacities(0.6), [(1.0, false), (1.0, true), (0.35, false)]);
 }
+
+#[test]
+fn levels_stand_side_by_side_until_one_is_chosen() {
+    let mut view = view();
+    assert!(view.set_levels(&[0, 1]).unwrap_err().to_string().starts_with("flat has no level 1"));
+    view.trees.pop();
+    view.set_levels(&[2, 1]).unwrap();
+    assert_eq!((view.panes(), view.columns()), (2, Some(2)));
+    assert!(
+        view.caption(0).starts_with("Level 2\n2 spheres, excess") && view.caption(1).starts_with("Level 1")
+    );
+    view.choose_pane(1);
+    click(&mut view, 1.0);
+    assert_eq!(view.focus_in(0).selected, Some(Node { level: 1, index: 1 }));
+    view.press(Key::Up);
+    assert_eq!(view.panes(), 1);
+}

@@ -42,7 +42,7 @@ pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
     let uncovered = all.surface_uncovered.value;
     let total =
         row("(all)", all.spheres, uncovered, all.worst_gap, all.worst_protrusion, all.waste_volume.value);
-    let headings = ["link", "spheres", "uncovered", "worst gap, mm", "protrusion, mm", "waste, L"];
+    let headings = ["link", "spheres", "uncovered", "worst gap, mm", "worst protrusion, mm", "waste, L"];
     table(f, &headings, &Vec::from_iter(rows.chain([total])))?;
     let gaps = all.links.iter().filter(|link| !link.covers_surface).count();
     let hollow = all.links.iter().filter(|link| link.covers_solid == Some(false)).count();
