@@ -2,6 +2,7 @@
 //!
 //! It serves this package's binaries alone, and its interface changes with them.
 
+mod inputs;
 pub mod placing;
 mod run;
 mod table;
@@ -10,6 +11,8 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
+pub use inputs::{MeshArgs, Named, Unfit, pairs};
+use osculate::presentation::visible;
 pub use run::{CommonArgs, Run};
 
 /// The result of a step of an experiment. Any error ends it with one line and exit status 1.
@@ -20,7 +23,7 @@ pub fn main<Args: clap::Parser>(experiment: impl FnOnce(Args) -> Result) -> Exit
     match experiment(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            writeln!(std::io::stderr(), "error: {error}").ok();
+            writeln!(std::io::stderr(), "error: {}", visible(&error.to_string())).ok();
             ExitCode::FAILURE
         }
     }
@@ -29,6 +32,16 @@ pub fn main<Args: clap::Parser>(experiment: impl FnOnce(Args) -> Result) -> Exit
 /// Prints a line. Unlike `println!`, it does not panic if the reader has left.
 pub fn say(line: impl std::fmt::Display) {
     writeln!(std::io::stdout(), "{line}").ok();
+}
+
+fn warn(message: impl std::fmt::Display) {
+    writeln!(std::io::stderr(), "warning: {}", visible(&message.to_string())).ok();
+}
+
+/// The mean of the values, which is NaN if there are none.
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
 }
 
 /// Reads a flag's number, and refuses one outside `range`.

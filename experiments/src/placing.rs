@@ -7,19 +7,26 @@ use rand::{Rng, RngExt};
 
 use crate::Result;
 
-/// A built-in shape, centred on its bounds and scaled to a diagonal of 1.
+/// How many lines are tried before two meshes are taken to miss each other always.
+const MOST_LINES: usize = 1000;
+
+/// A built-in shape as a [`unit_sized`] one.
 pub fn unit_shape(name: &str) -> Result<Mesh> {
-    let mesh = shapes::builtin(name)?;
+    unit_sized(shapes::builtin(name)?)
+}
+
+/// The mesh, centred on its bounds and scaled to a diagonal of 1.
+pub fn unit_sized(mesh: Mesh) -> Result<Mesh> {
     let bounds = mesh.bounds();
     let vertices =
         mesh.vertices().iter().map(|vertex| ((vertex - bounds.center()) / bounds.diagonal()).into());
-    Ok(Mesh::new(vertices.collect(), mesh.faces().to_vec())?)
+    Ok(mesh.with_vertices(vertices.collect())?)
 }
 
 /// Turns `a` at random and brings it towards `b` along a random line through their centres, until it is
 /// `depth` past their first touch. Both are unit shapes.
 pub fn pushed_in(a: &Mesh, b: &Mesh, depth: f64, rng: &mut impl Rng) -> Result<Pose> {
-    loop {
+    for _ in 0..MOST_LINES {
         let (turn, line) = (any_turn(rng), any_direction(rng));
         let at = |reach: f64| Pose::try_from(Isometry3::from_parts((line * reach).into(), turn));
         let mut reach = 1.0;
@@ -31,6 +38,7 @@ pub fn pushed_in(a: &Mesh, b: &Mesh, depth: f64, rng: &mut impl Rng) -> Result<P
             }
         }
     }
+    Err(format!("they do not touch on any of {MOST_LINES} lines through their centres").into())
 }
 
 /// A rotation, with none more likely than another.

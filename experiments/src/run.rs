@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 
-use osculate::compare::plot::Plot;
 use osculate::formats::{check_output, write_atomic};
+use osculate::presentation::plot::Plot;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::table::Table;
-use crate::{Result, say};
+use crate::{Result, Unfit, say};
 
 /// The flags of every experiment. Flatten them into its own.
 #[derive(Clone, Debug, clap::Args)]
@@ -20,7 +20,10 @@ pub struct CommonArgs {
     /// The seed of everything random
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Do less, to end in a few seconds
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Take fewer samples, to end in a few seconds
     #[arg(long)]
     quick: bool,
     /// Show the scene in a window
@@ -47,6 +50,9 @@ impl Run {
         #[cfg(not(feature = "viewer"))]
         if args.view || args.screenshot.is_some() {
             return Err("this build has no viewer: build without --no-default-features".into());
+        }
+        if let Some(threads) = args.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
         let folder = args.out.clone().unwrap_or_else(|| Path::new("results").join(name));
         std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
@@ -81,6 +87,11 @@ impl Run {
         if self.args.quick { quick } else { full }
     }
 
+    /// The number of threads, if the user chose it.
+    pub fn threads(&self) -> Option<usize> {
+        self.args.threads.map(usize::from)
+    }
+
     /// The folder for the results.
     pub fn folder(&self) -> &Path {
         &self.folder
@@ -97,6 +108,19 @@ impl Run {
         self.write(name, &Table::new(rows)?.to_csv()?)
     }
 
+    /// Prints `rows`, and [writes](Self::write_results) them with the `unfit` meshes.
+    pub fn results(&self, rows: &[impl Serialize], heading: &str, unfit: &Unfit) -> Result {
+        say(Table::new(rows)?);
+        self.write_results(rows, heading, unfit)
+    }
+
+    /// Writes `results.csv`, with a row for each of the `unfit` meshes, whose names go under `heading`. Fails
+    /// afterwards if there is no other row.
+    pub fn write_results(&self, rows: &[impl Serialize], heading: &str, unfit: &Unfit) -> Result {
+        self.write("results.csv", &Table::with_unfit(Table::new(rows)?, heading, unfit).to_csv()?)?;
+        if rows.is_empty() { Err("no mesh is fit for this experiment".into()) } else { Ok(()) }
+    }
+
     /// Writes `plot` to the SVG file `name`.
     pub fn plot(&self, name: &str, plot: &Plot) -> Result {
         self.write(name, plot.to_svg()?.as_bytes())
@@ -106,6 +130,12 @@ impl Run {
     #[cfg(feature = "viewer")]
     pub fn opens_window(&self) -> bool {
         self.args.view && !self.args.picture.is_headless()
+    }
+
+    /// Whether it takes one picture, which should then be of a telling moment.
+    #[cfg(feature = "viewer")]
+    pub fn takes_screenshot(&self) -> bool {
+        self.args.picture.screenshot.is_some() && self.args.picture.record.is_none()
     }
 
     /// Shows the view that `make` builds, if a window or a picture is asked for.

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use osculate::presentation::{self, Column, number};
 use serde::Serialize;
 
-use crate::Result;
+use crate::{Result, Unfit};
 
 /// The headings, then the rows.
-pub(crate) struct Table(Vec<csv::StringRecord>);
+pub(crate) struct Table(Vec<Vec<String>>);
 
 impl Table {
     pub fn new(rows: &[impl Serialize]) -> Result<Self> {
@@ -15,7 +16,25 @@ impl Table {
         rows.iter().try_for_each(|row| writer.serialize(row))?;
         let text = writer.into_inner().map_err(|error| error.into_error())?;
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(&text[..]);
-        Ok(Self(reader.into_records().collect::<csv::Result<_>>()?))
+        Ok(Self(reader.into_deserialize().collect::<csv::Result<_>>()?))
+    }
+
+    /// Adds the column `error`, and a row for each unfit mesh with its name under `heading`.
+    pub fn with_unfit(Self(mut rows): Self, heading: &str, unfit: &Unfit) -> Self {
+        let mut headings = if rows.is_empty() { Vec::new() } else { rows.remove(0) };
+        headings.extend((!headings.iter().any(|known| known == heading)).then(|| heading.into()));
+        headings.push("error".into());
+        rows.iter_mut().for_each(|row| row.resize(headings.len(), String::new()));
+        rows.extend(unfit.0.iter().map(|[name, reason]| {
+            let cell = |column: &String| match &column[..] {
+                "error" => reason.clone(),
+                column if column == heading => name.clone(),
+                _ => String::new(),
+            };
+            headings.iter().map(cell).collect()
+        }));
+        rows.insert(0, headings);
+        Self(rows)
     }
 
     pub fn to_csv(&self) -> Result<Vec<u8>> {
@@ -31,27 +50,18 @@ impl Table {
 
 /// A fraction to four digits; anything else as it is.
 fn short(cell: &str) -> String {
-    match cell.parse::<f64>() {
-        Ok(0.0) => "0".into(),
-        Ok(value) if cell.contains(['.', 'e']) && (1e-3..1e6).contains(&value.abs()) => {
-            format!("{value:.0$}", (3.0 - value.abs().log10().floor()).max(0.0) as usize)
-        }
-        Ok(value) if cell.contains(['.', 'e']) => format!("{value:.2e}"),
+    match cell.parse() {
+        Ok(value) if cell.contains(['.', 'e']) => number(value, 4),
         _ if cell.is_empty() => "-".into(),
-        _ => cell.replace(char::is_control, "?"),
+        _ => cell.into(),
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows: Vec<Vec<String>> = self.0.iter().map(|row| row.iter().map(short).collect()).collect();
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-        for row in &rows {
-            row.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
-            writeln!(f)?;
-        }
-        Ok(())
+        let Some((headings, rows)) = self.0.split_first() else { return Ok(()) };
+        let columns = headings.iter().map(|heading| Column::new(heading)).collect();
+        presentation::Table::new(columns, rows.iter().map(|row| row.iter().map(|cell| short(cell)).collect())).fmt(f)
     }
 }
 
@@ -62,9 +72,15 @@ mod tests {
     #[test]
     fn the_file_keeps_digits_and_text_and_the_screen_rounds() {
         #[derive(Serialize)]
-        struct Row(&'static str, f64, Option<u32>);
-        let table = Table::new(&[Row("=cmd()", -1.234567, None)]).unwrap();
-        assert_eq!(table.to_csv().unwrap(), b"'=cmd(),-1.234567,\n");
-        assert_eq!(table.to_string(), "  =cmd()  -1.235  -\n");
+        struct Row {
+            mesh: &'static str,
+            size: Option<f64>,
+        }
+        let table =
+            Table::new(&[Row { mesh: "=cmd()", size: Some(-1.234567) }, Row { mesh: "b", size: None }])
+                .unwrap();
+        assert_eq!(table.to_string(), "    mesh    size\n  =cmd()  -1.235\n       b       -\n");
+        let table = Table::with_unfit(table, "mesh", &Unfit(vec![["c".into(), "flat".into()]]));
+        assert_eq!(table.to_csv().unwrap(), b"mesh,size,error\n'=cmd(),-1.234567,\nb,,\nc,,flat\n");
     }
 }

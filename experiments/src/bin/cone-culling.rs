@@ -1,15 +1,13 @@
 //! How many tests, and how much time, does the front-facing test save as a sheet crumples?
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
 use osculate::cloth::{CheckOptions, Cloth, Culling, Facing, facing_direction, front_facing};
-use osculate::compare::plot::{Axis, Plot};
-use osculate::formats::read_mesh;
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::{Mesh, Point, Vector, shapes};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate_experiments::{CommonArgs, MeshArgs, Result, Run, say};
 use rand::RngExt;
 use serde::Serialize;
 
@@ -22,9 +20,8 @@ const CRUMPLINGS: [f64; 6] = [0.0, 0.005, 0.01, 0.02, 0.04, 0.08];
 #[derive(Parser)]
 #[command(version)]
 struct Args {
-    /// More meshes to check
-    #[arg(value_name = "MESH")]
-    meshes: Vec<PathBuf>,
+    #[command(flatten)]
+    meshes: MeshArgs,
     /// Show or picture this scene alone: 0 to 5 are the sheets, 6 is the spiral, and the meshes follow
     #[arg(long, value_name = "N")]
     show_scene: Option<usize>,
@@ -49,7 +46,7 @@ struct Row {
 
 /// A unit sheet under twelve random waves, each of about `height`.
 fn crumpled(run: &Run, height: f64) -> Result<Mesh> {
-    let (mut rng, side) = (run.generator(), run.effort(160, 40));
+    let (mut rng, side) = (run.generator(), 160);
     let mut random = || Vector::from([(); 3].map(|()| rng.random_range(-1.0..1.0)));
     let waves: Vec<_> = (0..12).map(|_| (random() * 20.0, random().x * 3.0, random() * height)).collect();
     let bend = |p: &Point| {
@@ -92,7 +89,7 @@ fn measure(run: &Run, scene: &str, mesh: &Mesh) -> Result<Vec<Row>> {
     });
     // The ways take turns, each going first as often, and the least time counts: so neither an
     // interruption nor the state of the heap favours one.
-    for round in 0..run.effort(24, 12) {
+    for round in 0..run.effort(24, SETTLING_ROUNDS + 3) {
         for way in (round..round + WAYS.len()).map(|turn| turn % WAYS.len()) {
             let (row, cloth) = (&mut rows[way], &mut cloths[way]);
             if round % 3 == 0 {
@@ -117,16 +114,19 @@ fn main() -> ExitCode {
 fn experiment(args: Args) -> Result {
     let run = Run::start("cone-culling", &args.common)?;
     let sheets = CRUMPLINGS.iter().map(|&height| Ok((format!("waves of {height}"), crumpled(&run, height)?)));
-    let given = args.meshes.iter().map(|path| Ok((path.display().to_string(), read_mesh(path)?)));
+    let (given, mut unfit) = args.meshes.read(&[], Ok)?;
+    let given = given.into_iter().map(|own| Ok((own.name, own.mesh)));
     let scenes: Vec<(String, Mesh)> =
         sheets.chain([spiral().map(|mesh| ("spiral".into(), mesh))]).chain(given).collect::<Result<_>>()?;
     if let Some(scene) = args.show_scene.filter(|&scene| scene >= scenes.len()) {
         return Err(format!("there is no scene {scene} among {}, counted from 0", scenes.len()).into());
     }
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let rows: Vec<Vec<Row>> = one_thread
-        .install(|| scenes.iter().map(|(name, mesh)| measure(&run, name, mesh)).collect::<Result<_>>())?;
-    run.table("results.csv", &rows.iter().flatten().collect::<Vec<_>>())?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(run.threads().unwrap_or(1)).build()?;
+    let mut measured = scenes.iter().map(|(name, mesh)| (name, pool.install(|| measure(&run, name, mesh))));
+    let builtin = measured.by_ref().take(CRUMPLINGS.len() + 1);
+    let mut rows: Vec<Vec<Row>> = builtin.map(|(_, own)| own).collect::<Result<_>>()?;
+    rows.extend(measured.filter_map(|(name, own)| unfit.catch(name, own)));
+    run.results(&Vec::from_iter(rows.iter().flatten()), "scene", &unfit)?;
 
     let losses = |time: fn(&Row) -> f64| rows.iter().filter(|ways| time(&ways[2]) > time(&ways[1])).count();
     say(format_args!(
@@ -144,33 +144,30 @@ fn experiment(args: Args) -> Result {
         verdict(front_facing(ramp, &all)? != Facing::Unknown),
     ));
 
-    let plot = |title: &str, y, value: fn(&Row) -> f64| {
+    let plot = |name, y, value: fn(&Row) -> f64| {
         let curve = |way: usize| {
-            let points = CRUMPLINGS.iter().zip(&rows).map(|(&height, ways)| [height, value(&ways[way])]);
-            (format!("{:?}", WAYS[way]).to_lowercase(), points.collect())
+            let points =
+                CRUMPLINGS.iter().zip(&rows).map(|(height, ways)| [100.0 * height, value(&ways[way])]);
+            Curve::new(format!("{:?}", WAYS[way]).to_lowercase(), points)
         };
-        Plot {
-            title: title.into(),
-            x: Axis::linear("height of the waves"),
-            y: Axis::linear(y),
-            curves: (0..WAYS.len()).map(curve).collect(),
-        }
+        let (x, curves) =
+            (Axis::linear("height of the waves (% side)"), (0..WAYS.len()).map(curve).collect());
+        run.plot(name, &Plot { x, y: Axis::linear(y), curves })
     };
-    run.plot("plot.svg", &plot("A later frame", "milliseconds", |row| row.later_ms))?;
-    run.plot("first.svg", &plot("A lone frame", "milliseconds", |row| row.first_ms))?;
-    run.plot(
-        "tests.svg",
-        &plot("Tests in a later frame", "pairs tested for each face", |row| {
-            row.tests as f64 / row.faces as f64
-        }),
-    )?;
+    plot("plot.svg", "time for a later frame (ms)", |row| row.later_ms)?;
+    plot("first.svg", "time for a lone frame (ms)", |row| row.first_ms)?;
+    plot("tests.svg", "pairs tested for each face", |row| row.tests as f64 / row.faces as f64)?;
     #[cfg(feature = "viewer")]
     run.show(|| {
         let frames = osculate::cloth::Sequence::new(scenes.len(), |scene| {
             let (name, cloth) = scenes[scene].clone();
             Ok(osculate::cloth::Frame { name, cloth, obstacles: Vec::new() })
         });
-        Ok(osculate_viewer::ClothView::new("Cone culling".into(), frames).only(args.show_scene))
+        // The user's first mesh, or else a sheet that has both cleared patches and crossings.
+        let telling =
+            Some(CRUMPLINGS.len() + 1).filter(|&first| first < scenes.len()).unwrap_or(CRUMPLINGS.len() - 2);
+        let only = args.show_scene.or(run.takes_screenshot().then_some(telling));
+        Ok(osculate_viewer::ClothView::new("Cone culling".into(), frames).only(only))
     })?;
     Ok(())
 }

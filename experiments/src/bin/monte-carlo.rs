@@ -3,27 +3,31 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
 use osculate::measure::{MeasureOptions, Sampling, volume_ratio};
-use osculate::{Estimate, Mesh, Sphere, shapes};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate::presentation::plot::{Axis, Curve, Plot};
+use osculate::{Estimate, Mesh, Sphere};
+use osculate_experiments::{CommonArgs, MeshArgs, Named, Result, Run, mean, say};
 use rayon::prelude::*;
 use serde::Serialize;
 
 const SHAPES: [&str; 4] = ["box", "sphere", "torus", "rod"];
+const SAMPLINGS: [(Sampling, &str); 2] =
+    [(Sampling::Plain, "plain"), (Sampling::QuasiRandom, "quasi-random")];
 
-/// Samples the volume ratio of a bounding sphere around shapes of known volume, many times over, with
+/// Samples the volume ratio of a bounding sphere around your meshes or four shapes, whose volumes are known, many times over, with
 /// plain and with quasi-random points
 #[derive(Parser)]
 #[command(version)]
 struct Args {
+    #[command(flatten)]
+    meshes: MeshArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
 
 /// A shape in its smallest sphere. Both volumes are known exactly.
 struct Scene {
-    name: &'static str,
+    name: String,
     mesh: Mesh,
     sphere: Sphere,
     truth: f64,
@@ -31,7 +35,7 @@ struct Scene {
 
 #[derive(Serialize)]
 struct Row {
-    shape: &'static str,
+    shape: String,
     sampling: Sampling,
     samples: u64,
     trials: u64,
@@ -44,11 +48,16 @@ struct Row {
 }
 
 impl Scene {
-    fn new(name: &'static str) -> Result<Self> {
-        let mesh = shapes::builtin(name)?;
-        let sphere = Sphere::enclosing(mesh.vertices()).ok_or("the shape has no vertices")?;
-        let truth = sphere.volume() / mesh.volume().ok_or("the shape has no volume")?.value;
-        Ok(Self { name, mesh, sphere, truth })
+    fn new(Named { name, mesh }: Named) -> Result<Self> {
+        let corners =
+            Vec::from_iter(mesh.faces().iter().flatten().map(|&vertex| mesh.vertices()[vertex as usize]));
+        let sphere = Sphere::enclosing(&corners).ok_or("the shape has no vertices")?;
+        match mesh.volume().ok_or("a sheet has no volume")? {
+            volume if volume.half_width() > 0.0 => {
+                Err("its own volume is sampled, so the truth is not known".into())
+            }
+            volume => Ok(Self { name, mesh, sphere, truth: sphere.volume() / volume.value }),
+        }
     }
 
     fn row(&self, sampling: Sampling, samples: u64, trials: u64, seed: u64) -> Result<Row> {
@@ -58,9 +67,9 @@ impl Scene {
             Ok(volume_ratio(&self.mesh, &[self.sphere], &options)?.ok_or("the shape has no volume")?)
         };
         let estimates: Vec<Estimate> = (0..trials).into_par_iter().map(estimate).collect::<Result<_>>()?;
-        let mean = |of: &dyn Fn(&Estimate) -> f64| estimates.iter().map(of).sum::<f64>() / trials as f64;
+        let mean = |of: &dyn Fn(&Estimate) -> f64| mean(estimates.iter().map(of));
         Ok(Row {
-            shape: self.name,
+            shape: self.name.clone(),
             sampling,
             samples,
             trials,
@@ -79,27 +88,33 @@ fn main() -> ExitCode {
 fn experiment(args: Args) -> Result {
     let run = Run::start("monte-carlo", &args.common)?;
     let (steps, trials) = run.effort((5, 200), (3, 40));
-    let scenes: Vec<Scene> = SHAPES.into_iter().map(Scene::new).collect::<Result<_>>()?;
-    let (mut rows, mut curves) = (Vec::new(), Vec::new());
-    for (sampling, label) in [(Sampling::Plain, "plain"), (Sampling::QuasiRandom, "quasi-random")] {
-        let first = rows.len();
+    let (meshes, mut unfit) = args.meshes.read(&SHAPES, Ok)?;
+    let scenes =
+        Vec::from_iter(meshes.into_iter().filter_map(|own| unfit.catch(&own.name.clone(), Scene::new(own))));
+    let counts = Vec::from_iter((0..steps).map(|step| 1024 << (2 * step)));
+    let mut rows = Vec::new();
+    for (sampling, _) in SAMPLINGS {
         for scene in &scenes {
-            let counts = (0..steps).map(|step| 1024 << (2 * step));
-            let curve: Vec<Row> = counts
-                .map(|samples| scene.row(sampling, samples, trials, run.seed()))
-                .collect::<Result<_>>()?;
-            let points = curve.iter().map(|row| [row.samples as f64, row.rms_error]).collect();
-            curves.push((format!("{}, {label}", scene.name), points));
-            rows.extend(curve);
+            let own = counts.iter().map(|&samples| scene.row(sampling, samples, trials, run.seed()));
+            rows.extend(unfit.catch(&scene.name, own.collect::<Result<Vec<_>>>()).into_iter().flatten());
         }
-        let held = rows[first..].iter().map(|row| row.held_truth).sum::<f64>() / (rows.len() - first) as f64;
-        say(format_args!("With {label} points, {:.1}% of the intervals held the truth.", 100.0 * held));
     }
-    run.table("results.csv", &rows)?;
-    let (x, y) = (Axis::log("samples"), Axis::log("root mean square error / true ratio"));
-    run.plot("plot.svg", &Plot { title: "Error of the volume ratio".into(), x, y, curves })?;
+    run.results(&rows, "shape", &unfit)?;
+    let mut curves = Vec::new();
+    for (sampling, label) in SAMPLINGS {
+        let own = || rows.iter().filter(move |row| row.sampling == sampling);
+        let held = 100.0 * mean(own().map(|row| row.held_truth));
+        say(format_args!("With {label} points, {held:.1}% of the intervals held the truth."));
+        let point = |&samples: &u64| {
+            let errors = own().filter(|row| row.samples == samples).map(|row| (100.0 * row.rms_error).ln());
+            [samples as f64, mean(errors).exp()]
+        };
+        curves.push(Curve::new(label, counts.iter().map(point)));
+    }
+    let (x, y) = (Axis::log("samples"), Axis::log("RMS error of the volume ratio (%)"));
+    run.plot("plot.svg", &Plot { x, y, curves })?;
     #[cfg(feature = "viewer")]
-    run.show(|| view(&scenes[2], &run))?;
+    run.show(|| view(scenes.iter().find(|scene| scene.name == "torus").unwrap_or(&scenes[0]), &run))?;
     Ok(())
 }
 
@@ -118,7 +133,7 @@ fn view(scene: &Scene, run: &Run) -> Result<impl osculate_viewer::View + use<>> 
     let dots: Vec<_> = points.map(|point| (point, color(point))).collect();
     let inside = dots.iter().filter(|dot| dot.1 == Color::ORANGE).count();
     Ok(Still {
-        title: format!("Samples of the {}", scene.name),
+        title: format!("Samples of {}", scene.name),
         notes: vec![
             format!("{} points in the sphere, {inside} of them in the solid (orange)", dots.len()),
             format!(

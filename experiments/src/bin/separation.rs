@@ -4,32 +4,36 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
 use osculate::interference::{SeparateOptions, intersect, separate};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::proximity::collide;
 use osculate::{Mesh, Pose, Vector};
-use osculate_experiments::placing::{pushed_in, unit_shape};
-use osculate_experiments::{CommonArgs, Result, Run, median};
+use osculate_experiments::placing::{pushed_in, unit_sized};
+use osculate_experiments::{CommonArgs, MeshArgs, Result, Run, median, pairs};
 use parry3d_f64::shape::TriMesh;
 use serde::Serialize;
 
-const PAIRS: [[&str; 2]; 3] = [["figure", "torus"], ["knot", "figure"], ["gear", "torus"]];
+const SHAPES: [&str; 4] = ["figure", "torus", "gear", "knot"];
+const DEPTHS: [f64; 6] = [0.003, 0.01, 0.03, 0.1, 0.2, 0.3];
 const METHODS: [&str; 4] = ["centre to centre", "loop normal", "refined", "parry's contact"];
 
 /// parry's vector leaves its two triangles touching, so it is given this much more.
 const PEER_MARGIN: f64 = 1e-6;
 
 /// Pushes shapes of size 1 into each other, and parts them along the line of their centres, along the
-/// loop normal, by the refined vector, and by parry's contact
+/// loop normal, by the refined vector, and by parry's contact. Each of your meshes is scaled to that
+/// size, and meets the next
 #[derive(Parser)]
 #[command(version)]
 struct Args {
     #[command(flatten)]
+    meshes: MeshArgs,
+    #[command(flatten)]
     common: CommonArgs,
 }
 
-struct Scene {
-    meshes: [Mesh; 2],
+struct Scene<'a> {
+    meshes: [&'a Mesh; 2],
     peers: [TriMesh; 2],
 }
 
@@ -52,13 +56,24 @@ struct Row {
     median_length: Option<f64>,
     worst_length: Option<f64>,
     median_ms: Option<f64>,
+    meshes: String,
 }
 
-impl Scene {
-    fn new([a, b]: [&str; 2]) -> Result<Self> {
-        let meshes = [unit_shape(a)?, unit_shape(b)?];
-        meshes.iter().for_each(Mesh::prepare);
-        Ok(Self { peers: [TriMesh::try_from(&meshes[0])?, TriMesh::try_from(&meshes[1])?], meshes })
+impl<'a> Scene<'a> {
+    fn new(meshes: [&'a Mesh; 2]) -> Result<Self> {
+        meshes.into_iter().for_each(Mesh::prepare);
+        Ok(Self { peers: [TriMesh::try_from(meshes[0])?, TriMesh::try_from(meshes[1])?], meshes })
+    }
+
+    /// For each depth, the trials of each pose.
+    fn cases(&self, run: &Run) -> Result<Vec<Vec<Vec<Trial>>>> {
+        let mut rng = run.generator();
+        let at_depth = |depth: f64| {
+            let poses =
+                (0..run.effort(15, 3)).map(|_| pushed_in(self.meshes[0], self.meshes[1], depth, &mut rng));
+            poses.filter_map(|pose| pose.and_then(|pose| self.trials(pose)).transpose()).collect()
+        };
+        DEPTHS.into_iter().map(at_depth).collect()
     }
 
     /// A trial of each method, or `None` if A has passed through B.
@@ -95,7 +110,7 @@ impl Scene {
     }
 }
 
-fn row(depth: f64, method: usize, cases: &[Vec<Trial>]) -> Row {
+fn row(meshes: &str, depth: f64, method: usize, cases: &[Vec<Trial>]) -> Row {
     let trials = || cases.iter().map(|trials| &trials[method]);
     let lengths = || trials().filter(|trial| trial.separated).map(|trial| trial.length);
     Row {
@@ -106,6 +121,7 @@ fn row(depth: f64, method: usize, cases: &[Vec<Trial>]) -> Row {
         median_length: median(lengths()),
         worst_length: lengths().reduce(f64::max),
         median_ms: median(trials().map(|trial| 1e3 * trial.seconds)),
+        meshes: meshes.into(),
     }
 }
 
@@ -115,31 +131,45 @@ fn main() -> ExitCode {
 
 fn experiment(args: Args) -> Result {
     let run = Run::start("separation", &args.common)?;
-    let (depths, poses) = run.effort((&[0.003, 0.01, 0.03, 0.1, 0.2, 0.3][..], 20), (&[0.01, 0.1], 2));
-    let scenes: Vec<Scene> = PAIRS.into_iter().map(Scene::new).collect::<Result<_>>()?;
-    let (mut rng, mut rows) = (run.generator(), Vec::new());
-    for &depth in depths {
-        let mut cases = Vec::new();
-        for scene in scenes.iter().cycle().take(poses * scenes.len()) {
-            cases.extend(scene.trials(pushed_in(&scene.meshes[0], &scene.meshes[1], depth, &mut rng)?)?);
-        }
-        rows.extend((0..METHODS.len()).map(|method| row(depth, method, &cases)));
-    }
-    run.table("results.csv", &rows)?;
-    let plot = |name: &str, title: &str, y: Axis, value: fn(&Row) -> Option<f64>| {
-        let curve = |method: &str| {
-            let own = rows.iter().filter(|row| row.method == method);
-            (method.to_owned(), own.filter_map(|row| Some([row.depth, value(row)?])).collect())
+    let (meshes, mut unfit) = args.meshes.read(&SHAPES, unit_sized)?;
+    let (mut rows, mut pooled, mut fit) = (Vec::new(), DEPTHS.map(|_| Vec::new()), Vec::new());
+    for (name, pair) in pairs(&meshes) {
+        let Some(cases) = unfit.catch(&name, Scene::new(pair).and_then(|scene| scene.cases(&run))) else {
+            continue;
         };
-        let (x, curves) = (Axis::log("depth past the first touch / size"), METHODS.map(curve).into());
-        run.plot(name, &Plot { title: title.into(), x, y, curves })
+        for ((depth, cases), pool) in DEPTHS.into_iter().zip(cases).zip(&mut pooled) {
+            rows.extend((0..METHODS.len()).map(|method| row(&name, depth, method, &cases)));
+            pool.extend(cases);
+        }
+        fit.push(pair);
+    }
+    let together =
+        |method| DEPTHS.into_iter().zip(&pooled).map(move |(depth, cases)| row("all", depth, method, cases));
+    // The built-in shapes stand for shapes at large, so their pairs are reported together.
+    if !args.meshes.are_given() && !fit.is_empty() {
+        rows = (0..METHODS.len()).flat_map(together).collect();
+        rows.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+    }
+    run.results(&rows, "meshes", &unfit)?;
+    let plot = |name: &str, y: Axis, value: fn(&Row) -> Option<f64>| {
+        let curve = |method| {
+            Curve::new(
+                METHODS[method],
+                together(method).filter_map(|row| Some([100.0 * row.depth, value(&row)?])),
+            )
+        };
+        let (x, curves) =
+            (Axis::log("depth past the first touch (% diagonal)"), (0..METHODS.len()).map(curve).collect());
+        run.plot(name, &Plot { x, y, curves })
     };
-    plot("plot.svg", "Vectors that separate", Axis::linear("share"), |row| Some(row.share_separated))?;
-    plot("length.svg", "Length of those that do", Axis::linear("median / refined"), |row| row.median_length)?;
-    plot("cost.svg", "Cost of a vector", Axis::log("median milliseconds"), |row| row.median_ms)?;
+    plot("plot.svg", Axis::linear("vectors that separate (%)"), |row| {
+        (row.cases > 0).then_some(100.0 * row.share_separated)
+    })?;
+    plot("length.svg", Axis::linear("median length (× refined)"), |row| row.median_length)?;
+    plot("cost.svg", Axis::log("median time (ms)"), |row| row.median_ms)?;
     #[cfg(feature = "viewer")]
     run.show(|| {
-        let [a, b] = &scenes[0].meshes;
+        let [a, b] = fit[0];
         let pose = pushed_in(a, b, 0.15, &mut run.generator())?;
         Ok(osculate_viewer::SeparationView::new(
             a.at(pose),

@@ -4,12 +4,12 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
 use osculate::pack::{Budget, Method, PackOptions, pack};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::proximity::{Allowance, CoveredMesh, Detection, Verdict, collide};
 use osculate::{Mesh, Pose};
-use osculate_experiments::placing::{pushed_in, unit_shape};
-use osculate_experiments::{CommonArgs, Result, Run, median, say};
+use osculate_experiments::placing::{pushed_in, unit_sized};
+use osculate_experiments::{CommonArgs, MeshArgs, Result, Run, mean, median, pairs, say};
 use rand::RngExt;
 use serde::Serialize;
 
@@ -19,10 +19,12 @@ const SHAPES: [&str; 2] = ["figure", "torus"];
 const MOST_TESTS: u64 = 8192;
 
 /// Stops the test of two shapes near contact after more and more tests, and counts the right answers. An
-/// undecided test counts as a collision
+/// undecided test counts as a collision. Each of your meshes is scaled to a diagonal of 1, and meets the next
 #[derive(Parser)]
 #[command(version)]
 struct Args {
+    #[command(flatten)]
+    meshes: MeshArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -39,9 +41,10 @@ struct Row {
     missed: usize,
     share_certain: f64,
     median_microseconds: Option<f64>,
+    meshes: String,
 }
 
-fn row(method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, bool)]) -> Row {
+fn row(meshes: &str, method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, bool)]) -> Row {
     let allowance = Allowance { tests: Some(budget), ..Default::default() };
     let mut seconds = Vec::new();
     let judge = |&(pose, truth): &(Pose, bool)| {
@@ -64,11 +67,35 @@ fn row(method: Method, budget: u64, [a, b]: &[CoveredMesh; 2], cases: &[(Pose, b
         missed: count(|verdict, truth| verdict == Verdict::Apart && truth),
         share_certain: share(|verdict, _| verdict != Verdict::Undecided),
         median_microseconds: median(seconds.iter().map(|seconds| 1e6 * seconds)),
+        meshes: meshes.into(),
     }
 }
 
-fn covered<'a>(mesh: &'a Mesh, options: &PackOptions) -> Result<CoveredMesh<'a>> {
-    Ok(CoveredMesh::new(mesh, &pack(mesh, options)?)?)
+/// Both meshes under the trees of each method that covers.
+type Bodies<'a> = Vec<(Method, [CoveredMesh<'a>; 2])>;
+
+fn contest<'a>(name: &str, [a, b]: [&'a Mesh; 2], run: &Run) -> Result<(Vec<Row>, Bodies<'a>)> {
+    let mut rng = run.generator();
+    let case = |_| -> Result<(Pose, bool)> {
+        let pose = pushed_in(a, b, rng.random_range(-0.15..0.05), &mut rng)?;
+        Ok((pose, collide(a.at(pose), b.at(Pose::identity()))))
+    };
+    let cases: Vec<(Pose, bool)> = (0..run.effort(1000, 200)).map(case).collect::<Result<_>>()?;
+    let (mut rows, mut all) = (Vec::new(), Vec::new());
+    for &method in Method::ALL.iter().filter(|method| method.covers_surface()) {
+        let (budget, effort) =
+            (Budget::Tree { branch: 8, depth: 3 }, run.effort(PackOptions::default().effort, 1));
+        let options = PackOptions { method, budget, effort, seed: run.seed(), ..Default::default() };
+        let covered = |mesh| CoveredMesh::new(mesh, &pack(mesh, &options)?);
+        let bodies = [covered(a)?, covered(b)?];
+        rows.extend(budgets().map(|budget| row(name, method, budget, &bodies, &cases)));
+        all.push((method, bodies));
+    }
+    Ok((rows, all))
+}
+
+fn budgets() -> impl Iterator<Item = u64> {
+    (0..=MOST_TESTS.ilog2()).map(|power| 1 << power)
 }
 
 fn main() -> ExitCode {
@@ -77,40 +104,40 @@ fn main() -> ExitCode {
 
 fn experiment(args: Args) -> Result {
     let run = Run::start("time-critical", &args.common)?;
-    let (poses, budget) =
-        run.effort((1000, Budget::Tree { branch: 8, depth: 3 }), (60, Budget::Tree { branch: 4, depth: 2 }));
-    let effort = run.effort(PackOptions::default().effort, 1);
-    let (a, b, mut rng) = (unit_shape(SHAPES[0])?, unit_shape(SHAPES[1])?, run.generator());
-    let mut case = || -> Result<(Pose, bool)> {
-        let pose = pushed_in(&a, &b, rng.random_range(-0.15..0.05), &mut rng)?;
-        Ok((pose, collide(a.at(pose), b.at(Pose::identity()))))
-    };
-    let cases: Vec<(Pose, bool)> = (0..poses).map(|_| case()).collect::<Result<_>>()?;
-    let (mut rows, mut curves, mut trees) = (Vec::new(), Vec::new(), Vec::new());
-    for &method in Method::ALL {
-        let options = PackOptions { method, budget, effort, seed: run.seed(), ..Default::default() };
-        let bodies = match covered(&a, &options).and_then(|first| Ok([first, covered(&b, &options)?])) {
-            Ok(bodies) => bodies,
-            Err(cause) => {
-                say(format_args!("Skipped {method}: {cause}."));
-                continue;
-            }
-        };
-        let own: Vec<Row> =
-            (0..=MOST_TESTS.ilog2()).map(|power| row(method, 1 << power, &bodies, &cases)).collect();
-        curves.push((method.to_string(), own.iter().map(|row| [row.budget as f64, row.accuracy]).collect()));
-        rows.extend(own);
-        trees.push((method, bodies));
+    let (meshes, mut unfit) = args.meshes.read(&SHAPES, unit_sized)?;
+    let (mut rows, mut first) = (Vec::new(), None);
+    for (name, pair) in pairs(&meshes) {
+        if let Some((own, bodies)) = unfit.catch(&name, contest(&name, pair, &run)) {
+            rows.extend(own);
+            first.get_or_insert((pair, bodies));
+        }
     }
-    run.table("results.csv", &rows)?;
-    let (x, y) = (Axis::log("budget of tests"), Axis::linear("share of right answers"));
-    run.plot("plot.svg", &Plot { title: "Accuracy of a test that is stopped early".into(), x, y, curves })?;
+    run.results(&rows, "meshes", &unfit)?;
+    let curve = |&method: &Method| {
+        let accuracy = |budget| {
+            mean(
+                rows.iter()
+                    .filter(|row| (row.method, row.budget) == (method, budget))
+                    .map(|row| 100.0 * row.accuracy),
+            )
+        };
+        let needed = budgets().find(|&budget| accuracy(budget) >= 90.0);
+        let needed = needed.map_or(format!("over {MOST_TESTS}"), |budget| budget.to_string());
+        say(format_args!("With the trees of {method}, nine answers in ten are right after {needed} tests."));
+        Curve::of_method(method.name(), budgets().map(|budget| [budget as f64, accuracy(budget)]))
+    };
+    let curves = Method::ALL.iter().filter(|method| method.covers_surface()).map(curve).collect();
+    run.plot(
+        "plot.svg",
+        &Plot { x: Axis::log("budget of tests"), y: Axis::linear("right answers (%)"), curves },
+    )?;
     #[cfg(feature = "viewer")]
     run.show(|| {
-        let (pose, trees) = (pushed_in(&a, &b, 0.01, &mut run.generator())?, trees.iter());
+        let (([a, b], bodies), rest) = (first.as_ref().ok_or("there is no pair to show")?, Pose::identity());
+        let pose = pushed_in(a, b, 0.01, &mut run.generator())?;
         let detections =
-            trees.map(|(method, [a, b])| (method.to_string(), Detection::new(a, pose, b, Pose::identity())));
-        Ok(osculate_viewer::DetectionView::new([a.at(pose), b.at(Pose::identity())], detections.collect()))
+            bodies.iter().map(|(method, [a, b])| (method.to_string(), Detection::new(a, pose, b, rest)));
+        Ok(osculate_viewer::DetectionView::new([a.at(pose), b.at(rest)], detections.collect()))
     })?;
     Ok(())
 }

@@ -5,12 +5,14 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
 use osculate::continuous::{Contact, SweepOptions, sweep};
 use osculate::motion::{Motion, Screw};
+use osculate::nalgebra::Isometry3;
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::proximity::{collide, distance};
 use osculate::{Mesh, Point, Pose, Vector, shapes};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate_experiments::placing::unit_sized;
+use osculate_experiments::{CommonArgs, MeshArgs, Result, Run, pairs, say};
 use parry3d_f64::query::{NonlinearRigidMotion, cast_shapes_nonlinear};
 use parry3d_f64::shape::TriMesh;
 use rand::RngExt;
@@ -19,18 +21,23 @@ use serde::Serialize;
 const TOLERANCE: f64 = 1e-6;
 /// A contact is late if a point has moved this much further by the time that it is reported.
 const LATE: f64 = 1e-3;
+/// parry's cast tries every pair of faces that come near, and takes minutes on meshes with more pairs than this.
+const MOST_PAIRS_FOR_PARRY: usize = 20_000;
 
 /// Moves thin and spinning bodies past a still one, and counts the contacts that fixed time steps,
-/// parry's nonlinear cast and a sweep each miss
+/// parry's nonlinear cast and a sweep each miss. Each of your meshes is scaled to a diagonal of 1, and is
+/// thrown past the next
 #[derive(Parser)]
 #[command(version)]
 struct Args {
+    #[command(flatten)]
+    meshes: MeshArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
 
 struct Scene {
-    name: &'static str,
+    name: String,
     moving: Mesh,
     still: Mesh,
     cases: Vec<Case>,
@@ -46,7 +53,7 @@ struct Case {
 
 #[derive(Serialize)]
 struct Row {
-    scene: &'static str,
+    scene: String,
     method: &'static str,
     steps: Option<u32>,
     cases: usize,
@@ -60,13 +67,14 @@ struct Row {
 impl Scene {
     /// `draw` is given a source of numbers within ±1.
     fn new(
-        name: &'static str,
+        name: &str,
         [moving, still]: [Mesh; 2],
         run: &Run,
         draw: impl Fn(&mut dyn FnMut() -> f64) -> osculate::Result<(Pose, Screw)>,
     ) -> Result<Self> {
-        let (mut scene, mut rng) = (Self { name, moving, still, cases: Vec::new() }, run.generator());
-        while scene.cases.len() < run.effort(100, 6) {
+        let (mut scene, mut rng) =
+            (Self { name: name.into(), moving, still, cases: Vec::new() }, run.generator());
+        while scene.cases.len() < run.effort(100, 20) {
             let (start, screw) = draw(&mut || rng.random_range(-1.0..1.0))?;
             let speeds = scene.moving.vertices().iter().map(|p| screw.velocity_at(&start.place(p)).norm());
             let mut case = Case { start, screw, top_speed: speeds.fold(0.0, f64::max), truth: None };
@@ -123,7 +131,7 @@ impl Scene {
             self.cases.iter().zip(&times).filter(|(case, time)| holds(case, **time)).count()
         };
         Ok(Row {
-            scene: self.name,
+            scene: self.name.clone(),
             method,
             steps,
             cases: times.len(),
@@ -141,12 +149,19 @@ impl Scene {
         let stepped =
             |&steps: &u32| self.row("fixed steps", Some(steps), |case| Ok(self.stepped(case, steps)));
         let mut rows: Vec<Row> = step_counts.iter().map(stepped).collect::<Result<_>>()?;
-        let (moving, still) = (TriMesh::try_from(&self.moving)?, TriMesh::try_from(&self.still)?);
-        rows.push(self.row("parry", None, |case| {
-            let (motion, rest) = (case.screw.to_parry(&case.start), NonlinearRigidMotion::identity());
-            let hit = cast_shapes_nonlinear(&motion, &moving, &rest, &still, 0.0, 1.0, true);
-            Ok(hit.map_err(|_| "parry cannot cast these meshes")?.map(|hit| hit.time_of_impact))
-        })?);
+        if self.moving.faces().len() * self.still.faces().len() <= MOST_PAIRS_FOR_PARRY {
+            let (moving, still) = (TriMesh::try_from(&self.moving)?, TriMesh::try_from(&self.still)?);
+            rows.push(self.row("parry", None, |case| {
+                let (motion, rest) = (case.screw.to_parry(&case.start), NonlinearRigidMotion::identity());
+                let hit = cast_shapes_nonlinear(&motion, &moving, &rest, &still, 0.0, 1.0, true);
+                Ok(hit.map_err(|_| "parry cannot cast these meshes")?.map(|hit| hit.time_of_impact))
+            })?);
+        } else {
+            say(format_args!(
+                "parry is left out for {:?}: over {MOST_PAIRS_FOR_PARRY} pairs of faces.",
+                self.name
+            ));
+        }
         rows.push(self.row("sweep", None, |case| Ok(self.swept(case)?.map(|contact| contact.time)))?);
         Ok(rows)
     }
@@ -158,12 +173,22 @@ impl Case {
     }
 }
 
-fn scenes(run: &Run) -> Result<[Scene; 3]> {
+/// The first mesh tumbles past the second on a screw 12 long, in a direct hit, a graze or a miss.
+fn thrown(name: &str, meshes: [&Mesh; 2], run: &Run) -> Result<Scene> {
+    Scene::new(name, meshes.map(Mesh::clone), run, |random| {
+        let hub = Point::new(-6.0 + random(), 0.6 * random(), 0.6 * random());
+        let turn = Vector::new(random(), random(), random()) * TAU;
+        let start = Pose::try_from(Isometry3::new(hub.coords, turn))?;
+        Ok((start, Screw::about(&Vector::x(), &hub, TAU * (3.0 + random()), 12.0)?))
+    })
+}
+
+fn builtin_scenes(run: &Run) -> Result<Vec<Scene>> {
     let block = |x, y, z| shapes::cuboid(Vector::new(x, y, z));
     let pellet = [shapes::sphere(0.02, 1)?, block(0.004, 1.0, 1.0)?];
     let blade = [block(1.6, 0.02, 0.01)?, block(0.01, 1.0, 0.01)?];
     let propeller = [block(1.2, 0.01, 0.08)?, shapes::torus(0.8, 0.015, 32, 6)?];
-    Ok([
+    Ok(vec![
         Scene::new("pellet", pellet, run, |random| {
             let start = Pose::new(&[-2.0 + random(), 0.4 * random(), 0.4 * random()])?;
             Ok((start, Screw::between(&start, &Pose::new(&[2.0 + random(), random(), random()])?)))
@@ -188,35 +213,55 @@ fn main() -> ExitCode {
 
 fn experiment(args: Args) -> Result {
     let run = Run::start("tunnelling", &args.common)?;
-    let step_counts: Vec<u32> = (1..=run.effort(11, 8)).map(|power| 1 << power).collect();
-    let scenes = scenes(&run)?;
-    let rows: Vec<Vec<Row>> = scenes.iter().map(|scene| scene.rows(&step_counts)).collect::<Result<_>>()?;
-    let rows: Vec<Row> = rows.into_iter().flatten().collect();
-    run.table("results.csv", &rows)?;
+    let step_counts: Vec<u32> = (1..=11).map(|power| 1 << power).collect();
+    let (meshes, mut unfit) = args.meshes.read(&[], unit_sized)?;
+    let mut scenes = if args.meshes.are_given() { Vec::new() } else { builtin_scenes(&run)? };
+    scenes.extend(pairs(&meshes).filter_map(|(name, pair)| unfit.catch(&name, thrown(&name, pair, &run))));
+    let rows = Vec::from_iter(
+        scenes.iter().filter_map(|scene| unfit.catch(&scene.name, scene.rows(&step_counts))).flatten(),
+    );
+    run.results(&rows, "scene", &unfit)?;
     say(format_args!(
         "A contact is late if a point has moved {LATE} further by the time that it is reported."
     ));
-
-    let missed = |row: &Row| 100.0 * row.missed as f64 / row.contacts.max(1) as f64;
-    let plot = |x, along: &dyn Fn(&Row) -> Vec<f64>| {
-        let curves = rows.chunk_by(|a, b| (a.scene, a.method) == (b.scene, b.method)).map(|rows| {
-            let points = rows.iter().flat_map(|row| along(row).into_iter().map(|x| [x, missed(row)]));
-            (format!("{}, {}", rows[0].scene, rows[0].method), points.collect())
-        });
-        Plot {
-            title: "Contacts missed".into(),
-            x,
-            y: Axis::linear("% of contacts"),
-            curves: curves.collect(),
-        }
-    };
-    // A method with no steps is a level line.
-    let counts = |row: &Row| row.steps.map_or(step_counts.clone(), |steps| vec![steps]);
-    run.plot("plot.svg", &plot(Axis::log("steps"), &|row| counts(row).into_iter().map(f64::from).collect()))?;
-    run.plot("cost.svg", &plot(Axis::log("microseconds for each motion"), &|row| vec![row.microseconds]))?;
+    plot(&rows, &step_counts, &run)?;
     #[cfg(feature = "viewer")]
-    run.show(|| view(&scenes[2]))?;
+    run.show(|| view(&scenes[if args.meshes.are_given() { 0 } else { 2 }]))?;
     Ok(())
+}
+
+/// Each method over all scenes together.
+fn plot(rows: &[Row], step_counts: &[u32], run: &Run) -> Result {
+    let pooled = |method: &str, steps: u32| {
+        let own = rows.iter().filter(|row| row.method == method && row.steps.is_none_or(|own| own == steps));
+        let sum = |of: fn(&Row) -> f64| own.clone().map(of).sum::<f64>();
+        let of_contacts = |of| 100.0 * sum(of) / sum(|row| row.contacts as f64);
+        let missed = of_contacts(|row| row.missed as f64);
+        [
+            steps.into(),
+            sum(|row| row.microseconds) / sum(|_| 1.0),
+            missed,
+            missed + of_contacts(|row| row.late as f64),
+        ]
+    };
+    let methods = ["fixed steps", "parry", "sweep"].into_iter().enumerate();
+    let plot = |name, (x, along): (&str, usize), (y, up): (&str, usize)| {
+        // Against the steps, a method that takes none is a level line.
+        let curve = |(color, method): (usize, &str)| {
+            let mut points = Vec::from_iter(
+                step_counts.iter().map(|&n| pooled(method, n)).map(|own| [own[along], own[up]]),
+            );
+            points.dedup();
+            Curve { color: Some(color), ..Curve::new(method, points) }
+        };
+        let curves =
+            methods.clone().filter(|(_, method)| rows.iter().any(|row| row.method == *method)).map(curve);
+        run.plot(name, &Plot { x: Axis::log(x), y: Axis::linear(y), curves: curves.collect() })
+    };
+    let (time, missed) = (("time for a motion (µs)", 1), ("contacts missed (%)", 2));
+    plot("plot.svg", ("steps", 0), missed)?;
+    plot("cost.svg", time, missed)?;
+    plot("late.svg", time, ("contacts missed or late (%)", 3))
 }
 
 /// A contact that falls between fixed steps, if there is one.

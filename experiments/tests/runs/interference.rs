@@ -18,7 +18,7 @@ fn quick_rows(binary: &str) -> Vec<HashMap<String, String>> {
 #[test]
 fn our_vectors_all_separate_and_the_loop_normal_is_never_shorter() {
     let rows = quick_rows(env!("CARGO_BIN_EXE_separation"));
-    assert_eq!(rows.len(), 8);
+    assert_eq!(rows.len(), 24);
     for row in rows.iter().filter(|row| row["method"] != "parry's contact") {
         assert_eq!(row["share_separated"], "1.0");
         assert!(row["method"] != "loop normal" || row["median_length"].parse::<f64>().unwrap() > 0.999_999);

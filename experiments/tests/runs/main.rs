@@ -3,6 +3,7 @@
 mod cloth;
 mod interference;
 mod monte_carlo;
+mod own_meshes;
 mod packing;
 mod tunnelling;
 mod world;

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use std::process::ExitCode;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::world::{BallEvent, BallEventKind, Balls};
 use osculate_experiments::{CommonArgs, Result, Run, number_in, say};
 use rand::RngExt;
@@ -142,9 +142,9 @@ fn experiment(args: Args) -> Result {
         rows.last().map_or(0.0, |row| row.time)
     ));
     run.write_table("results.csv", &rows)?;
-    let curves = vec![("after each event".into(), rows.iter().map(|row| [row.time, row.energy]).collect())];
-    let (x, y) = (Axis::linear("seconds"), Axis::linear("joules"));
-    run.plot("plot.svg", &Plot { title: "The energy of the balls".into(), x, y, curves })?;
+    let curves = vec![Curve::new("after each event", rows.iter().map(|row| [row.time, row.energy]))];
+    let (x, y) = (Axis::linear("time (s)"), Axis::linear("energy of the balls (J)"));
+    run.plot("plot.svg", &Plot { x, y, curves })?;
     run.table("breaks.csv", &[check_breaks(&run, &args)?])?;
     #[cfg(feature = "viewer")]
     run.show(|| view::new(balls, shot, !run.opens_window()))?;

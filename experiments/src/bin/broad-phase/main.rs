@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use cpu_time::ThreadTime;
 use finders::{Finder, Method};
-use osculate::compare::plot::{Axis, Plot};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate_experiments::{CommonArgs, Result, Run, median, say};
 use scene::{Battle, Sizes};
 use serde::Serialize;
@@ -145,17 +145,13 @@ fn experiment(Args { mut bodies, common }: Args) -> Result {
     }
     for (name, sizes) in [("plot.svg", Sizes::Alike), ("thousandfold.svg", Sizes::Thousandfold)] {
         let curves = series().filter(|own| own[0].sizes == sizes).map(|own| {
-            (
-                <&str>::from(own[0].method).into(),
-                own.iter().map(|row| [row.bodies as f64, row.milliseconds]).collect(),
+            Curve::new(
+                <&str>::from(own[0].method),
+                own.iter().map(|row| [row.bodies as f64, row.milliseconds]),
             )
         });
-        let (title, x, y) = (
-            format!("Finding pairs, sizes {}", sizes.name()),
-            Axis::log("bodies"),
-            Axis::log("ms for a frame"),
-        );
-        run.plot(name, &Plot { title, x, y, curves: curves.collect() })?;
+        let (x, y) = (Axis::log("bodies"), Axis::log("time to find the pairs (ms)"));
+        run.plot(name, &Plot { x, y, curves: curves.collect() })?;
     }
     run.table("narrow.csv", &narrow::rows(&run)?)?;
     #[cfg(feature = "viewer")]

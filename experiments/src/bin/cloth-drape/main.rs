@@ -2,16 +2,16 @@
 
 mod solver;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
 use osculate::cloth::{CheckOptions, Cloth};
-use osculate::compare::plot::{Axis, Plot};
-use osculate::formats::{ensure_not_input, read_mesh, write_mesh};
+use osculate::formats::{ensure_not_input, write_mesh};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::{Mesh, Point, Vector, shapes};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate_experiments::{CommonArgs, MeshArgs, Named, Result, Run, mean, say};
 use rand::RngExt;
 use serde::Serialize;
 
@@ -19,11 +19,13 @@ use crate::solver::{STEP, Solver};
 
 const STEPS_IN_FRAME: usize = 5;
 
-/// Drops a sheet over a mesh in the wind, with and without contact handling, and checks every frame
+/// Drops a sheet over a ball, or each of your meshes, in the wind, with and without contact handling, and checks every frame
 #[derive(Parser)]
 #[command(version)]
 struct Args {
-    /// The mesh to fall on, which is scaled to fit [default: a ball]
+    #[command(flatten)]
+    meshes: MeshArgs,
+    /// A mesh to fall on, as if it were an argument
     #[arg(long, value_name = "MESH")]
     mesh: Option<PathBuf>,
     /// Cells along each side of the sheet [default: 36, or 16 with --quick]
@@ -61,11 +63,11 @@ struct Row {
     /// How often a vertex was held still for a step, since the frame before.
     held: usize,
     milliseconds: f64,
+    mesh: String,
 }
 
 /// The mesh, 0.8 m across and just above the floor.
-fn body(args: &Args) -> Result<Mesh> {
-    let mesh = args.mesh.as_ref().map_or_else(|| shapes::sphere(1.0, 2), read_mesh)?;
+fn as_body(mesh: Mesh) -> Result<Mesh> {
     let bounds = mesh.bounds();
     let foot = Point::new(bounds.center().x, bounds.min.y, bounds.center().z);
     let scale = 0.8 / bounds.extents().max().max(f64::MIN_POSITIVE);
@@ -91,7 +93,8 @@ fn frame_count(run: &Run) -> usize {
 
 fn simulate(
     run: &Run,
-    [sheet, body]: [&Mesh; 2],
+    sheet: &Mesh,
+    Named { name, mesh: body }: &Named,
     contacts: &'static str,
     gusts: f64,
     rows: &mut Vec<Row>,
@@ -115,6 +118,7 @@ fn simulate(
             self_contacts: solver.self_contacts,
             held: std::mem::take(&mut solver.held),
             milliseconds,
+            mesh: name.clone(),
         });
         frames.push(sheet.with_vertices(solver.vertices().to_vec())?);
     }
@@ -122,7 +126,7 @@ fn simulate(
 }
 
 /// Frames that a longer run left in `folder` go, since they would be read as part of this one.
-fn export(folder: &std::path::Path, frames: &[Mesh]) -> Result {
+fn export(folder: &Path, frames: &[Mesh]) -> Result {
     std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let path = |frame: usize| folder.join(format!("frame-{frame:03}.ply"));
     frames.iter().enumerate().try_for_each(|(frame, mesh)| write_mesh(path(frame), mesh))?;
@@ -131,59 +135,88 @@ fn export(folder: &std::path::Path, frames: &[Mesh]) -> Result {
     Ok(())
 }
 
+/// Runs with contacts on and off, writes the frames to `folder`, and gives the rows and both runs' frames.
+fn drape(
+    run: &Run,
+    args: &Args,
+    sheet: &Mesh,
+    body: &Named,
+    folder: &Path,
+) -> Result<(Vec<Row>, Vec<Vec<Mesh>>)> {
+    let (mut rows, mut runs) = (Vec::new(), Vec::new());
+    for contacts in ["on", "off"] {
+        let first = rows.len();
+        runs.push(simulate(run, sheet, body, contacts, args.wind, &mut rows)?);
+        export(&folder.join(contacts), &runs[runs.len() - 1])?;
+        summarise(&rows[first..]);
+    }
+    write_mesh(folder.join("body.ply"), &body.mesh)?;
+    Ok((rows, runs))
+}
+
+fn summarise(rows: &[Row]) {
+    let most = |count: fn(&Row) -> usize| rows.iter().map(count).max().unwrap_or(0);
+    say(format_args!(
+        "Contacts {}: {} of {} frames have pairs, at most {} within the cloth and {} with the body. \
+         The mean speed never falls below {:.3} m/s. A frame takes {:.1} ms.",
+        rows[0].contacts,
+        rows.iter().filter(|row| row.pairs + row.body_pairs > 0).count(),
+        rows.len(),
+        most(|row| row.pairs),
+        most(|row| row.body_pairs),
+        rows[1..].iter().map(|row| row.mean_speed).fold(f64::INFINITY, f64::min),
+        mean(rows.iter().map(|row| row.milliseconds)),
+    ));
+}
+
 fn main() -> ExitCode {
     osculate_experiments::main(experiment)
 }
 
-fn experiment(args: Args) -> Result {
+fn experiment(mut args: Args) -> Result {
     let run = Run::start("cloth-drape", &args.common)?;
     if let Some(frame) = args.show_frame.filter(|&frame| frame >= frame_count(&run)) {
         return Err(format!("there is no frame {frame} among {}, counted from 0", frame_count(&run)).into());
     }
-    let (body, sheet) =
-        (body(&args)?, sheet(args.cells.unwrap_or(run.effort(36, 16)).into(), args.lean, &run)?);
-    ensure_not_input(run.folder().join("body.ply"), &args.mesh)?;
-    write_mesh(run.folder().join("body.ply"), &body)?;
-    let (mut rows, mut runs) = (Vec::new(), Vec::new());
-    for contacts in ["on", "off"] {
-        let frames = simulate(&run, [&sheet, &body], contacts, args.wind, &mut rows)?;
-        export(&run.folder().join(contacts), &frames)?;
-        runs.push(frames);
+    args.meshes.sources.extend(args.mesh.take());
+    let (mut bodies, mut unfit) = args.meshes.read(&[], as_body)?;
+    if !args.meshes.are_given() {
+        bodies.push(Named { name: "ball".into(), mesh: as_body(shapes::sphere(1.0, 2)?)? });
     }
-    let by_run = || rows.chunk_by(|a, b| a.contacts == b.contacts);
-    for rows in by_run() {
-        let most = |count: fn(&Row) -> usize| rows.iter().map(count).max().unwrap_or(0);
-        say(format_args!(
-            "Contacts {}: {} of {} frames have pairs, at most {} within the cloth and {} with the body. \
-             The mean speed never falls below {:.3} m/s. A frame takes {:.1} ms.",
-            rows[0].contacts,
-            rows.iter().filter(|row| row.pairs + row.body_pairs > 0).count(),
-            rows.len(),
-            most(|row| row.pairs),
-            most(|row| row.body_pairs),
-            rows[1..].iter().map(|row| row.mean_speed).fold(f64::INFINITY, f64::min),
-            rows.iter().map(|row| row.milliseconds).sum::<f64>() / rows.len() as f64,
-        ));
+    let sheet = sheet(args.cells.unwrap_or(run.effort(36, 16)).into(), args.lean, &run)?;
+    let (mut rows, mut first) = (Vec::new(), None);
+    for (index, body) in bodies.iter().enumerate() {
+        let folder =
+            if index == 0 { run.folder().into() } else { run.folder().join(format!("mesh-{index}")) };
+        ensure_not_input(folder.join("body.ply"), &args.meshes.sources)?;
+        if let Some((own, runs)) = unfit.catch(&body.name, drape(&run, &args, &sheet, body, &folder)) {
+            rows.extend(own);
+            first.get_or_insert((runs, &body.mesh));
+        }
     }
-    run.write_table("results.csv", &rows)?;
-    let plot = |title: &str, y, value: fn(&Row) -> f64| {
+    run.write_results(&rows, "mesh", &unfit)?;
+    let by_run = || rows.chunks(frame_count(&run)).take(2);
+    let plot = |name, y, value: fn(&Row) -> f64| {
         let curve = |rows: &[Row]| {
-            (
+            Curve::new(
                 format!("contacts {}", rows[0].contacts),
-                rows.iter().map(|row| [row.seconds, value(row)]).collect(),
+                rows.iter().map(|row| [row.seconds, value(row)]),
             )
         };
-        Plot {
-            title: title.into(),
-            x: Axis::linear("seconds"),
-            y: Axis::linear(y),
-            curves: by_run().map(curve).collect(),
-        }
+        run.plot(
+            name,
+            &Plot { x: Axis::linear("time (s)"), y: Axis::linear(y), curves: by_run().map(curve).collect() },
+        )
     };
-    run.plot("plot.svg", &plot("Faces that meet", "pairs", |row| (row.pairs + row.body_pairs) as f64))?;
-    run.plot("speed.svg", &plot("Mean speed of the cloth", "m/s", |row| row.mean_speed))?;
+    plot("plot.svg", "pairs of faces that meet", |row| (row.pairs + row.body_pairs) as f64)?;
+    plot("speed.svg", "mean speed of the cloth (m/s)", |row| row.mean_speed)?;
     #[cfg(feature = "viewer")]
-    run.show(|| Ok(view(&runs, &body).only(args.show_frame)))?;
+    run.show(|| {
+        let (runs, body) = first.as_ref().ok_or("there is no run to show")?;
+        // The frame in which the cloth without contacts crosses the body most.
+        let telling = by_run().flatten().max_by_key(|row| row.body_pairs).map(|row| row.frame);
+        Ok(view(runs, body).only(args.show_frame.or(telling.filter(|_| run.takes_screenshot()))))
+    })?;
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Drops that fall through air onto a wavy sheet with no thickness. Water has a density of 1, so that
+//! Drops that fall through air onto a mesh. Water has a density of 1, so that
 //! a volume is a mass.
 
 use osculate::continuous::{Obstacle, SweepOptions, sweep_sphere};
@@ -11,11 +11,22 @@ use rand::{Rng, RngExt};
 const GRAVITY: f64 = 9.81;
 /// The terminal speed over the root of the radius, as it is for drag that grows with the square of speed.
 const TERMINAL: f64 = 20.0;
+
 fn sweep_options() -> SweepOptions {
     SweepOptions { tolerance: Some(1e-7), ..Default::default() }
 }
 
-pub fn ground() -> Result<Mesh> {
+/// The mesh, at most 3.6 across and with its top just below the lowest drops.
+pub fn as_ground(mesh: Mesh) -> Result<Mesh> {
+    let bounds = mesh.bounds();
+    let (top, scale) =
+        (Point::new(bounds.center().x, bounds.max.y, bounds.center().z), 3.6 / bounds.extents().max());
+    Ok(mesh.with_vertices(
+        mesh.vertices().iter().map(|p| Point::new(0.0, 1.2, 0.0) + (p - top) * scale).collect(),
+    )?)
+}
+
+pub fn wavy_sheet() -> Result<Mesh> {
     let flat = shapes::sheet(5.0, 5.0, 48, 48)?;
     let raised =
         flat.vertices().iter().map(|p| Point::new(p.x, 0.3 * (2.0 * p.x).sin() * (1.7 * p.z).cos(), p.z));
@@ -70,6 +81,8 @@ pub struct Rain<'a> {
     pub merges: usize,
     /// Landings that a test at the end of the step would not have seen.
     pub unseen_by_steps: usize,
+    /// Flights in which a centre passed through the ground.
+    pub tunnelled: usize,
     /// All that gravity and drag have added to the momentum.
     pub impulse: Vector,
     broad: BroadPhase,
@@ -98,6 +111,7 @@ impl<'a> Rain<'a> {
             landed: Vec::new(),
             merges: 0,
             unseen_by_steps: 0,
+            tunnelled: 0,
             impulse,
             broad,
         }
@@ -123,6 +137,7 @@ impl<'a> Rain<'a> {
             self.broad.pairs(&boxes, &[])?.iter().map(|&[a, b]| (a, Some(b))).collect();
         candidates.extend((0..boxes.len()).map(|drop| (drop, None)));
         let mut meetings = self.meetings(0.0, candidates)?;
+        let mut merged_at = vec![0.0; boxes.len()];
         while let Some(&(time, own, other)) = meetings.iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
             let is_over = |drop| drop == own || Some(drop) == other;
             meetings.retain(|meeting| !is_over(meeting.1) && !meeting.2.is_some_and(is_over));
@@ -133,18 +148,30 @@ impl<'a> Rain<'a> {
                 boxes[own] = self.falling[own].swept(self.step);
                 let near = (0..boxes.len()).filter(|&drop| drop != own && boxes[drop].overlaps(&boxes[own]));
                 meetings.extend(self.meetings(time, near.map(Some).chain([None]).map(|other| (own, other)))?);
-                self.merges += 1;
+                (self.merges, merged_at[own]) = (self.merges + 1, time);
             } else {
                 let end = drop.after(self.step);
                 self.unseen_by_steps +=
                     usize::from(self.ground.closest_point(&end.center).distance > end.radius);
+                self.tunnelled += usize::from(self.passes_through(&drop, [merged_at[own], time]));
                 self.landed.push(Drop { sphere: drop.after(time), ..drop });
             }
         }
-        let left = self.falling.iter().zip(boxes).filter(|(_, bounds)| *bounds != Aabb::EMPTY);
-        self.falling = left.map(|(drop, _)| Drop { sphere: drop.after(self.step), ..*drop }).collect();
+        let left =
+            (0..boxes.len()).filter(|&own| boxes[own] != Aabb::EMPTY).map(|own| (self.falling[own], own));
+        let passing =
+            left.clone().filter(|(drop, own)| self.passes_through(drop, [merged_at[*own], self.step]));
+        self.tunnelled += passing.count();
+        self.falling = left.map(|(drop, _)| Drop { sphere: drop.after(self.step), ..drop }).collect();
         self.time += self.step;
         Ok(())
+    }
+
+    /// Whether the drop's centre crosses the ground between two times of the step, by a ray and not by a sweep.
+    fn passes_through(&self, drop: &Drop, times: [f64; 2]) -> bool {
+        let [from, to] = times.map(|time| drop.after(time).center);
+        Aabb::around([from, to]).overlaps(&self.ground.bounds())
+            && self.ground.cast_ray(&from, &(to - from)).is_some_and(|hit| hit.distance <= (to - from).norm())
     }
 
     /// The candidates that meet between `now` and the end of the step.

@@ -6,9 +6,11 @@ use osculate_experiments::{Result, Run, say};
 use serde::Serialize;
 
 use crate::Row;
-use crate::probes::SIZES;
 
-type Measure = fn(&Row) -> f64;
+/// What each of a row's tallies is against.
+const SIZES: [&str; 4] = ["points", "small balls", "large balls", "another body"];
+
+pub type Measure = fn(&Row) -> f64;
 
 const MEASURES: [(&str, Measure); 5] = [
     ("volume_ratio", |row| row.volume_ratio),
@@ -67,15 +69,19 @@ fn ranking<'a>(contest: &'a [Row], (measure, of): (&'static str, Measure)) -> Ra
 
 fn prediction(contests: &[&[Row]], size: usize, (measure, of): (&'static str, Measure)) -> Prediction {
     let verdict = |[a, b]: [&Row; 2]| {
-        let [of_a, of_b] = [a, b].map(|row| row.false_counts[size] as f64);
-        // Two standard deviations of the difference of two counts; shared probes only make it smaller.
-        ((of_a - of_b).abs() > 2.0 * (of_a + of_b).sqrt()).then(|| (of(a) < of(b)) == (of_a < of_b))
+        // Each rate, and its variance as that of a count. Probes that the two share only make their difference surer.
+        let [(of_a, var_a), (of_b, var_b)] = [a, b].map(|row| {
+            let (false_hits, true_hits) =
+                (row.tallies[size].false_hits as f64, row.tallies[size].true_hits as f64);
+            (false_hits / true_hits, false_hits * (1.0 + false_hits / true_hits) / true_hits.powi(2))
+        });
+        ((of_a - of_b).abs() > 2.0 * (var_a + var_b).sqrt()).then(|| (of(a) < of(b)) == (of_a < of_b))
     };
     let verdicts: Vec<bool> =
         contests.iter().flat_map(|contest| pairs(contest)).filter_map(verdict).collect();
     let (pairs, right) = (verdicts.len(), verdicts.iter().filter(|&&is_right| is_right).count());
     Prediction {
-        probes: SIZES[size].0,
+        probes: SIZES[size],
         measure,
         pairs,
         agreement: (pairs > 0).then(|| right as f64 / pairs as f64),

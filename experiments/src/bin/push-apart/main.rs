@@ -6,22 +6,25 @@ mod view;
 use std::process::ExitCode;
 
 use clap::Parser;
-use osculate::compare::plot::{Axis, Plot};
+use osculate::presentation::plot::{Axis, Curve, Plot};
 use osculate::world::{Body, PushOptions, PushRule, Pushed, push_apart, touching};
 use osculate::{Mesh, Sphere};
-use osculate_experiments::placing::{any_pose, unit_shape};
-use osculate_experiments::{CommonArgs, Result, Run, say};
+use osculate_experiments::placing::{any_pose, unit_sized};
+use osculate_experiments::{CommonArgs, MeshArgs, Result, Run, say};
 use serde::Serialize;
 
 const CIRCLES: [[f64; 4]; 3] = [[2.0, 2.0, 0.0, 2.0], [4.0, 4.0, 0.0, 2.0], [8.0, 2.0, 0.0, 2.0]];
 const NAMES: [char; 3] = ['A', 'B', 'C'];
 const SHAPES: [&str; 6] = ["gear", "figure", "torus", "box", "knot", "rod"];
 
-/// Pushes three circles apart by two rules, and then untangles a pile of meshes
+/// Pushes three circles apart by two rules, and then untangles a pile of meshes: built-in shapes, or yours in turn,
+/// each scaled to a diagonal of 1
 #[derive(Parser)]
 #[command(version)]
 struct Args {
-    /// How many meshes are in the pile [default: 18]
+    #[command(flatten)]
+    shapes: MeshArgs,
+    /// How many meshes are in the pile [default: 18, or one of each]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     meshes: Option<u32>,
     /// The most passes over the pile
@@ -92,13 +95,18 @@ fn experiment(args: Args) -> Result {
     let run = Run::start("push-apart", &args.common)?;
     let mut rows = circles(PushRule::HalfDifference)?;
     rows.extend(circles(PushRule::Least)?);
+    let (shapes, unfit) = args.shapes.read(&SHAPES, unit_sized)?;
     say("Three circles of radius 2, after one pass:");
-    run.table("results.csv", &rows)?;
+    run.results(&rows, "mesh", &unfit)?;
+    if shapes.is_empty() {
+        return Err("no mesh is fit for the pile".into());
+    }
 
-    let meshes: Vec<Mesh> = SHAPES.into_iter().map(unit_shape).collect::<Result<_>>()?;
-    let (count, mut rng) = (args.meshes.unwrap_or(run.effort(18, 6)), run.generator());
+    let meshes: Vec<Mesh> = shapes.into_iter().map(|shape| shape.mesh).collect();
+    let (count, mut rng) =
+        (args.meshes.unwrap_or(run.effort(18, 6).max(meshes.len() as u32)), run.generator());
     let reach = 0.12 * f64::from(count).cbrt();
-    let body = |index: usize| Ok(Body::new(meshes[index % SHAPES.len()].at(any_pose(reach, &mut rng)?)));
+    let body = |index: usize| Ok(Body::new(meshes[index % meshes.len()].at(any_pose(reach, &mut rng)?)));
     let start: Vec<Body<'_>> = (0..count as usize).map(body).collect::<Result<_>>()?;
     let (mut pile, mut rows, mut left) = (start.clone(), Vec::new(), touching(&start)?.len());
     let mut curve = vec![[0.0, left as f64]];
@@ -119,8 +127,8 @@ fn experiment(args: Args) -> Result {
         _ => say(format_args!("Not untangled: the passes ran out with {left} pairs overlapping.")),
     }
     let (x, y, curves) =
-        (Axis::linear("passes"), Axis::linear("pairs that overlap"), vec![("least push".into(), curve)]);
-    run.plot("plot.svg", &Plot { title: "Untangling a pile of meshes".into(), x, y, curves })?;
+        (Axis::linear("passes"), Axis::linear("pairs that overlap"), vec![Curve::new("least push", curve)]);
+    run.plot("plot.svg", &Plot { x, y, curves })?;
     #[cfg(feature = "viewer")]
     run.show(|| view::new(&meshes, start, &pile))?;
     Ok(())
