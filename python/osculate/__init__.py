@@ -17,6 +17,7 @@ from ._interference import Distance, Separation, collide, distance, overlapping_
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
 from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw
+from ._show import show
 from ._spheres import LeafDistance, Level, SphereTree, grow_to_cover, pack, read_spheres, refit, write_spheres
 
 __version__: str = _native.VERSION
@@ -65,6 +66,7 @@ __all__ = [
     "robot",
     "separate",
     "set_threads",
+    "show",
     "sweep",
     "write_mesh",
     "write_spheres",

@@ -15,7 +15,7 @@ from ._mesh import MeshLike, native
 from ._plain import PathLike, options
 
 Method: TypeAlias = Literal["tight", "medial", "cluster", "octree", "inner"]
-SphereFormat: TypeAlias = Literal["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply"]
+SphereFormat: TypeAlias = Literal["osculate", "plain", "csv", "sph", "foam", "morphit", "obj", "ply", "glb"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,7 +176,7 @@ def read_spheres(
 def write_spheres(
     path: PathLike, spheres: Spheres, *, format: SphereFormat | None = None, mesh: MeshLike | None = None
 ) -> None:
-    """Writes what `read_spheres` reads, or an .obj or .ply to look at, whole or not at all."""
+    """Writes what `read_spheres` reads, or an .obj, .ply or .glb to look at, whole or not at all."""
     _native.write_spheres(path, native_levels(spheres), format, None if mesh is None else native(mesh))
 
 

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import inspect
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--workers and --threads are for a local cluster, and not for --scheduler")
     place = [given.pop(name, None) for name in ("scheduler", "workers", "threads")]
     given |= {name: dict(given[name]) for name in ("entries", "commands") if name in given}
+    if "spheres" in given and given.keys() & {"branch", "depth"}:
+        parser.error("--spheres is for flat sets, and --branch and --depth for trees")
     try:
         with _client(*place) as client:
             report = compare(**given, client=client)
@@ -94,15 +97,19 @@ def _parser() -> argparse.ArgumentParser:
             f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=f"{text} [default: {shown}]"
         )
 
-    add("methods", methods, "M,...", "the methods; the others are held against the first")
+    add("methods", methods, "M,...", "the built-in methods")
     add("spheres", counts, "N,...", "the budgets")
     add("seeds", count, "N", "run this many seeds, counting up from --seed")
     add("seed", int, "N", "the first seed")
-    add("effort", count, "N", "from 1 to 9")
+    add("effort", counts, "N,...", "one or more, from 1 to 9")
     add("precision", float, "SHARE", "of each volume ratio")
     add("scale", float, "S", "multiply each mesh's coordinates as it is read")
     add("interior", str, "RULE", "whether an open mesh has an inside: auto, solid or sheet")
     add("time_limit", float, "S", "stop a command after this many seconds")
+    parser.add_argument("--branch", type=count, metavar="B", help="compare trees of this branching")
+    parser.add_argument("--depth", type=count, metavar="D", help="compare trees of this depth")
+    parser.add_argument("--reference", metavar="NAME", help="the method that the others are held against")
+    parser.add_argument("--against", metavar="MESH", help="the other body in the count of false hits")
     repeated: dict[str, Any] = {"action": "append", "type": named}
     parser.add_argument(
         "--entry", dest="entries", metavar="NAME=PATH", help="someone's sphere files", **repeated
@@ -110,9 +117,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--command", dest="commands", metavar="NAME=WORDS", help="someone's program", **repeated
     )
-    parser.add_argument(
-        "--grow", action="store_true", help="enlarge spheres that leave gaps until they cover"
-    )
+    # Separate flags, since one with an optional value would take the mesh that follows it.
+    for flag, goal in [("--grow", "solid"), ("--grow=solid", "solid"), ("--grow=surface", "surface")]:
+        text = f"enlarge spheres until they cover the {goal}"
+        parser.add_argument(flag, dest="grow", action="store_const", const=goal, help=text)
     parser.add_argument("--retry", action="store_true", help="run the jobs that failed before again")
     return parser
 
@@ -143,4 +151,6 @@ def named(text: str) -> tuple[str, str]:
 
 
 if __name__ == "__main__":
+    # `kill` stops it as Ctrl-C does, so that the workers clean up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main())

@@ -2,13 +2,19 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use osculate::compare::{self, CompareOptions, Job, Pictures, Row};
+use osculate::compare::{self, CompareOptions, Entry, Job, Pictures, Row};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::{Object, from_plain, to_plain, warn};
-use crate::work::run;
+use crate::mesh::Mesh;
+use crate::spheres::{LevelsIn, tree_in};
+use crate::work::{run, run_checked};
+
+/// How long a stopped job may take to end its command and remove its folder.
+const CLEANING_UP: Duration = Duration::from_secs(5);
 
 fn json<T>(outcome: serde_json::Result<T>) -> PyResult<T> {
     outcome.map_err(|error| PyValueError::new_err(error.to_string()))
@@ -53,10 +59,27 @@ impl Comparison {
     }
 }
 
+/// `check` is called now and then, and may raise to stop the job.
 #[pyfunction]
-pub fn run_job(py: Python<'_>, job: &str) -> PyResult<String> {
+pub fn run_job(py: Python<'_>, job: &str, check: Option<Object<'_>>) -> PyResult<String> {
     let job: Job = json(serde_json::from_str(job))?;
-    json(serde_json::to_string(&run(py, move |progress| job.run(&progress))?))
+    let grace = if matches!(job.entry, Entry::Command { .. }) { CLEANING_UP } else { Duration::ZERO };
+    let check = || check.iter().try_for_each(|check| check.call0().map(drop));
+    json(serde_json::to_string(&run_checked(py, check, grace, move |progress| job.run(&progress))?))
+}
+
+#[pyfunction]
+pub fn job_mesh(py: Python<'_>, job: &str) -> PyResult<Mesh> {
+    let job: Job = json(serde_json::from_str(job))?;
+    run(py, move |_| job.read_mesh()).map(|mesh| Mesh(Arc::new(mesh)))
+}
+
+/// The row of a job whose method Python has run, in these wall-clock and CPU `seconds`.
+#[pyfunction]
+pub fn measure_job(py: Python<'_>, job: &str, levels: LevelsIn<'_>, seconds: [f64; 2]) -> PyResult<String> {
+    let (job, tree): (Job, _) = (json(serde_json::from_str(job))?, tree_in(levels)?);
+    let row = run(py, move |progress| job.run_with(|_| Ok((tree, Some(seconds))), &progress))?;
+    json(serde_json::to_string(&row))
 }
 
 #[pyfunction]

@@ -5,6 +5,7 @@ mod cloth;
 mod compare;
 mod convert;
 mod detection;
+mod drawing;
 mod mesh;
 mod motion;
 mod queries;
@@ -21,8 +22,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         cloth::{Cloth, front_facing, weld},
-        compare::{Comparison, failed_row, run_job},
+        compare::{Comparison, failed_row, job_mesh, measure_job, run_job},
         detection::{CoveredMesh, Detection},
+        drawing::{level_looks, write_text},
         mesh::Mesh,
         motion::{pose_vectors, poses_at},
         queries::{collide, distance, linear, separate, sweep},

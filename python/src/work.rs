@@ -54,6 +54,16 @@ pub fn run<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce(Progress) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
+    run_checked(py, || Ok(()), Duration::ZERO, work)
+}
+
+/// [`run`], which also stops if `check` fails, and then gives the work up to `grace` to clean up.
+pub fn run_checked<T: Send + 'static>(
+    py: Python<'_>,
+    check: impl Fn() -> PyResult<()>,
+    grace: Duration,
+    work: impl FnOnce(Progress) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
     let (stopped, (sender, mut receiver)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
     let flag = stopped.clone();
     let progress = Progress::new(move |_, _| match flag.load(Ordering::Relaxed) {
@@ -67,8 +77,9 @@ pub fn run<T: Send + 'static>(
         match py.detach(move || waiting.recv_timeout(SIGNAL_PERIOD)) {
             Ok(Ok(outcome)) => return outcome.map_err(exception),
             Err(RecvTimeoutError::Timeout) => {
-                if let Err(signal) = py.check_signals() {
+                if let Err(signal) = py.check_signals().and_then(|()| check()) {
                     stopped.store(true, Ordering::Relaxed);
+                    py.detach(move || drop(receiver.recv_timeout(grace)));
                     // One long sweep makes no report, and later calls must not queue behind it.
                     pool(py, Some(threads.current_num_threads()))?;
                     return Err(signal);

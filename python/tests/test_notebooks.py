@@ -12,4 +12,5 @@ def test_a_notebook_runs_and_draws(name):
     notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=FOLDER, timeout=600)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 2
+    kinds = [kind for output in outputs for kind in output.get("data", {})]
+    assert "image/png" in kinds and "application/vnd.plotly.v1+json" in kinds

@@ -93,3 +93,20 @@ def test_wrong_calls_name_the_cause(folder):
     ]:
         done = survey("meshes", "--out", "survey", *words)
         assert done.returncode == status and cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_lost_scheduler_is_named_and_the_survey_resumes(folder):
+    serve = "import distributed, time; c = distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol='tcp', host='127.0.0.1', dashboard_address=None); print(c.scheduler_address, flush=True); time.sleep(600)"
+    # At the second budget, the method kills the one process that is both scheduler and worker.
+    (folder / "killer.py").write_text(KILLER)
+    words = ["meshes/box.obj", "--out", "survey", "--methods", "cluster", "--spheres", "2,3", "--command"]
+    words.append(f"killer='{sys.executable}' killer.py {{mesh}} {{n}} {{out}}")
+    with subprocess.Popen([sys.executable, "-c", serve], stdout=subprocess.PIPE, text=True) as cluster:
+        lost = survey(*words, "--scheduler", cluster.stdout.readline().strip())
+        cluster.kill()
+    assert lost.returncode == 1 and "scheduler was lost" in lost.stderr and "to resume" in lost.stderr, (
+        lost.stderr
+    )
+    assert "Traceback" not in lost.stderr
+    assert survey("--grow=surface", *words, "--workers", "1").returncode == 0
+    assert [row["error"] for row in table(folder / "survey")] == [""] * 4
