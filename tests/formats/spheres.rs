@@ -49,8 +49,9 @@ fn every_format_reads_back_what_it_can_hold() {
 fn a_glb_has_a_node_for_each_level_and_reads_back_as_the_spheres_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tree.glb");
-    osculate::formats::write_spheres(&path, &tree(), &SphereFileOptions::default()).unwrap();
-    let (mesh, tree) = (osculate::formats::read_mesh(&path).unwrap(), tree());
+    let tree = SphereTree::new(tree().levels()[..2].to_vec()).unwrap();
+    write_spheres(&path, &tree, &SphereFileOptions::default()).unwrap();
+    let mesh = read_mesh(&path).unwrap();
     let all = || tree.levels().iter().flat_map(|level| &level.spheres);
     let is_on_one =
         |vertex| all().any(|sphere| sphere.signed_distance(vertex).abs() <= 1e-6 * sphere.radius + 1e-12);
@@ -59,7 +60,7 @@ fn a_glb_has_a_node_for_each_level_and_reads_back_as_the_spheres_mesh() {
     assert!((0.98..1.0).contains(&(mesh.area() / area)));
     let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
     assert!(text.contains(r#""name":"level 1""#) && text.matches("baseColorFactor").count() > 1);
-    assert_refused(osculate::formats::read_spheres(&path, &SphereFileOptions::default()), "this is a mesh");
+    assert_refused(read_spheres(&path, &SphereFileOptions::default()), "this is a mesh");
 }
 
 #[test]

@@ -221,9 +221,11 @@ fn a_refit_shows_each_frame_under_its_own_spheres() {
     let trees =
         [1.1, 2.0].map(|radius| SphereTree::flat(vec![Sphere::new(Point::origin(), radius)]).unwrap());
     let mut view = RefitView::new(Sequence::new(2, read), trees.to_vec());
-    let first = picture(&mut view, &options()).unwrap();
-    view.seek(1);
-    assert!(view.moments() == 2 && difference(&first, &picture(&mut view, &options()).unwrap()) > 1.0);
+    let folder = tempfile::tempdir().unwrap();
+    let files =
+        show(&mut view, &ViewOptions { record: Some(folder.path().into()), ..options() }, &[]).unwrap();
+    let [first, second] = [0, 1].map(|frame| image::open(&files[frame]).unwrap().into_rgb8());
+    assert!(files.len() == 2 && difference(&first, &second) > 1.0);
     assert!(view.set_level(1).is_err());
 }
 

@@ -38,7 +38,7 @@ pub struct Args {
     /// The spheres: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph
     spheres: PathBuf,
     /// Meshes, .npy arrays of vertices (one frame, or frames x vertices x 3), or a folder of either
-    #[arg(required = true)]
+    #[arg(id = "sequence", value_name = "FRAMES", required = true)]
     frames: Vec<PathBuf>,
     /// The mesh that the spheres were made for [default: the first frame]
     #[arg(long, value_name = "MESH")]

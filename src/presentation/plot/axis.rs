@@ -147,7 +147,7 @@ mod tests {
                 let low = low * 10f64.powi(power);
                 for axis in [Axis::linear(""), Axis::log("")] {
                     let labels = labels(&axis, [low, low * factor]);
-                    let is_round = |label: &String| label.trim_matches(['0', '.']).len() <= 9;
+                    let is_round = |label: &String| label.trim_matches(['0', '.']).chars().count() <= 9;
                     assert!(
                         (2..=MOST_TICKS).contains(&labels.len()) && labels.iter().all(is_round),
                         "{labels:?}"

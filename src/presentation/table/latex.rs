@@ -22,16 +22,13 @@ impl Table {
     /// Writes the table with its notes, for `\input` in a `table` or a `table*`.
     pub(crate) fn write_latex(&self, out: &mut dyn Write) -> io::Result<()> {
         let kinds = self.columns.iter().map(|column| if column.is_text { 'l' } else { 'r' });
-        writeln!(out, "% Needs \\usepackage{{booktabs}}.\n\\noindent\\begin{{minipage}}{{\\linewidth}}")?;
+        writeln!(
+            out,
+            "% Needs \\usepackage{{booktabs}}.\n\\noindent\\begin{{minipage}}{{\\linewidth}}\\smallskip"
+        )?;
         writeln!(out, "\\def\\thetabular{{\\begin{{tabular}}{{@{{}}{}@{{}}}}", String::from_iter(kinds))?;
         writeln!(out, "\\toprule")?;
-        write_row(out, self.columns.iter().map(heading))?;
-        if self.columns.iter().any(|column| !column.unit.is_empty()) {
-            write_row(
-                out,
-                self.columns.iter().map(|column| format!("{{\\scriptsize {}}}", text(&column.unit))),
-            )?;
-        }
+        self.write_headings(out)?;
         for rows in &self.groups {
             writeln!(out, "\\midrule")?;
             for row in rows {
@@ -46,6 +43,34 @@ impl Table {
         let notes = self.notes_with("The small figures are", "In bold is");
         let notes = Vec::from_iter(notes.iter().map(|note| text(note))).join("\n");
         writeln!(out, "\\parbox{{\\thetabularwidth}}{{\\scriptsize\\raggedright {notes}}}\n\\end{{minipage}}")
+    }
+
+    /// Neighbours such as "false hits, points" and "false hits, body" share the first part and the unit.
+    fn write_headings(&self, out: &mut dyn Write) -> io::Result<()> {
+        let shared = |column: &Column| Some(column.label.split_once(", ")?.0.to_owned());
+        let spans = || self.columns.chunk_by(|a, b| shared(a).is_some() && shared(a) == shared(b));
+        let across = |span: &[Column], text: String| match shared(&span[0]) {
+            Some(_) => format!("\\multicolumn{{{}}}{{c}}{{{text}}}", span.len()),
+            None => text,
+        };
+        if self.columns.iter().any(|column| shared(column).is_some()) {
+            write_row(out, spans().map(|span| across(span, text(&shared(&span[0]).unwrap_or_default()))))?;
+            let mut first = 1;
+            for span in spans() {
+                if shared(&span[0]).is_some() {
+                    writeln!(out, "\\cmidrule(l){{{first}-{}}}", first + span.len() - 1)?;
+                }
+                first += span.len();
+            }
+        }
+        write_row(out, self.columns.iter().map(heading))?;
+        if self.columns.iter().any(|column| !column.unit.is_empty()) {
+            write_row(
+                out,
+                spans().map(|span| across(span, format!("{{\\scriptsize {}}}", text(&span[0].unit)))),
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -64,10 +89,10 @@ fn stacked(lines: &[String], place: char, side: char) -> String {
     }
 }
 
-/// A label of several words takes two lines, parted after its comma if it has one.
+/// The part of a label that is the column's own. Several words take two lines.
 fn heading(Column { label, is_text, .. }: &Column) -> String {
-    let space = label.find(", ").map(|comma| comma + 1).or(label.rfind(' '));
-    let lines = space.map_or(vec![text(label)], |at| vec![text(&label[..at]), text(&label[at + 1..])]);
+    let own = label.split_once(", ").map_or(&label[..], |(_, own)| own);
+    let lines = own.rsplit_once(' ').map_or(vec![text(own)], |(first, last)| vec![text(first), text(last)]);
     stacked(&lines, 'b', if *is_text { 'l' } else { 'r' })
 }
 
