@@ -222,10 +222,10 @@ fn a_refit_shows_each_frame_under_its_own_spheres() {
         [1.1, 2.0].map(|radius| SphereTree::flat(vec![Sphere::new(Point::origin(), radius)]).unwrap());
     let mut view = RefitView::new(Sequence::new(2, read), trees.to_vec());
     let folder = tempfile::tempdir().unwrap();
-    let files =
-        show(&mut view, &ViewOptions { record: Some(folder.path().into()), ..options() }, &[]).unwrap();
-    let [first, second] = [0, 1].map(|frame| image::open(&files[frame]).unwrap().into_rgb8());
-    assert!(files.len() == 2 && difference(&first, &second) > 1.0);
+    show(&mut view, &ViewOptions { record: Some(folder.path().into()), ..options() }, &[]).unwrap();
+    let [first, second] = [0, 1]
+        .map(|frame| image::open(folder.path().join(format!("frame-0000{frame}.png"))).unwrap().into_rgb8());
+    assert!(view.moments() == 2 && difference(&first, &second) > 1.0);
     assert!(view.set_level(1).is_err());
 }
 

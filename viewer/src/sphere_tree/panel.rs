@@ -120,16 +120,20 @@ fn table(ui: &mut Ui, measures: &LevelMeasures, diagonal: f64) {
         plain(WORST_GAP, Some(measures.worst_gap / diagonal)),
         plain(WORST_PROTRUSION, Some(measures.worst_protrusion / diagonal)),
     ];
-    let figures =
-        figures.map(|(own, text)| (own.label, text.map(|text| format!("{text} {}", own.unit).into())));
-    egui::Grid::new("measures").spacing([8.0, 1.0]).show(ui, |ui| {
-        for (name, value) in
-            verdicts.into_iter().chain(figures).filter_map(|(name, value)| Some((name, value?)))
-        {
-            ui.label(name);
-            ui.label(value);
-            ui.end_row();
-        }
+    let figures = figures.map(|(own, text)| {
+        (own.label, text.map(|text| format!("{text} {}", own.unit.replace(' ', "\u{a0}")).into()))
     });
+    egui::Grid::new("measures").spacing([8.0, 1.0]).max_col_width(0.55 * ui.available_width()).show(
+        ui,
+        |ui| {
+            for (name, value) in
+                verdicts.into_iter().chain(figures).filter_map(|(name, value)| Some((name, value?)))
+            {
+                ui.label(name);
+                ui.label(value);
+                ui.end_row();
+            }
+        },
+    );
     ui.weak(format!("± spans the 95% interval. The mesh's diagonal is {}.", number(diagonal, 4)));
 }
