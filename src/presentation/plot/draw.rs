@@ -101,7 +101,7 @@ fn draw_axes<'a>(area: &Page<'_>, Plot { x, y, curves }: &'a Plot) -> Drawn<Vec<
     let scales = [x.scale(points.map(|((along, _), _)| *along)), y.scale(heights)];
     let mut chart = ChartBuilder::on(area)
         .margin(40)
-        .margin_right(90)
+        .margin_right(40.max(LETTER * scales[0].widest_label() as i32 / 2))
         .margin_bottom(10)
         .x_label_area_size(240)
         .y_label_area_size(170 + (LETTER + 2) * scales[1].widest_label() as i32)

@@ -66,8 +66,8 @@ struct Row {
 }
 
 fn row(Named { name, mesh }: &Named, budget: usize, method: Method, run: &Run) -> Result<Row> {
-    let (seed, effort) = (run.seed(), run.effort(PackOptions::default().effort, 1));
-    let options = PackOptions { method, budget: Budget::Spheres(budget), seed, effort, ..Default::default() };
+    let seed = run.seed();
+    let options = PackOptions { method, budget: Budget::Spheres(budget), seed, ..Default::default() };
     // A copy, so that each method pays for the hierarchy that it needs.
     let (fresh, started) = (mesh.with_vertices(mesh.vertices().to_vec())?, Instant::now());
     let (packing, seconds) = (pack(&fresh, &options)?.leaves().to_vec(), started.elapsed().as_secs_f64());
