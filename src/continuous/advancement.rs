@@ -17,7 +17,7 @@ const COARSEST_TOLERANCE: f64 = 1e-3;
 
 /// How far rounding may move a gap between two swept bodies, as a fraction of their coordinates and travel,
 /// times one plus the angles turned. Posing, placing and a step cost under 100 roundings (2⁻⁵³).
-pub(super) const GAP_ERROR: f64 = 64.0 * f64::EPSILON;
+pub(crate) const GAP_ERROR: f64 = 64.0 * f64::EPSILON;
 
 /// How near a sweep goes. Both are distances, in the bodies' units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,17 +6,10 @@
 
 use std::ops::Range;
 
+use super::Span;
 use super::advancement::Margins;
 use crate::mesh::{Members, PartGroup};
-use crate::{Mesh, Point, Pose};
-
-/// The motion of two bodies, by whatever bound it is advanced.
-pub(crate) trait Sweepable {
-    fn poses(&self, time: f64) -> [Pose; 2];
-    /// The first of `times` at which faces of two meshes, carried by those poses, are in contact. None may
-    /// cross at the start.
-    fn time_of_impact(&self, meshes: [&Mesh; 2], times: Range<f64>, margins: &Margins) -> Option<f64>;
-}
+use crate::{Mesh, Point};
 
 /// When a part of one body is first wholly in the other's solid, to within the tolerance.
 #[derive(Clone, Copy)]
@@ -30,7 +23,7 @@ pub(crate) struct Entry {
 
 /// The first entry within `times`. No part may be enclosed at their start, and no faces may intersect during them.
 pub(crate) fn first_entry(
-    motion: &dyn Sweepable,
+    motion: &Span,
     meshes: [&Mesh; 2],
     times: Range<f64>,
     margins: &Margins,
@@ -46,7 +39,7 @@ pub(crate) fn first_entry(
 
 /// Follows the parts of the body `side` to the `caps` of the other.
 struct EntrySearch<'a> {
-    motion: &'a dyn Sweepable,
+    motion: &'a Span<'a>,
     meshes: [&'a Mesh; 2],
     side: usize,
     caps: &'a Mesh,
@@ -84,8 +77,8 @@ impl EntrySearch<'_> {
 
     /// When a sphere in the inner body's frame first touches a cap.
     fn reaches_caps(&self, center: Point, radius: f64, times: Range<f64>) -> Option<f64> {
-        let (point, mut meshes) = (Mesh::point(center), [self.caps; 2]);
-        meshes[self.side] = &point;
-        self.motion.time_of_impact(meshes, times, &self.margins.widened(radius))
+        let mut meshes = [self.caps; 2];
+        meshes[self.side] = Mesh::origin();
+        self.motion.centered_on(self.side, center).time_of_impact(meshes, times, &self.margins.widened(radius))
     }
 }

@@ -12,6 +12,7 @@ mod rigid;
 pub use advancement::SweepOptions;
 pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
+pub(crate) use rigid::Span;
 pub use rigid::{
     Contact, Feature, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere,
     sweep_trees,

@@ -104,6 +104,15 @@ pub fn read_mesh_with_warnings(
     shape.and_then(finish).map_err(|fault| fault.in_file(source))
 }
 
+/// The vertices of a mesh file, which need have no faces, or the rows of an `.npy` array.
+pub(crate) fn read_points(path: &Path) -> Result<Vec<crate::Point>> {
+    let points = match extension(path).as_str() {
+        "npy" => super::npy::Array::open(path).and_then(|array| array.frames().and(array.vertices(0))),
+        _ => read_file(path, &Progress::default()).map(|shape| shape.vertices),
+    };
+    points.map_err(|fault| fault.in_file(path))
+}
+
 fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
     let Some(read) = reader(path) else {
         let known = READERS.map(|(extension, _)| extension).join(", .");

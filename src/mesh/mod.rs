@@ -85,9 +85,10 @@ impl Mesh {
         Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, box_tree, parts, solid, volume })
     }
 
-    /// One face with no extent, at a point that is known to be in range.
-    pub(crate) fn point(point: Point) -> Self {
-        Self::new(vec![point], vec![[0; 3]]).expect("a point in range is a mesh")
+    /// One face with no extent, at the origin. With a clearance it stands for a ball.
+    pub(crate) fn origin() -> &'static Self {
+        static ORIGIN: OnceLock<Mesh> = OnceLock::new();
+        cached(&ORIGIN, || Self::new(vec![Point::origin()], vec![[0; 3]]).expect("a point is a mesh"))
     }
 
     /// Overrides the rule that tells a sheet from an open solid.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use nalgebra::Isometry3;
 
 use super::Screw;
+use super::product::{Chain, Rate, ScrewProduct};
 use crate::error::ensure;
 use crate::{Point, Pose, Result, Sphere, Vector};
 
@@ -61,7 +62,7 @@ impl FrameTree {
     }
 
     /// The same, given the two frames' common ancestor, and unchecked.
-    pub(crate) fn relative_pose(
+    fn relative_pose(
         &self,
         observer: Frame,
         frame: Frame,
@@ -126,6 +127,11 @@ impl FrameTree {
         (speed, reach)
     }
 
+    /// The motion of one body against another, each at a pose in its frame. `base` is their common ancestor.
+    pub(crate) fn product(&self, [a, b]: [(Frame, Pose); 2], base: Frame) -> NestedScrews<'_> {
+        NestedScrews { poses: [a.1, b.1], links: [a.0, b.0].map(|frame| self.chain(frame, base).collect()) }
+    }
+
     /// The links from `frame` out to its ancestor `base`.
     fn chain(&self, mut frame: Frame, base: Frame) -> impl Iterator<Item = &Link> {
         std::iter::from_fn(move || {
@@ -138,5 +144,37 @@ impl FrameTree {
     fn check(&self, frame: Frame) -> Result<()> {
         ensure!(frame.0 <= self.links.len(), "this hierarchy has no frame {}", frame.0);
         Ok(())
+    }
+}
+
+/// The screws between two bodies in a [`FrameTree`].
+pub(crate) struct NestedScrews<'a> {
+    poses: [Pose; 2],
+    /// For each body, the links from its frame out to the common ancestor.
+    links: [Vec<&'a Link>; 2],
+}
+
+impl NestedScrews<'_> {
+    pub fn factors(&self) -> usize {
+        self.links[0].len() + self.links[1].len()
+    }
+}
+
+impl ScrewProduct for NestedScrews<'_> {
+    fn follow(&self, time: f64, chain: &mut Chain) {
+        chain.enter(self.poses[0].isometry());
+        for Link { start, screw, .. } in &self.links[0] {
+            chain.enter(screw.carry(start, time).isometry());
+            chain.follow(screw, Rate::steady(1.0));
+        }
+        for Link { start, screw, .. } in self.links[1].iter().rev() {
+            chain.follow(screw, Rate::steady(-1.0));
+            chain.enter(&screw.carry(start, time).isometry().inverse());
+        }
+        chain.enter(&self.poses[1].isometry().inverse());
+    }
+
+    fn angular_speed(&self) -> f64 {
+        self.links.iter().flatten().map(|link| link.screw.angle).sum()
     }
 }

@@ -1,7 +1,8 @@
-//! Rigid motions: screws, paths that chain them, and frames that nest them.
+//! Rigid motions: screws, paths that chain them, and frames that nest them into products.
 
 mod frames;
 mod path;
+pub(crate) mod product;
 mod screw;
 
 pub use frames::{Frame, FrameTree};

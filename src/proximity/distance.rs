@@ -62,22 +62,28 @@ pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Distance {
 
 /// The closest faces of two meshes whose faces do not cross, and the witness points on those.
 pub(crate) fn closest_faces(a: &Posed, b: &Posed) -> ([usize; 2], [Point; 2]) {
+    closest_faces_within(a, b, f64::INFINITY).unwrap_or_default()
+}
+
+/// The same, unless they are `limit` or more apart.
+pub(crate) fn closest_faces_within(a: &Posed, b: &Posed, limit: f64) -> Option<([usize; 2], [Point; 2])> {
     let (offset, radii) = a.spacing(b);
     let is_distant = offset.norm() > DISTANT * radii;
     let pair = a.pair(b, &if is_distant { Vector::zeros() } else { offset }, 0.0, 0.0);
+    let omitted = is_distant.then(|| offset.norm() * (1.0 + 4.0 * f64::EPSILON));
     let mut query = DistanceQuery {
         bodies: [a, b],
         pair: &pair,
-        omitted: is_distant.then(|| offset.norm() * (1.0 + 4.0 * f64::EPSILON)),
+        omitted,
         direction: pair.relative(&offset.try_normalize(0.0).unwrap_or_default()),
-        limit: f32::MAX,
-        squared: f64::INFINITY,
+        limit: (((limit - omitted.unwrap_or(0.0)) / pair.unit) as f32).min(f32::MAX),
+        squared: limit * limit,
         faces: [0, 0],
         points: [Point::origin(); 2],
         culling: PlaneCulling::default(),
     };
     pair.walk(&mut query);
-    (query.faces, query.points)
+    (query.squared < limit * limit).then_some((query.faces, query.points))
 }
 
 /// Branch and bound: a key is a lower bound on the distance, and the limit is the least distance so far.

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
+use super::Shape;
 use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::geometry::{polygon, triangle};
 use crate::mesh::Interior;
-use crate::{Mesh, Point, Result, Sphere, Vector, shapes};
+use crate::{Mesh, Point, Pose, Result, Sphere, Vector, shapes};
 
 /// The sides of the prism around a cylinder, whose edges stand 0.12% of the radius off it.
 const SIDES: u32 = 64;
@@ -34,6 +36,8 @@ pub(super) struct Shapes {
     faces: Vec<[u32; 3]>,
     interior: Interior,
     pub balls: Vec<Sphere>,
+    /// The boxes, cylinders and capsules, each with the faces that stand for it.
+    primitives: Vec<(Shape, Pose, Range<usize>)>,
 }
 
 impl Shapes {
@@ -44,6 +48,27 @@ impl Shapes {
         self.vertices.extend(mesh.vertices().iter().map(placed));
         let wound = |&[a, b, c]: &[u32; 3]| if mirrors { [a, c, b] } else { [a, b, c] };
         self.faces.extend(mesh.faces().iter().map(|face| wound(face).map(|vertex| first + vertex)));
+    }
+
+    /// Adds `shape`, and the mesh that stands for it.
+    pub fn add_primitive(&mut self, shape: Shape, mesh: &Mesh, scale: &Vector, origin: &Isometry3<f64>) {
+        let first = self.faces.len();
+        self.add(mesh, scale, origin);
+        self.primitives.push((shape, Pose::unchecked(*origin), first..self.faces.len()));
+    }
+
+    /// The shapes as the URDF gives them, with the meshes joined in one. `whole` is what they finish as.
+    pub fn true_shapes(&self, whole: Option<&LinkGeometry>) -> Result<Vec<(Shape, Pose)>> {
+        let mut mesh = whole.and_then(|whole| whole.mesh.clone());
+        if !self.primitives.is_empty() {
+            let mut faces = self.faces.clone();
+            self.primitives.iter().rev().for_each(|(.., own)| drop(faces.drain(own.clone())));
+            mesh = (!faces.is_empty()).then(|| Mesh::new(self.vertices.clone(), faces)).transpose()?.map(Arc::new);
+        }
+        let ball = |ball: &Sphere| (Shape::Sphere { radius: ball.radius }, Pose::identity().shifted(&ball.center.coords));
+        let primitives = self.primitives.iter().map(|(shape, pose, _)| (shape.clone(), *pose));
+        let mesh = mesh.map(|mesh| (Shape::Mesh(mesh), Pose::identity()));
+        Ok(mesh.into_iter().chain(primitives).chain(self.balls.iter().map(ball)).collect())
     }
 
     /// Adds a polyhedron that is circumscribed about the ball, or else inscribed in it, with room for rounding.

@@ -13,6 +13,8 @@ pub struct Joint {
     pub name: String,
     /// The least and the greatest value; ±π for a continuous joint.
     pub limits: [f64; 2],
+    /// Whether it can turn without end, so that the limits only mark one turn.
+    pub continuous: bool,
 }
 
 /// A `group_state` of an SRDF.

@@ -1,6 +1,6 @@
 //! Forward kinematics: from joint values to the poses of the links.
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Matrix6xX};
 use rand::RngExt;
 
 use super::joints::{Joint, JointMotion, axis_angle, rest};
@@ -48,6 +48,26 @@ impl Robot {
             "a joint's value is not a number within ±{MAX_COORDINATE:e}"
         );
         Ok(self.forward_kinematics(values))
+    }
+
+    /// The velocity of the origin of the link with this index, then its angular velocity, in the root's axes: a
+    /// column for each of the [`joints`](Self::joints). A joint's column includes those that mimic it.
+    pub fn jacobian(&self, values: &[f64], link: usize) -> Result<Matrix6xX<f64>> {
+        let (frames, count) = (self.link_poses(values)?, self.links.len());
+        ensure!(link < count, "there is no link {link}: the robot has {count}");
+        let mut jacobian = Matrix6xX::zeros(self.joints.len());
+        for above in std::iter::once(link).chain(self.ancestors(link)) {
+            if let Some(JointMotion { axis, is_prismatic, joint: Some(joint), multiplier, .. }) =
+                self.links[above].parent_joint.as_ref().and_then(|joint| joint.motion)
+            {
+                let axis = frames[above].rotation() * axis * multiplier;
+                let lever = frames[link].translation() - frames[above].translation();
+                let [linear, angular] = if is_prismatic { [axis, axis * 0.0] } else { [axis.cross(&lever), axis] };
+                let mut column = jacobian.column_mut(joint);
+                column += nalgebra::Vector6::from_iterator(linear.iter().chain(&angular).copied());
+            }
+        }
+        Ok(jacobian)
     }
 
     /// [`Self::link_poses`] for values that are known to be valid.

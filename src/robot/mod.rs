@@ -1,4 +1,5 @@
-//! Whole robots: a URDF in, and spheres that are proven to cover each link out. See `docs/robots.md`.
+//! Whole robots: spheres that are proven to cover each link (`docs/robots.md`), and a [`Checker`] for poses and
+//! paths in a scene (`docs/robot-motion.md`).
 //!
 //! ```
 //! use osculate::robot::{self, Robot, RobotMeasureOptions, RobotOptions, RobotPackOptions};
@@ -9,6 +10,7 @@
 //! # Ok::<(), osculate::Error>(())
 //! ```
 
+mod checker;
 mod files;
 mod geometry;
 mod joints;
@@ -20,12 +22,15 @@ mod pack;
 mod pairs;
 mod read;
 mod rules;
+mod scene;
 mod self_collision;
 mod semantics;
+mod shape;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub use checker::{Checker, CheckerOptions, Item, JointPath, RobotContact, RobotDistance};
 pub use files::{ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
 pub use joints::{Joint, NamedPose};
 pub use measure::{
@@ -37,13 +42,15 @@ pub use model::uncovered_surface;
 pub use model::{SphereModel, grow_to_cover};
 pub use pack::{RobotPackOptions, pack};
 pub use read::{Mount, RobotOptions};
+pub use scene::{Scene, SceneObject};
 pub use semantics::IgnoreReason;
+pub use shape::Shape;
 
 use self::files::xml::Xml;
 use self::geometry::LinkGeometry;
 use self::joints::ParentJoint;
 use self::semantics::{Ignored, Semantics};
-use crate::Mesh;
+use crate::{Mesh, Pose};
 
 /// The most poses that may be sampled.
 pub const MAX_POSES: usize = 1_000_000;
@@ -61,7 +68,9 @@ pub struct Robot {
     /// Whether the URDF names a mesh by a path that depends on the URDF's folder.
     has_relative_paths: bool,
     warnings: Vec<String>,
-    ignored: OnceLock<Ignored>,
+    /// The pairs that are adjacent or always meet, and those that never do.
+    allowed: OnceLock<Ignored>,
+    never: OnceLock<Ignored>,
 }
 
 /// One link of a [`Robot`].
@@ -75,6 +84,8 @@ pub struct Link {
     geometry: Option<LinkGeometry>,
     /// The shapes for self-collision tests, including what the mounting plane exempts from the cover.
     collision_mesh: Option<Arc<Mesh>>,
+    /// The same as they truly are, each with its pose. All the meshes are joined in one.
+    shapes: Vec<(Shape, Pose)>,
     /// Whether the URDF gives it shapes, and none of them is to be covered.
     is_left_out: bool,
 }

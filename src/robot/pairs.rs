@@ -1,18 +1,15 @@
 //! Which pairs of links a planner need not test.
 
-use std::f64::consts::TAU;
-
 use rayon::prelude::*;
 
 use super::Robot;
+use super::checker::never_meeting;
 use super::joints::{JointMotion, rest};
 use super::semantics::{IgnoreReason, Ignored, LinkPair, all_pairs};
-use crate::continuous::{SweepOptions, sweep};
 use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::mesh::cached;
-use crate::motion::{Motion, Screw};
 use crate::proximity::collide;
-use crate::{Point, Pose, Sphere};
+use crate::{Pose, Sphere};
 
 /// Poses that decide whether two links always meet. Their seed is fixed, so that every command ignores
 /// the same pairs.
@@ -26,7 +23,12 @@ impl Robot {
     }
 
     /// Why a pair is not tested, if it is not.
-    pub(super) fn reason_to_ignore(&self, pair @ [a, b]: LinkPair) -> Option<IgnoreReason> {
+    pub(super) fn reason_to_ignore(&self, pair: LinkPair) -> Option<IgnoreReason> {
+        self.reason_to_allow(pair).or_else(|| cached(&self.never, || self.find_never()).get(&pair).copied())
+    }
+
+    /// Why a pair may meet without that being a collision, if it may.
+    pub(super) fn reason_to_allow(&self, pair @ [a, b]: LinkPair) -> Option<IgnoreReason> {
         if self.semantics.disabled.contains(&pair) {
             Some(IgnoreReason::User)
         } else if self.semantics.enabled.contains(&pair) {
@@ -37,7 +39,7 @@ impl Robot {
             matches!(self.joints_between(pair)[..], [(_, joint)] if !joint.is_floating)
                 .then_some(IgnoreReason::Adjacent)
         } else {
-            cached(&self.ignored, || self.find_ignored()).get(&pair).copied()
+            cached(&self.allowed, || self.find_allowed()).get(&pair).copied()
         }
     }
 
@@ -48,36 +50,50 @@ impl Robot {
         apart.filter_map(|&link| Some((link, self.links[link].parent_joint.as_ref()?.motion?))).collect()
     }
 
-    fn find_ignored(&self) -> Ignored {
+    fn find_allowed(&self) -> Ignored {
         let poses: Vec<Vec<Pose>> =
             (0..TRIALS).map(|k| self.forward_kinematics(&self.random_pose(u64::MAX, k))).collect();
         let resting = self.forward_kinematics(&rest(&self.joints));
         let reason = |pair: LinkPair| {
             let joints = self.joints_between(pair);
-            // Equal limits are mostly ones that an exporter left blank.
-            let has_no_range = |motion: &JointMotion| {
-                motion.joint.is_some_and(|joint| self.joints[joint].limits[0] == self.joints[joint].limits[1])
-            };
             if joints.iter().any(|(_, motion)| motion.is_floating) {
                 None
             } else if self.are_adjacent(pair, &joints, &resting) {
                 Some(IgnoreReason::Adjacent)
-            } else if joints.iter().any(|(_, motion)| has_no_range(motion)) {
+            } else if joints.iter().any(|(_, motion)| self.has_no_range(motion)) {
                 None
             } else if poses.iter().all(|frames| self.shapes_meet(pair, frames)) {
                 Some(IgnoreReason::Always)
-            } else if let ([(child, motion)], None) = (&joints[..], &self.semantics.srdf) {
-                self.never_meet(pair, *child, motion).map(|()| IgnoreReason::Never)
             } else {
                 None
             }
         };
+        self.moving_pairs().into_par_iter().filter_map(|pair| Some((pair, reason(pair)?))).collect()
+    }
+
+    /// An SRDF has its own word on the pairs that never meet.
+    fn find_never(&self) -> Ignored {
+        let mut pairs = if self.semantics.srdf.is_some() { Vec::new() } else { self.moving_pairs() };
+        pairs.retain(|&pair| {
+            let is_known = |(_, motion): &(usize, JointMotion)| !motion.is_floating && !self.has_no_range(motion);
+            self.reason_to_allow(pair).is_none() && self.joints_between(pair).iter().all(is_known)
+        });
+        never_meeting(self, pairs).into_iter().map(|pair| (pair, IgnoreReason::Never)).collect()
+    }
+
+    /// The pairs of links with shapes that move against each other, and that the SRDF does not disable.
+    fn moving_pairs(&self) -> Vec<LinkPair> {
         let mut pairs =
             all_pairs((0..self.links.len()).filter(|&link| self.links[link].collision_mesh.is_some()));
         pairs.retain(|&[a, b]| {
             self.links[a].body != self.links[b].body && !self.semantics.disabled.contains(&[a, b])
         });
-        pairs.into_par_iter().filter_map(|pair| Some((pair, reason(pair)?))).collect()
+        pairs
+    }
+
+    /// Equal limits are mostly ones that an exporter left blank.
+    fn has_no_range(&self, motion: &JointMotion) -> bool {
+        motion.joint.is_some_and(|joint| self.joints[joint].limits[0] == self.joints[joint].limits[1])
     }
 
     /// Whether `a` is the nearest link above `b` that has shapes in the URDF, and the `joints` between are
@@ -91,35 +107,6 @@ impl Robot {
                 && (first - second).norm() <= FRAME_DRIFT * first.norm()
         };
         self.ancestors(b).find(has_shapes) == Some(a) && joints.windows(2).all(are_concurrent)
-    }
-
-    /// `Some` if continuous collision detection proves the pair apart over the whole range of the one joint
-    /// between them, whose child link is `child`. That motion is a screw, so one sweep covers it.
-    fn never_meet(&self, pair: LinkPair, child: usize, motion: &JointMotion) -> Option<()> {
-        let (mut values, mut travel) = (rest(&self.joints), 0.0);
-        if let Some(joint) = motion.joint {
-            let [low, high] = self.joints[joint].limits;
-            // A joint that mimics a continuous one can make a full turn, however small its multiplier.
-            let is_continuous = high - low >= TAU && motion.multiplier != 0.0;
-            let range = (high - low) * motion.multiplier;
-            values[joint] = low;
-            travel = if motion.is_prismatic {
-                range
-            } else if is_continuous {
-                TAU
-            } else {
-                range.clamp(-TAU, TAU)
-            };
-        }
-        let frames = self.forward_kinematics(&values);
-        let (axis, point) = (frames[child].isometry() * motion.axis, frames[child].place(&Point::origin()));
-        let (angle, slide) = if motion.is_prismatic { (0.0, travel) } else { (travel, 0.0) };
-        let screw = Screw::about(&axis, &point, angle, slide).ok()?;
-        let motions = pair.map(|link| {
-            Motion::screw(frames[link], if self.links[link].body == child { screw } else { Screw::STILL })
-        });
-        let [a, b] = [0, 1].map(|k| Some(self.links[pair[k]].collision_mesh.as_ref()?.along(&motions[k])));
-        sweep(a?, b?, &SweepOptions::default()).ok()?.is_none().then_some(())
     }
 
     pub(super) fn shapes_meet(&self, pair: LinkPair, frames: &[Pose]) -> bool {

@@ -22,7 +22,7 @@ pub enum IgnoreReason {
     Adjacent,
     /// Their shapes meet in every pose of a random sample.
     Always,
-    /// They are one joint apart, and a sweep of it proves that their shapes never meet.
+    /// Sweeps of the joints between them prove that their shapes never meet within the limits.
     Never,
 }
 

@@ -6,15 +6,20 @@ use std::ops::{Range, RangeInclusive};
 use serde::Serialize;
 
 use super::Shape;
-use crate::continuous::advancement::{Margins, SweepOptions, advance};
-use crate::continuous::entry::{Sweepable, first_entry};
+use crate::continuous::Span;
+use crate::continuous::advancement::{Margins, SweepOptions};
+use crate::continuous::entry::first_entry;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::motion::product::{Chain, ScrewProduct};
 use crate::motion::{Frame, FrameTree};
 use crate::{Mesh, Pose, Result, Sphere};
 
-/// A forecast gives up after this many steps. Each covers the gap between the bodies at their top speed.
+/// A forecast gives up once it has placed the bodies this many times.
 const FORECAST_STEPS: usize = 1 << 22;
+
+/// It looks at its count of steps each time that the screws have turned by this many radians in all.
+const STRETCH: f64 = 2.0;
 
 /// How a [`forecast`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -42,8 +47,8 @@ pub enum Forecast {
 /// When, within `times`, two shapes first meet. Each is fixed in its frame.
 ///
 /// It keeps the promise of [`sweep`](crate::continuous::sweep), also for a mesh that enters another by a hole.
-/// A sphere meets the caps over such holes. Nested screws make no screw, so each step of the conservative
-/// advancement is the gap over a bound on the speed.
+/// A sphere meets the caps over such holes. Nested screws make a product of screws, which the same sweep
+/// follows. Only the screws between the two frames count.
 #[doc(alias = "time_of_impact", alias = "conservative_advancement")]
 pub fn forecast(
     frames: &FrameTree,
@@ -67,72 +72,81 @@ pub fn forecast(
         frames.speed_and_reach(frame, base, Sphere::new(shape.center(), shape.radius()), &times)
     });
     let speed = speed_a + speed_b;
-    let margins =
-        Margins::new(options, reach_a + reach_b + speed * latest, [a, b].map(|shape| 2.0 * shape.radius()))?;
+    let (pieces, placed) = ([a, b].map(Piece::new), |frame, piece: &Piece| (frame, piece.pose));
+    let screws = frames.product([placed(frame_a, &pieces[0]), placed(frame_b, &pieces[1])], base);
+    // The rounding of a gap allows for two screws of each body.
+    let magnitude = (reach_a + reach_b + speed * latest) * (screws.factors() as f64 / 4.0).max(1.0);
+    let margins = Margins::new(options, magnitude, [a, b].map(|shape| 2.0 * shape.radius()))?;
     let tolerance = margins.tolerance;
-    if a.meets(&b.placed(&frames.pose_in(frame_a, frame_b, times.start)?), 0.0) {
-        return Ok(Forecast::Contact { time: times.start, tolerance });
+    let (motion, mut time) = (Counted { screws: &screws, steps: Cell::new(0) }, times.start);
+    if a.meets(&b.placed(&frames.pose_in(frame_a, frame_b, time)?), 0.0) {
+        return Ok(Forecast::Contact { time, tolerance });
     }
-    let seen_at = |time| Pose::unchecked(frames.relative_pose(frame_a, frame_b, base, time));
-    let motion = NestedMotion {
-        shapes: [a, b],
-        seen_at: &seen_at,
-        speed,
-        steps: Cell::new(0),
-        gave_up: Cell::new(None),
-    };
-    let mut first = motion.advance([a, b], times.clone(), &margins);
-    if let (Shape::Mesh(a), Shape::Mesh(b)) = (a, b) {
-        // The search for an entry gets as many steps again, up to where the faces are proven apart.
-        let until = first.or(motion.gave_up.get()).unwrap_or(times.end);
-        motion.steps.set(0);
-        let entry = first_entry(&motion, [a.mesh, b.mesh], times.start..until, &margins);
-        first = entry.map(|entry| entry.time).or(first);
+    let centers = pieces.map(|piece| piece.mesh.bounds().center());
+    while motion.steps.get() < FORECAST_STEPS {
+        // However fast the bodies spin, their bounding spheres come no nearer than their speed allows.
+        let center = Chain::of(&motion, time, 0.0, Sphere::new(centers[0], 0.0)).ball.center;
+        let gap = (center - centers[1]).norm() - a.radius() - b.radius() - margins.contact();
+        let stretch = STRETCH / screws.angular_speed();
+        let end = (time + stretch.max(gap / speed)).max(time.next_up()).min(times.end);
+        let is_remote = gap > speed * (end - time) - margins.rounding && gap > 0.0;
+        if !is_remote && let Some(time) = first_contact(&motion, &pieces, time..end, &margins) {
+            return Ok(Forecast::Contact { time, tolerance });
+        } else if end == times.end {
+            return Ok(Forecast::Apart);
+        }
+        time = end;
     }
-    Ok(match (first, motion.gave_up.get()) {
-        (_, Some(time)) if first.is_none_or(|first| time <= first) => Forecast::Unfinished { time },
-        (Some(time), _) => Forecast::Contact { time, tolerance },
-        (None, _) => Forecast::Apart,
-    })
+    Ok(Forecast::Unfinished { time })
 }
 
-/// Two shapes, as seen from the frame of the first.
-struct NestedMotion<'a> {
-    shapes: [Shape<'a>; 2],
-    /// The pose of the second frame at a time.
-    seen_at: &'a dyn Fn(f64) -> Pose,
-    /// No point of one shape moves faster than this against any point of the other.
-    speed: f64,
-    steps: Cell<usize>,
-    /// The earliest time at which an advancement ran out of steps.
-    gave_up: Cell<Option<f64>>,
+/// A shape as a mesh in its frame. A sphere is its centre, with the radius as a clearance.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    mesh: &'a Mesh,
+    pose: Pose,
+    radius: Option<f64>,
 }
 
-impl NestedMotion<'_> {
-    /// The time of impact of the surfaces of two shapes in the two frames. `None` also if the steps run out.
-    fn advance(&self, [a, b]: [Shape; 2], times: Range<f64>, margins: &Margins) -> Option<f64> {
-        advance(times.start, times.end, |time| {
-            if self.steps.replace(self.steps.get() + 1) >= FORECAST_STEPS {
-                self.gave_up.update(|earlier| Some(earlier.map_or(time, |earlier| earlier.min(time))));
-                return Some(f64::INFINITY);
+impl<'a> Piece<'a> {
+    fn new(shape: Shape<'a>) -> Self {
+        match shape {
+            Shape::Mesh(posed) => Self { mesh: posed.mesh, pose: posed.pose, radius: None },
+            Shape::Sphere(Sphere { center, radius }) => {
+                Self { mesh: Mesh::origin(), pose: Pose::identity().shifted(&center.coords), radius: Some(radius) }
             }
-            let gap = a.surface_gap(&b.placed(&(self.seen_at)(time)));
-            (gap > margins.contact()).then(|| (gap - margins.target()) / self.speed)
-        })
-    }
-
-    /// Where a mesh stands in its frame.
-    fn own_pose(&self, side: usize) -> Pose {
-        if let Shape::Mesh(posed) = self.shapes[side] { posed.pose } else { Pose::identity() }
+        }
     }
 }
 
-impl Sweepable for NestedMotion<'_> {
-    fn poses(&self, time: f64) -> [Pose; 2] {
-        [self.own_pose(0), Pose::unchecked((self.seen_at)(time).isometry() * self.own_pose(1).isometry())]
+/// The time of impact of two shapes that do not meet at the start of `times`.
+fn first_contact(motion: &Counted, [a, b]: &[Piece; 2], times: Range<f64>, margins: &Margins) -> Option<f64> {
+    let (span, meshes) = (Span::of_product(motion, times.clone()), [a.mesh, b.mesh]);
+    let margins = margins.widened(a.radius.unwrap_or(0.0) + b.radius.unwrap_or(0.0));
+    let first = span.time_of_impact(meshes, times.clone(), &margins);
+    let before = times.start..first.unwrap_or(times.end);
+    let on_caps = |meshes: [Option<&Mesh>; 2]| span.time_of_impact([meshes[0]?, meshes[1]?], before.clone(), &margins);
+    let by_a_hole = match (a.radius, b.radius) {
+        (None, None) => first_entry(&span, meshes, before.clone(), &margins).map(|entry| entry.time),
+        (None, Some(_)) => on_caps([a.mesh.solid().cap_mesh(), Some(b.mesh)]),
+        (Some(_), _) => on_caps([Some(a.mesh), b.mesh.solid().cap_mesh()]),
+    };
+    by_a_hole.or(first)
+}
+
+/// A product that counts how often it is evaluated.
+struct Counted<'a> {
+    screws: &'a dyn ScrewProduct,
+    steps: Cell<usize>,
+}
+
+impl ScrewProduct for Counted<'_> {
+    fn follow(&self, time: f64, chain: &mut Chain) {
+        self.steps.update(|steps| steps + 1);
+        self.screws.follow(time, chain);
     }
 
-    fn time_of_impact(&self, meshes: [&Mesh; 2], times: Range<f64>, margins: &Margins) -> Option<f64> {
-        self.advance([0, 1].map(|side| meshes[side].at(self.own_pose(side)).into()), times, margins)
+    fn angular_speed(&self) -> f64 {
+        self.screws.angular_speed()
     }
 }

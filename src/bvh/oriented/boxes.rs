@@ -19,6 +19,13 @@ pub(super) struct RelativePose {
     pub padding: f32,
 }
 
+/// A box in the frame of eight others, and in the unit that they share.
+pub(super) struct OneBox {
+    pub center: [f32; 3],
+    pub half: [f32; 3],
+    pub axes: [[f32; 3]; 3],
+}
+
 /// Eight boxes of one body and one box of the other, in the frame of the eight.
 pub(crate) struct BoxPairs<S: Simd> {
     pub simd: S,
@@ -50,19 +57,30 @@ impl<S: Simd> BoxPairs<S> {
         lane: usize,
     ) -> Self {
         let &RelativePose { rotation, translation, scales: [scale, other_scale], padding } = pose;
-        let zero = f32x8::splat(simd, 0.0);
-        let (mut axes, mut halves, mut between) = ([Vector8([zero; 3]); 6], [zero; 6], Vector8([zero; 3]));
-        let centers = Vector8::load(simd, &eight.center) * f32x8::splat(simd, scale);
         let turned = |[x, y, z]: &[[f32; 8]; 3], k: usize| {
             rotation[k][0] * x[lane] + rotation[k][1] * y[lane] + rotation[k][2] * z[lane]
         };
+        let mut placed = OneBox { center: [0.0; 3], half: [0.0; 3], axes: [[0.0; 3]; 3] };
+        for (k, axis) in one.axes.iter().enumerate() {
+            placed.axes[k] = [turned(axis, 0), turned(axis, 1), turned(axis, 2)];
+            placed.half[k] = one.half[k][lane] * other_scale;
+            placed.center[k] = turned(&one.center, k) * other_scale + translation[k];
+        }
+        Self::of(simd, side, (eight, scale), &placed, padding)
+    }
+
+    /// `scale` takes the eight into the common unit.
+    #[inline(always)]
+    pub(super) fn of(simd: S, side: usize, (eight, scale): (&BoxNode, f32), one: &OneBox, padding: f32) -> Self {
+        let zero = f32x8::splat(simd, 0.0);
+        let (mut axes, mut halves) = ([Vector8([zero; 3]); 6], [zero; 6]);
+        let centers = Vector8::load(simd, &eight.center) * f32x8::splat(simd, scale);
+        let between = centers - Vector8::splat(simd, one.center);
         for k in 0..3 {
-            let axis = &one.axes[k];
             axes[k] = Vector8::load(simd, &eight.axes[k]);
-            axes[3 + k] = Vector8::splat(simd, [turned(axis, 0), turned(axis, 1), turned(axis, 2)]);
+            axes[3 + k] = Vector8::splat(simd, one.axes[k]);
             halves[k] = f32x8::load_array_ref(simd, &eight.half[k]) * scale;
-            halves[3 + k] = f32x8::splat(simd, one.half[k][lane] * other_scale);
-            between.0[k] = centers[k] - (turned(&one.center, k) * other_scale + translation[k]);
+            halves[3 + k] = f32x8::splat(simd, one.half[k]);
         }
         let (mut offsets, mut radii, mut cosines) = ([zero; 7], [zero; 7], [[zero; 3]; 3]);
         for k in 0..6 {

@@ -2,21 +2,28 @@
 
 use rayon::prelude::*;
 
-use super::fit::{Corners, OrientedBox};
+use super::fit::OrientedBox;
 use super::{BoxNode, BoxTree};
 use crate::bvh::split::{Entry, child_sizes, entries, split};
 use crate::bvh::{ITEM, WIDTH};
 use crate::geometry::tolerance::MIN_SIZE;
-use crate::{Aabb, Point};
+use crate::{Aabb, Point, Vector};
 
 /// Fewer faces than this are not worth a second thread.
 const GRAIN: usize = 2048;
 
-type Face = Entry<Corners>;
+/// A triangle or a box, by its corners.
+type Face<const N: usize> = Entry<[Vector; N]>;
 
 impl BoxTree {
+    /// A tree over at least one box, each given by its [`corners`](OrientedBox::corners).
+    pub fn over_boxes(boxes: &[[Vector; 8]]) -> Self {
+        let boxes = boxes.iter().map(|corners| corners.map(Point::from));
+        Self::new(boxes.clone(), &Aabb::around(boxes.flatten()))
+    }
+
     /// A tree over at least one triangle, all within `bounds`.
-    pub fn new(triangles: impl Iterator<Item = [Point; 3]>, bounds: &Aabb) -> Self {
+    pub fn new<const N: usize>(triangles: impl Iterator<Item = [Point; N]>, bounds: &Aabb) -> Self {
         let origin = bounds.center();
         let radius = (bounds.max - origin).sup(&(origin - bounds.min)).norm().max(MIN_SIZE);
         let mut faces = entries(triangles.map(|corners| corners.map(|p| (p - origin) / radius)));
@@ -35,7 +42,7 @@ fn node_count(faces: usize) -> usize {
 }
 
 /// Makes the first of `nodes`, whose index is `first`, hold `groups`, and the rest hold their subtrees.
-fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
+fn fill<const N: usize>(groups: Vec<&mut [Face<N>]>, nodes: &mut [BoxNode], first: usize) {
     let Some((node, mut rest)) = nodes.split_first_mut() else { return };
     let (mut next, mut jobs) = (first + 1, Vec::with_capacity(WIDTH));
     for (lane, group) in groups.into_iter().enumerate() {
@@ -45,10 +52,10 @@ fn fill(groups: Vec<&mut [Face]>, nodes: &mut [BoxNode], first: usize) {
         (next, rest) = (next + own.len(), others);
         jobs.push((group, own, start));
     }
-    let run = |(group, own, start): (&mut [Face], &mut [BoxNode], usize)| {
+    let run = |(group, own, start): (&mut [Face<N>], &mut [BoxNode], usize)| {
         let fitted = OrientedBox::around(group.iter().map(|face| &face.item));
         if group.len() > 1 {
-            fill(split(group, |[a, b, c]| a + b + c), own, start);
+            fill(split(group, |corners| corners[1..].iter().fold(corners[0], |sum, corner| sum + corner)), own, start);
         }
         fitted
     };

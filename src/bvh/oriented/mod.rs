@@ -7,15 +7,18 @@
 mod boxes;
 mod build;
 mod fit;
+mod near;
 mod pair;
 mod point;
 mod segment;
 
 pub(crate) use boxes::BoxPairs;
+pub(crate) use fit::OrientedBox;
+pub(crate) use near::{Displacement, Travel, near_keys};
 pub(crate) use pair::{BOX_GAP_ERROR, Pair, Pending, Query};
 
 use super::{Child, ITEM, WIDTH};
-use crate::Point;
+use crate::{Point, Vector};
 
 /// The most nodes on a path below the root's box. The tree is balanced, and holds at most 8¹⁰ faces.
 pub(crate) const MAX_DEPTH: usize = 10;
@@ -60,6 +63,18 @@ pub(crate) struct BoxTree {
 }
 
 impl BoxTree {
+    /// The box around everything. It is grown by what its rounding to `f32` may have cost, which is under 16
+    /// units (2⁻²⁴) of the radius.
+    pub fn root_box(&self) -> OrientedBox {
+        let BoxNode { center, half, axes, .. } = &self.nodes[0];
+        let first = |lanes: &[[f32; WIDTH]; 3]| Vector::from(lanes.map(|lanes| f64::from(lanes[0])));
+        OrientedBox {
+            center: self.origin.coords + first(center) * self.radius,
+            half: first(half).add_scalar(16.0 * f64::from(f32::EPSILON)) * self.radius,
+            axes: crate::geometry::axes::frame(&first(&axes[0]), &first(&axes[1])),
+        }
+    }
+
     /// A node and all below it. No child has more faces than the last, so the subtree ends with that one's.
     fn subtree(&self, root: usize) -> Subtree<'_> {
         let mut last = root;

@@ -6,10 +6,9 @@ use std::collections::BinaryHeap;
 use serde::Serialize;
 
 use super::span::{margins, spans};
-use super::spheres::{CENTER, Obstacle, sphere_hit};
+use super::spheres::{Obstacle, sphere_hit};
 use super::trees::{OPENING_GAP, first_leaves, placed};
 use crate::continuous::advancement::{Margins, SweepOptions};
-use crate::continuous::entry::Sweepable;
 use crate::motion::Motion;
 use crate::narrow::witness::Witness;
 use crate::proximity::{Collider, Shape};
@@ -152,7 +151,7 @@ fn meets_solid(
         let times = span.from.max(from)..span.to;
         let boundaries = [Some(mesh), mesh.solid().cap_mesh()].into_iter().flatten();
         let impacts =
-            boundaries.filter_map(|mesh| span.time_of_impact([&CENTER, mesh], times.clone(), &margins));
+            boundaries.filter_map(|mesh| span.time_of_impact([Mesh::origin(), mesh], times.clone(), &margins));
         impacts.reduce(f64::min)
     })
 }

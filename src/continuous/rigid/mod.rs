@@ -1,11 +1,13 @@
-//! The time of impact of rigid bodies under screw motions, by conservative advancement.
+//! The time of impact of rigid bodies under screws and their products, by conservative advancement.
 //!
-//! From the bottom up: [`span`] bounds the relative motion while neither screw changes, and advances two
-//! convex pieces along a separating axis. [`window_bound`] applies the same bound to boxes, [`window`] descends the OBB trees with it to find the pairs of
-//! faces worth advancing, and [`radial`] skips whole turns of a shaft in its bore. The other files are the
-//! public queries, on features, spheres, sphere trees and meshes.
+//! From the bottom up: [`instant`] bounds the relative motion, and steps two convex pieces along a separating
+//! axis. [`span`] repeats that while the motion is smooth. [`window_bound`] applies the same bound to boxes,
+//! [`window`] descends the OBB trees with it to find the pairs of faces worth advancing, and [`radial`] skips
+//! whole turns of a shaft in its bore. The other files are the public queries, on features, spheres, sphere trees
+//! and meshes.
 
 mod features;
+mod instant;
 mod leaves;
 mod meshes;
 mod radial;
@@ -18,5 +20,6 @@ mod window_bound;
 
 pub use leaves::LeafContact;
 pub use meshes::{Contact, Feature, Moving, Start, sweep};
+pub(crate) use span::Span;
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};
 pub use trees::{TreeHit, sweep_trees};

@@ -17,9 +17,9 @@ const BACK_OFF: f64 = 1e-3;
 /// How long, up to `horizon`, the bodies surely stay `least_gap` apart. It is 0 if their relative motion is
 /// no screw, or turns too little to place its axis well.
 pub(super) fn safe_step(span: &Span, bodies: [&Posed; 2], least_gap: f64, horizon: f64) -> f64 {
-    let screw = &span.relative;
+    let Some(screw) = span.screw() else { return 0.0 };
     let on_axis = screw.axis_point(&bodies[0].pose.place(&bodies[0].mesh.bounds().center()));
-    let Some(origin) = on_axis.filter(|_| span.is_screw() && screw.angle * horizon >= 1.0) else {
+    let Some(origin) = on_axis.filter(|_| screw.angle * horizon >= 1.0) else {
         return 0.0;
     };
     let rectangle = |body: &Posed, face: usize| {

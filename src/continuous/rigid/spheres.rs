@@ -1,12 +1,11 @@
 //! Swept spheres. Each shrinks to its centre, and its radius becomes a clearance.
 
-use std::sync::LazyLock;
-
 use serde::Serialize;
 
 use super::features::check_corners;
+use super::instant::SeparatingAxis;
 use super::meshes::{Start, first_contact};
-use super::span::{SeparatingAxis, margins, spans};
+use super::span::{margins, spans};
 use crate::continuous::advancement::{Margins, SweepOptions};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
@@ -49,8 +48,6 @@ pub struct SphereHit {
     /// The tolerance that was used: the one given, or the default, which rounding raises far from the origin.
     pub tolerance: f64,
 }
-
-pub(super) static CENTER: LazyLock<Mesh> = LazyLock::new(|| Mesh::point(Point::origin()));
 
 /// The first contact of a moving sphere and a moving obstacle, with the promise of [`sweep`](super::sweep).
 pub fn sweep_sphere(
@@ -96,12 +93,13 @@ pub(super) fn sphere_hit(
             let (normal, (center, pose)) = (unit(&normal).unwrap_or_default(), placed(0.0));
             let normal = if normal.dot(&(pose.unplace(&center) - point)) < 0.0 { -normal } else { normal };
             let time = spans.find_map(|span| {
-                span.advance(span.times(), |poses, horizon| {
+                span.advance(span.times(), &origin, |now, horizon| {
+                    let poses = &now.poses;
                     let (center, point) = (poses[0].place(&origin), poses[1].place(&point));
                     let (axis, least_gap) = (poses[1].rotation() * normal, margins.target());
                     let separating = SeparatingAxis { corners: [&[center], &[point]], axis, least_gap };
                     ((center - point).dot(&axis) > margins.contact())
-                        .then(|| span.step_of(0, &separating, None, horizon))
+                        .then(|| now.step_of(0, &separating, None, horizon))
                 })
             });
             time.map(|time| {
@@ -118,7 +116,7 @@ pub(super) fn sphere_hit(
                 contact(time, witness.points[1], witness.normal)
             }),
         Obstacle::Mesh(mesh) => {
-            first_contact([CENTER.along(&centered), mesh.along(obstacle_motion)], &margins).map(|found| {
+            first_contact([Mesh::origin().along(&centered), mesh.along(obstacle_motion)], &margins).map(|found| {
                 let (center, pose) = placed(found.time);
                 let point = match found.start {
                     Start::Apart if !found.through_hole => center - found.normal * found.distance,

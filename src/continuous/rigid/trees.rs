@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use serde::Serialize;
 
-use super::span::{SeparatingAxis, Span, margins, spans};
+use super::instant::SeparatingAxis;
+use super::span::{Span, margins, spans};
 use crate::continuous::advancement::{GAP_ERROR, Margins, SweepOptions};
 use crate::continuous::entry::first_entry;
 use crate::motion::Motion;
@@ -82,10 +83,12 @@ pub(super) fn first_leaves(
     let mut pending = Vec::new();
     while let Some(Reverse((time, nodes))) = queue.pop() {
         let time = f64::from_bits(time);
-        let (poses, left) = (span.poses(time), span.to - time);
+        let (left, focus) = (span.to - time, &trees[0][nodes[0] as usize].sphere.center);
+        let horizon = span.first_horizon().min(left);
+        let now = span.at(time, horizon, focus);
         pending.push(nodes);
         while let Some(nodes) = pending.pop() {
-            let spheres = placed(trees, nodes, &poses);
+            let spheres = placed(trees, nodes, &now.poses);
             let [first, second] = spheres.map(|sphere| [sphere.center]);
             let distance = (first[0] - second[0]).norm();
             let margins = margins.widened(spheres[0].radius + spheres[1].radius);
@@ -98,7 +101,7 @@ pub(super) fn first_leaves(
                 let axis = (first[0] - second[0]) / distance;
                 let separating =
                     SeparatingAxis { corners: [&first, &second], axis, least_gap: margins.target() };
-                let step = span.step(&separating, span.first_horizon().min(left));
+                let step = now.step(&separating, horizon);
                 if step < left {
                     queue.push(Reverse(((time + step).max(time.next_up()).to_bits(), nodes)));
                 }

@@ -11,15 +11,15 @@ use std::ops::{ControlFlow, Range};
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
+use super::instant::{Instant, SeparatingAxis};
 use super::radial;
-use super::span::{SeparatingAxis, Span};
+use super::span::Span;
 use super::window_bound::BoxMotion;
 use crate::bvh::oriented::{BOX_GAP_ERROR, BoxPairs, Pair, Query, Subtree};
 use crate::continuous::advancement::Margins;
-use crate::continuous::entry::Sweepable;
 use crate::mesh::{PlaneCulling, Posed};
 use crate::narrow::witness::Witness;
-use crate::{Mesh, Point, Pose};
+use crate::{Mesh, Point};
 
 /// A window ends once its bound has grown two boxes by this fraction of the length of either, or by its width.
 /// Without the second limit, a sliver would grow over many of its neighbours.
@@ -35,12 +35,9 @@ pub(super) struct FaceImpact {
     pub faces: [usize; 2],
 }
 
-impl Sweepable for Span<'_> {
-    fn poses(&self, time: f64) -> [Pose; 2] {
-        Span::poses(self, time)
-    }
-
-    fn time_of_impact(&self, meshes: [&Mesh; 2], times: Range<f64>, margins: &Margins) -> Option<f64> {
+impl Span<'_> {
+    /// The first of `times` at which faces of two meshes are in contact. None may cross at the start.
+    pub fn time_of_impact(&self, meshes: [&Mesh; 2], times: Range<f64>, margins: &Margins) -> Option<f64> {
         first_impact(self, meshes, times, margins).map(|impact| impact.time)
     }
 }
@@ -58,8 +55,9 @@ pub(super) fn first_impact(
     // The radial bound takes a pass over all faces, so it waits until the windows have cost as much.
     let (mut work, mut work_budget) = (0, meshes[0].faces().len() + meshes[1].faces().len());
     loop {
-        let poses = span.poses(time);
-        let [a, b] = [0, 1].map(|side| meshes[side].at(poses[side]));
+        length = length.min(until - time).min(span.first_horizon());
+        let now = span.at(time, length, &trees[0].origin);
+        let [a, b] = [0, 1].map(|side| meshes[side].at(now.poses[side]));
         let offset = a.spacing(&b).0;
         // From afar, `f32` would blur the boxes. Advancing the bounding spheres brings them within reach.
         if offset.norm() > 3.0 * reach {
@@ -73,7 +71,7 @@ pub(super) fn first_impact(
                 Some(_) => {}
             }
         }
-        if work > work_budget {
+        if work > work_budget && span.screw().is_some() {
             (work, work_budget) = (0, 2 * work_budget);
             let step = radial::safe_step(span, [&a, &b], margins.target(), until - time);
             if step >= until - time {
@@ -83,7 +81,7 @@ pub(super) fn first_impact(
             continue;
         }
         let pair = a.pair(&b, &offset, margins.safe(), 0.0);
-        let mut window = Window::new(span, &pair, [&a, &b], margins, time..until, length);
+        let mut window = Window::new((span, &now), &pair, [&a, &b], margins, time..until, length);
         pair.walk(&mut window);
         (first, until, work) = (window.first.or(first), window.until, work + WINDOW_COST + window.visits);
         if window.end() >= until {
@@ -117,7 +115,7 @@ struct Window<'a> {
 impl<'a> Window<'a> {
     /// It starts with `times`, where the `bodies` are, and lasts at most `length`.
     fn new(
-        span: &'a Span,
+        (span, now): (&'a Span, &Instant),
         pair: &Pair,
         bodies: [&Posed<'a>; 2],
         margins: &'a Margins,
@@ -126,19 +124,12 @@ impl<'a> Window<'a> {
     ) -> Self {
         let middles: [Point; 2] = bodies.map(|body| body.pose.place(&body.mesh.box_tree().origin));
         let radii = bodies.map(|body| body.mesh.box_tree().radius);
-        let (relative, small) = (&span.relative, usize::from(radii[1] < radii[0]));
+        let (relative, small) = (&now.relative, usize::from(radii[1] < radii[0]));
         let (center, speed) = (&middles[small], relative.velocity_at(&middles[small]).norm());
-        let limits =
-            [times.end - times.start, 1.0 / relative.angle, span.first_horizon(), 4.0 * pair.unit / speed];
-        let length = limits.into_iter().fold(length, f64::min);
-        // E need hold only for points that come into contact. At that moment they are in the smaller body's
-        // sphere, and they keep their speed along their helices, which bounds where they are at any other.
-        let reach = || {
-            let radius = radii[small] + margins.contact() + span.speed(small, center) * length;
-            radius
-                + (span.speed(0, center).max(span.speed(1, center)) + span.angular_speed() * radius) * length
-        };
-        let extra = span.bracket_acceleration(center, reach, length) * length * length;
+        let length = length.min(1.0 / relative.angle).min(4.0 * pair.unit / speed);
+        // E need hold only for points that come into contact. At that moment they are in the smaller body's sphere.
+        let extra = now.contact_acceleration(small, center, radii[small] + margins.contact(), length);
+        let extra = extra * length * length;
         let motion = |side: usize| {
             let velocity = relative.velocity_at(&middles[side]) * length;
             BoxMotion::new(pair, side, &velocity, (&relative.axis, relative.angle * length), extra)
@@ -217,18 +208,27 @@ impl Query for Window<'_> {
     #[cold]
     fn culls(&mut self, subtrees: [Subtree; 2], key: f32) -> bool {
         let (times, least_gap) = (self.times_from(key), self.margins.safe());
-        let poses = self.span.poses(times.end);
-        let [a, b] = [0, 1].map(|side| self.meshes[side].at(poses[side]));
+        let horizon = (times.end - times.start).max(0.0);
+        let then = self.span.at(times.end, horizon, &self.meshes[0].box_tree().origin).reversed();
+        let bodies @ [a, b] = [0, 1].map(|side| self.meshes[side].at(then.poses[side]));
         let contact_normal =
             |FaceImpact { faces, .. }| Witness::new(&a.triangle(faces[0]), &b.triangle(faces[1])).normal;
         self.culling.axis = self.culling.axis.or_else(|| self.first.map(contact_normal));
         self.culling.separates([&a, &b], subtrees, |_| least_gap)
             && self.culling.axis.is_some_and(|axis| {
-                let corners =
-                    [Vec::from_iter(a.corners(subtrees[0])), Vec::from_iter(b.corners(subtrees[1]))];
-                let separating = SeparatingAxis { corners: [&corners[0], &corners[1]], axis, least_gap };
-                let horizon = (times.end - times.start).max(0.0);
-                self.span.reversed().step(&separating, horizon) >= horizon
+                // Of the body in which the axis is fixed, only the corner that is nearest along it matters.
+                (0..2).any(|side| {
+                    let (fixed, towards) = (1 - side, if side == 0 { axis } else { -axis });
+                    let mut corners = bodies[fixed].corners(subtrees[fixed]);
+                    let first = corners.next().unwrap_or_default();
+                    let top = [corners.fold(first, |top, p| if (p - top).dot(&towards) > 0.0 { p } else { top })];
+                    subtrees[side].faces().all(|face| {
+                        let mut corners = [&top[..]; 2];
+                        let triangle = bodies[side].triangle(face);
+                        corners[side] = &triangle;
+                        then.step_of(side, &SeparatingAxis { corners, axis, least_gap }, None, horizon) >= horizon
+                    })
+                })
             })
     }
 }

@@ -3,7 +3,7 @@
 //! # The bound
 //!
 //! Time s runs from 0 to 1 over the window, and lengths are in the pair's unit. Take a separating axis m, with
-//! |m| ≤ 1, as fixed in one body. By the formula in [`span`](super::span), and since s² ≤ s, the height along m
+//! |m| ≤ 1, as fixed in one body. By the formula in [`instant`](super::instant), and since s² ≤ s, the height along m
 //! of a point x of the other body's box changes at a mean rate within
 //!
 //! ```text

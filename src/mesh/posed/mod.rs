@@ -3,6 +3,7 @@
 mod containment;
 mod culling;
 mod faces;
+mod near;
 
 pub(crate) use culling::PlaneCulling;
 pub(crate) use faces::OverlapQuery;

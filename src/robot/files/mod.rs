@@ -3,7 +3,7 @@
 mod curobo;
 mod json;
 mod outputs;
-mod text;
+pub(super) mod text;
 mod urdf;
 pub(super) mod xml;
 mod xml_edits;

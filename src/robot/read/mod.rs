@@ -1,7 +1,7 @@
 //! Reading a robot.
 
 mod options;
-mod paths;
+pub(super) mod paths;
 mod shapes;
 mod srdf;
 mod tree;
@@ -63,6 +63,7 @@ impl Robot {
             let blame = |error| urdf.fault(element, format!("link `{}`: {error}", link.name));
             let mut geometry = shapes.clone().finish(&mut known).map_err(blame)?;
             let collision_mesh = geometry.as_ref().map(|geometry| geometry.outline.clone());
+            link.shapes = shapes.true_shapes(geometry.as_ref()).map_err(blame)?;
             if let Some(mount) = options.mount.filter(|_| link.body == 0 && collision_mesh.is_some()) {
                 lowest = lowest.into_iter().chain(shapes.lowest(&frames[index])).reduce(f64::min);
                 shapes.cut_below(&frames[index], mount.plane + mount.band);
@@ -98,7 +99,7 @@ impl Robot {
             .filter_map(|element| element.attribute("filename"));
         let has_relative_paths = meshes.any(paths::is_relative);
         let name = root.attribute("name").unwrap_or("robot").to_owned();
-        let (mount, ignored) = (options.mount, Default::default());
-        Ok(Self { name, urdf, links, joints, semantics, mount, files, has_relative_paths, warnings, ignored })
+        let (mount, (allowed, never)) = (options.mount, Default::default());
+        Ok(Self { name, urdf, links, joints, semantics, mount, files, has_relative_paths, warnings, allowed, never })
     }
 }

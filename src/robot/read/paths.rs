@@ -27,7 +27,7 @@ pub(super) fn is_relative(name: &str) -> bool {
 }
 
 /// The first place where the file `name` is, or all that were tried.
-pub(super) fn find(
+pub(in crate::robot) fn find(
     name: &str,
     urdf: &Path,
     packages: &BTreeMap<String, PathBuf>,

@@ -8,6 +8,7 @@ use super::paths;
 use crate::formats::xml::{Element, child, children};
 use crate::formats::{ReadOptions, read_mesh_with_warnings};
 use crate::geometry::tolerance::FRAME_DRIFT;
+use crate::robot::Shape;
 use crate::robot::files::xml::Xml;
 use crate::robot::geometry::{Shapes, capsule, prism};
 use crate::{Mesh, Result, Sphere, Vector, shapes};
@@ -55,20 +56,19 @@ impl<'a> ShapeLoader<'a> {
                     );
                 }
                 "box" => {
-                    found.add(
-                        &shapes::cuboid(Vector::repeat(1.0))?,
-                        &urdf.lengths(shape, "size")?.into(),
-                        &origin,
-                    );
+                    let size = urdf.lengths(shape, "size")?.into();
+                    found.add_primitive(Shape::Box { size }, &shapes::cuboid(Vector::repeat(1.0))?, &size, &origin);
                 }
                 "cylinder" => {
                     let [radius, length] = round(shape)?;
-                    found.add(&prism(1.0, 1.0)?, &Vector::new(radius, radius, length), &origin);
+                    let (true_shape, scale) = (Shape::Cylinder { radius, length }, Vector::new(radius, radius, length));
+                    found.add_primitive(true_shape, &prism(1.0, 1.0)?, &scale, &origin);
                 }
                 // The second is `<drake:capsule>` with its prefix undeclared.
                 "capsule" | "drake_capsule" => {
                     let [radius, length] = round(shape)?;
-                    found.add(&capsule(radius, length)?, &Vector::repeat(1.0), &origin);
+                    let true_shape = Shape::Capsule { radius, length };
+                    found.add_primitive(true_shape, &capsule(radius, length)?, &Vector::repeat(1.0), &origin);
                 }
                 "mesh" => {
                     let scale = match urdf.numbers(shape, "scale") {

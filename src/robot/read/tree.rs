@@ -85,6 +85,7 @@ pub(super) fn read<'a>(
             body,
             geometry: None,
             collision_mesh: None,
+            shapes: Vec::new(),
             is_left_out: false,
         });
         tree.elements.push(element);
@@ -110,7 +111,7 @@ fn motions(
         match kind {
             "revolute" | "continuous" | "prismatic" | "fixed" => {}
             "floating" | "planar" => {
-                warnings.push(format!("the {kind} joint `{name}` is held at its origin"))
+                warnings.push(format!("the {kind} joint `{name}` is held at its origin, unless a query gives the base a pose"))
             }
             _ => return Err(urdf.fault(element, format!("joint `{name}` has the unknown type `{kind:.60}`"))),
         }
@@ -132,7 +133,8 @@ fn motions(
             motion.axis = axis.try_normalize(0.0).ok_or_else(no_axis)?;
             if child(element, "mimic").is_none() {
                 motion.joint = Some(moving.len());
-                moving.push(Joint { name: name.into(), limits: limits(urdf, element, kind)? });
+                let (limits, continuous) = limits(urdf, element, kind)?;
+                moving.push(Joint { name: name.into(), limits, continuous });
             }
         }
         motions.push(Some(motion));
@@ -162,21 +164,23 @@ fn motions(
     Ok((motions, moving))
 }
 
-fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<[f64; 2]> {
+/// The limits, and whether the joint has no end.
+fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<([f64; 2], bool)> {
     let limit = match child(joint, "limit") {
         Some(limit) if kind != "continuous" => limit,
         None if kind == "prismatic" => urdf.needed(joint, "limit")?,
-        _ => return Ok([-PI, PI]),
+        _ => return Ok(([-PI, PI], true)),
     };
     let end = |name: &str| match limit.attribute(name).and_then(|text| text.trim().parse::<f64>().ok()) {
         Some(end) if end.is_infinite() && kind == "revolute" => Ok(end),
         _ => urdf.numbers_or(Some(limit), name, [0.0]).map(|[end]| end),
     };
-    let [low, high] = match [end("lower")?, end("upper")?] {
+    let ends = [end("lower")?, end("upper")?];
+    let [low, high] = match ends {
         [low, high] if low.is_infinite() && high.is_infinite() => [-PI, PI],
         [low, high] if low.is_infinite() => [high - TAU, high],
         [low, high] if high.is_infinite() => [low, low + TAU],
         finite => finite,
     };
-    if low <= high { Ok([low, high]) } else { Err(urdf.fault(limit, "the lower limit is above the upper")) }
+    if low <= high { Ok(([low, high], ends != [low, high])) } else { Err(urdf.fault(limit, "the lower limit is above the upper")) }
 }
