@@ -61,7 +61,8 @@ impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((headings, rows)) = self.0.split_first() else { return Ok(()) };
         let columns = headings.iter().map(|heading| Column::new(heading)).collect();
-        presentation::Table::new(columns, rows.iter().map(|row| row.iter().map(|cell| short(cell)).collect())).fmt(f)
+        presentation::Table::new(columns, rows.iter().map(|row| row.iter().map(|cell| short(cell)).collect()))
+            .fmt(f)
     }
 }
 

@@ -79,6 +79,10 @@ impl EntrySearch<'_> {
     fn reaches_caps(&self, center: Point, radius: f64, times: Range<f64>) -> Option<f64> {
         let mut meshes = [self.caps; 2];
         meshes[self.side] = Mesh::origin();
-        self.motion.centered_on(self.side, center).time_of_impact(meshes, times, &self.margins.widened(radius))
+        self.motion.centered_on(self.side, center).time_of_impact(
+            meshes,
+            times,
+            &self.margins.widened(radius),
+        )
     }
 }

@@ -62,13 +62,7 @@ impl FrameTree {
     }
 
     /// The same, given the two frames' common ancestor, and unchecked.
-    fn relative_pose(
-        &self,
-        observer: Frame,
-        frame: Frame,
-        base: Frame,
-        time: f64,
-    ) -> Isometry3<f64> {
+    fn relative_pose(&self, observer: Frame, frame: Frame, base: Frame, time: f64) -> Isometry3<f64> {
         let [seeing, seen] = [observer, frame].map(|end| {
             let poses = self.chain(end, base).map(|link| *link.screw.carry(&link.start, time).isometry());
             poses.fold(Isometry3::identity(), |inner, outer| outer * inner)

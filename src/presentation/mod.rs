@@ -18,8 +18,5 @@ pub use table::{Cell, Column, Table};
 
 /// A name may hold control characters, which must reach neither a terminal nor a document.
 pub fn visible(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        "\u{fffd}",
-    )
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }

@@ -8,8 +8,8 @@ mod time_critical;
 mod trees;
 
 pub use collide::collide;
-pub(crate) use distance::{closest_faces, closest_faces_within};
 pub use distance::{Distance, distance};
+pub(crate) use distance::{closest_faces, closest_faces_within};
 pub use polygon::polygon_contains;
 pub use primitive::Primitive;
 pub(crate) use primitive::Shape;

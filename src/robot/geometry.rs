@@ -63,9 +63,14 @@ impl Shapes {
         if !self.primitives.is_empty() {
             let mut faces = self.faces.clone();
             self.primitives.iter().rev().for_each(|(.., own)| drop(faces.drain(own.clone())));
-            mesh = (!faces.is_empty()).then(|| Mesh::new(self.vertices.clone(), faces)).transpose()?.map(Arc::new);
+            mesh = (!faces.is_empty())
+                .then(|| Mesh::new(self.vertices.clone(), faces))
+                .transpose()?
+                .map(Arc::new);
         }
-        let ball = |ball: &Sphere| (Shape::Sphere { radius: ball.radius }, Pose::identity().shifted(&ball.center.coords));
+        let ball = |ball: &Sphere| {
+            (Shape::Sphere { radius: ball.radius }, Pose::identity().shifted(&ball.center.coords))
+        };
         let primitives = self.primitives.iter().map(|(shape, pose, _)| (shape.clone(), *pose));
         let mesh = mesh.map(|mesh| (Shape::Mesh(mesh), Pose::identity()));
         Ok(mesh.into_iter().chain(primitives).chain(self.balls.iter().map(ball)).collect())

@@ -25,8 +25,7 @@ impl Robot {
             for field in text.split(',') {
                 let wrong = || Error::Invalid(format!("`{field}` is not JOINT=VALUE"));
                 let (name, value) = field.rsplit_once('=').ok_or_else(wrong)?;
-                let known = self.joints.iter().map(|joint| joint.name.as_str());
-                values[names::find("moving joint", name.trim(), known)?] = number(value)?;
+                values[self.joint_index(name.trim())?] = number(value)?;
             }
         } else if text.contains(',') || number(text).is_ok() {
             values = text.split(',').map(number).collect::<Result<_>>()?;
@@ -36,6 +35,26 @@ impl Robot {
             return Err(Error::Invalid(names::unknown("pose", text, known) + hint));
         }
         self.link_poses(&values).map(|_| values)
+    }
+
+    /// The place among the [`joints`](Self::joints) of the one with this name.
+    pub fn joint_index(&self, name: &str) -> Result<usize> {
+        let known = self.joints.iter().map(|joint| joint.name.as_str());
+        known.clone().position(|other| other == name).ok_or_else(|| {
+            let joint =
+                self.links.iter().flat_map(|link| &link.parent_joint).find(|joint| joint.name == name);
+            let unknown = names::unknown("moving joint", name, known);
+            Error::Invalid(match joint.map(|joint| joint.motion) {
+                None => unknown,
+                Some(Some(JointMotion { is_floating: true, .. })) => {
+                    format!("the joint `{name}` takes a pose as the base, not a value")
+                }
+                Some(Some(JointMotion { joint: Some(leader), .. })) => {
+                    format!("the joint `{name}` mimics `{}`: give that one's value", self.joints[leader].name)
+                }
+                Some(_) => format!("the joint `{name}` is fixed, and takes no value"),
+            })
+        })
     }
 
     /// Each link's frame in the root's, for one value for each of the [`joints`](Self::joints).
@@ -62,7 +81,8 @@ impl Robot {
             {
                 let axis = frames[above].rotation() * axis * multiplier;
                 let lever = frames[link].translation() - frames[above].translation();
-                let [linear, angular] = if is_prismatic { [axis, axis * 0.0] } else { [axis.cross(&lever), axis] };
+                let [linear, angular] =
+                    if is_prismatic { [axis, axis * 0.0] } else { [axis.cross(&lever), axis] };
                 let mut column = jacobian.column_mut(joint);
                 column += nalgebra::Vector6::from_iterator(linear.iter().chain(&angular).copied());
             }

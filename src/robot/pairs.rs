@@ -75,7 +75,8 @@ impl Robot {
     fn find_never(&self) -> Ignored {
         let mut pairs = if self.semantics.srdf.is_some() { Vec::new() } else { self.moving_pairs() };
         pairs.retain(|&pair| {
-            let is_known = |(_, motion): &(usize, JointMotion)| !motion.is_floating && !self.has_no_range(motion);
+            let is_known =
+                |(_, motion): &(usize, JointMotion)| !motion.is_floating && !self.has_no_range(motion);
             self.reason_to_allow(pair).is_none() && self.joints_between(pair).iter().all(is_known)
         });
         never_meeting(self, pairs).into_iter().map(|pair| (pair, IgnoreReason::Never)).collect()

@@ -58,10 +58,13 @@ impl Shape {
             Self::Capsule { radius, length } => capsule(radius, length),
             Self::Mesh(ref mesh) => Ok(Mesh::clone(mesh)),
             Self::Points { ref points, radius } => {
-                let tips = [0, 1, 2, 3, 4, 5].map(|k| Vector::ith(k / 2, if k % 2 == 0 { radius } else { -radius }));
-                let sides = [[0, 2, 4], [2, 1, 4], [1, 3, 4], [3, 0, 4], [2, 0, 5], [1, 2, 5], [3, 1, 5], [0, 3, 5]];
+                let tips =
+                    [0, 1, 2, 3, 4, 5].map(|k| Vector::ith(k / 2, if k % 2 == 0 { radius } else { -radius }));
+                let sides =
+                    [[0, 2, 4], [2, 1, 4], [1, 3, 4], [3, 0, 4], [2, 0, 5], [1, 2, 5], [3, 1, 5], [0, 3, 5]];
                 let vertices = points.iter().flat_map(|point| tips.map(|tip| point + tip));
-                let faces = (0..points.len() as u32).flat_map(|k| sides.map(|side| side.map(|tip| 6 * k + tip)));
+                let faces =
+                    (0..points.len() as u32).flat_map(|k| sides.map(|side| side.map(|tip| 6 * k + tip)));
                 Mesh::new(vertices.collect(), faces.collect())
             }
         }

@@ -112,9 +112,11 @@ impl<'a> Piece<'a> {
     fn new(shape: Shape<'a>) -> Self {
         match shape {
             Shape::Mesh(posed) => Self { mesh: posed.mesh, pose: posed.pose, radius: None },
-            Shape::Sphere(Sphere { center, radius }) => {
-                Self { mesh: Mesh::origin(), pose: Pose::identity().shifted(&center.coords), radius: Some(radius) }
-            }
+            Shape::Sphere(Sphere { center, radius }) => Self {
+                mesh: Mesh::origin(),
+                pose: Pose::identity().shifted(&center.coords),
+                radius: Some(radius),
+            },
         }
     }
 }
@@ -125,7 +127,8 @@ fn first_contact(motion: &Counted, [a, b]: &[Piece; 2], times: Range<f64>, margi
     let margins = margins.widened(a.radius.unwrap_or(0.0) + b.radius.unwrap_or(0.0));
     let first = span.time_of_impact(meshes, times.clone(), &margins);
     let before = times.start..first.unwrap_or(times.end);
-    let on_caps = |meshes: [Option<&Mesh>; 2]| span.time_of_impact([meshes[0]?, meshes[1]?], before.clone(), &margins);
+    let on_caps =
+        |meshes: [Option<&Mesh>; 2]| span.time_of_impact([meshes[0]?, meshes[1]?], before.clone(), &margins);
     let by_a_hole = match (a.radius, b.radius) {
         (None, None) => first_entry(&span, meshes, before.clone(), &margins).map(|entry| entry.time),
         (None, Some(_)) => on_caps([a.mesh.solid().cap_mesh(), Some(b.mesh)]),

@@ -104,7 +104,8 @@ fn a_long_close_pass_says_how_far_it_got() {
     let spin = Screw::about(&Vector::z(), &Point::origin(), 1.0, 0.0).unwrap();
     let moon = frames.add(Frame::WORLD, "2.0001,0,0".parse().unwrap(), spin).unwrap();
     let ball = Sphere::new(Point::origin(), 1.0).into();
-    let until = |end| forecast(&frames, [(Frame::WORLD, ball), (moon, ball)], 0.0..=end, &SweepOptions::default());
+    let until =
+        |end| forecast(&frames, [(Frame::WORLD, ball), (moon, ball)], 0.0..=end, &SweepOptions::default());
     assert_eq!(until(1e3).unwrap(), Forecast::Apart);
     assert!(matches!(until(1e6), Ok(Forecast::Unfinished { time, .. }) if time > 1e4));
 }

@@ -48,17 +48,21 @@ fn text(path: &Path) -> io::Result<String> {
 
 fn parse<C: DeserializeOwned>(line: &str) -> std::result::Result<C, String> {
     if !line.starts_with('{') {
-        return Err(r#"expected one JSON object on each line, such as {"a": [0, 0, 2]}"#.into());
+        return Err("expected one JSON object on each line; --help has examples".into());
     }
     serde_json::from_str(line).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        // Python writes these words, which JSON lacks.
+        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+        let word = ["NaN", "Infinity"].into_iter().find(|word| error.is_syntax() && rest.starts_with(word));
+        let cause = word.map_or(cause.to_owned(), |word| format!("{word} is not a finite number"));
         // Tracking the field is slow, so only a wrong line is read that way.
         let tracked = serde_path_to_error::deserialize::<_, C>(&mut serde_json::Deserializer::from_str(line));
         match tracked.err().map(|error| error.path().to_string()) {
             _ if error.is_eof() => "the line ends before its object does".into(),
             Some(field) if !matches!(&*field, "." | "?") => format!("`{field}`: {cause}"),
-            _ if error.column() == 0 => cause.into(),
+            _ if error.column() == 0 => cause,
             _ => format!("{cause}, at column {}", error.column()),
         }
     })

@@ -1,4 +1,4 @@
-//! What the commands on two bodies share: their meshes, their poses, and files of many cases.
+//! Files of many cases, and what the commands on two bodies share: their meshes and their poses.
 
 mod file;
 
@@ -143,11 +143,44 @@ impl BodyArgs {
 
     /// Every case of `--cases`, or else `from_flags` alone. `C` should deny unknown fields.
     pub fn cases<C: DeserializeOwned + Send>(&self, from_flags: C) -> Result<Cases<C>> {
-        let cases = match &self.cases {
+        Cases::new(self.cases.as_deref(), from_flags)
+    }
+}
+
+impl<C> Cases<C> {
+    /// Every case of `file`, or else `from_flags` alone.
+    pub fn new(file: Option<&Path>, from_flags: C) -> Result<Self>
+    where
+        C: DeserializeOwned + Send,
+    {
+        let cases = match file {
             Some(path) => file::read(path)?,
             None => vec![(0, from_flags)],
         };
-        Ok(Cases { cases, file: self.cases.clone() })
+        Ok(Self { cases, file: file.map(Path::to_owned) })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &C> {
+        self.cases.iter().map(|(_, case)| case)
+    }
+
+    /// What a message about this line starts with; nothing for the flags.
+    pub fn place(&self, line: usize) -> String {
+        self.file.as_ref().map_or_else(String::new, |path| format!("{}, line {line}: ", file::name(path)))
+    }
+
+    /// Converts each case, which is given with its line. One that is wrong refuses them all.
+    pub fn try_map<D>(
+        mut self,
+        mut convert: impl FnMut(C, usize) -> std::result::Result<D, String>,
+    ) -> Result<Cases<D>> {
+        let cases = std::mem::take(&mut self.cases).into_iter().map(|(line, case)| {
+            convert(case, line).map(|case| (line, case)).map_err(|cause| match self.file {
+                Some(_) => Failure::Input(self.place(line) + &cause),
+                None => Failure::Call(cause),
+            })
+        });
+        Ok(Cases { cases: cases.collect::<Result<_>>()?, file: self.file })
     }
 }
 
@@ -159,10 +192,12 @@ impl<C: Sync> Cases<C> {
         context: &Context,
         answer: impl Fn(&C) -> Result<A> + Sync,
     ) -> Result {
-        let Some(path) = &self.file else { return context.print(&answer(&self.cases[0].1)?) };
+        if self.file.is_none() {
+            return context.print(&answer(&self.cases[0].1)?);
+        }
         let render = |(line, case): &(usize, C), text: &mut Vec<u8>| {
             let written = answer(case).and_then(|answer| Ok(write(text, *line, &answer, context)?));
-            written.map_err(|cause| Failure::Input(format!("{}, line {line}: {cause}", file::name(path))))
+            written.map_err(|cause| Failure::Input(format!("{}{cause}", self.place(*line))))
         };
         let mut outcome = Ok(());
         output::print(|out| {

@@ -1,6 +1,7 @@
 //! `osculate sweep`
 
 use std::fmt;
+use std::str::FromStr;
 
 use osculate::continuous::{Contact, LeafContact, Start, SweepOptions, sweep};
 use osculate::motion::{Motion, Screw};
@@ -18,12 +19,14 @@ tolerance of it at that time. A line of --cases gives each body a pose and at mo
   {"a": [0, 3, 0], "a_to": [0, -3, 0, 0, 0.6, 0, 0.8]}
   {"a": [0, 3, 0], "a_path": [[0, 2, 0], [1, 0, 0]], "b_to": [0, 1, 0]}
   {"a": [3, 0, 0], "a_screw": {"axis": [0, 1, 0], "point": [2, 0, 0], "angle": 9.4, "slide": 0.5}}
+  {"a": [0, 3, 0], "a_spin": {"travel": [0, -6, 0], "turn": [0, 0, 9.4], "center": [0.5, 0, 0]}}
 
 A or B may be a sphere file, .json or .csv. Its leaves then stand for the body.
 
 Examples:
   osculate sweep builtin:knot builtin:torus --a 0,4,0 --a-to 0,-4,0,0,0.6,0,0.8
   osculate sweep builtin:box builtin:torus --a 2,4,0 --a-screw 0,1,0,0,0,0,12.6,-5 --view
+  osculate sweep builtin:box builtin:torus --a 1,4,0 --a-spin 0,-8,0,12.6,0,0
   osculate sweep gripper.stl part.stl --cases moves.jsonl --clearance 0.002 --json
   osculate sweep gripper.json part.stl --a 0,0,1 --a-to 0,0,0"#;
 
@@ -37,12 +40,22 @@ pub struct Args {
     /// Turn A about a line in the world and slide it along: axis x,y,z, point x,y,z, radians, slide
     #[arg(long, value_name = "SCREW", conflicts_with_all = ["cases", "a_to"])]
     a_screw: Option<Screw>,
+    /// Move A straight while it spins: travel x,y,z, turn x,y,z (axis times radians), and perhaps the centre
+    /// x,y,z in its own frame
+    #[arg(long, value_name = "SPIN", conflicts_with_all = ["cases", "a_to", "a_screw"])]
+    a_spin: Option<Spin>,
     /// The same as --a-to, for B
     #[arg(long, value_name = "POSE", conflicts_with = "cases")]
     b_to: Vec<Pose>,
     /// The same as --a-screw, for B
     #[arg(long, value_name = "SCREW", conflicts_with_all = ["cases", "b_to"])]
     b_screw: Option<Screw>,
+    /// The same as --a-spin, for B
+    #[arg(long, value_name = "SPIN", conflicts_with_all = ["cases", "b_to", "b_screw"])]
+    b_spin: Option<Spin>,
+    /// From pose to pose, move each body's origin straight while it turns, as FCL and parry do
+    #[arg(long)]
+    straight: bool,
     /// Stop within this distance of contact [default: a millionth of the smaller body's size, or what rounding allows]
     #[arg(long, value_name = "D")]
     tolerance: Option<f64>,
@@ -69,27 +82,62 @@ struct Fields {
     b_path: Option<Vec<Pose>>,
     a_screw: Option<Screw>,
     b_screw: Option<Screw>,
+    a_spin: Option<Spin>,
+    b_spin: Option<Spin>,
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "Fields")]
+/// Straight travel with spin.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Spin {
+    travel: [f64; 3],
+    turn: [f64; 3],
+    center: [f64; 3],
+}
+
+impl FromStr for Spin {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let numbers: Option<Vec<f64>> = text.split(',').map(|field| field.trim().parse().ok()).collect();
+        match numbers.unwrap_or_default().as_chunks() {
+            (&[travel, turn], []) => Ok(Self { travel, turn, center: [0.0; 3] }),
+            (&[travel, turn, center], []) => Ok(Self { travel, turn, center }),
+            _ => Err("a spin has 6 numbers (travel x,y,z, turn x,y,z), or 9 with a centre"),
+        }
+    }
+}
+
 struct Case([Motion; 2]);
 
-impl TryFrom<Fields> for Case {
-    type Error = String;
-
-    fn try_from(fields: Fields) -> std::result::Result<Self, String> {
-        let motion = |name: &str, start, to, path: Option<Vec<Pose>>, screw| match (to, path, screw) {
-            (None, None, None) => Ok(Motion::still(start)),
-            (Some(to), None, None) => Ok(Motion::between(start, to)),
-            (None, Some(path), None) => {
-                Motion::through(&[vec![start], path].concat()).map_err(|e| e.to_string())
-            }
-            (None, None, Some(screw)) => Ok(Motion::screw(start, screw)),
-            _ => Err(format!("give only one of `{name}_to`, `{name}_path` and `{name}_screw`")),
+impl Case {
+    fn new(fields: Fields, is_straight: bool) -> std::result::Result<Self, String> {
+        let through = |poses: &[Pose]| match is_straight {
+            true => Motion::straight_through(poses, &Point::origin()),
+            false => Motion::through(poses),
         };
-        let Fields { a, b, a_to, b_to, a_path, b_path, a_screw, b_screw } = fields;
-        Ok(Self([motion("a", a, a_to, a_path, a_screw)?, motion("b", b, b_to, b_path, b_screw)?]))
+        let motion = |name: &str, start, to, path: Option<Vec<Pose>>, screw, spin| {
+            let (field, motion) = match (to, path, screw, spin) {
+                (None, None, None, None) => return Ok(Motion::still(start)),
+                (None, None, Some(screw), None) => return Ok(Motion::screw(start, screw)),
+                (Some(to), None, None, None) => ("to", through(&[start, to])),
+                (None, Some(path), None, None) => ("path", through(&[vec![start], path].concat())),
+                (None, None, None, Some(Spin { travel, turn, center })) => {
+                    ("spin", Motion::spinning(start, &center.into(), &travel.into(), &turn.into()))
+                }
+                _ => {
+                    return Err(format!(
+                        "give only one of `{name}_to`, `{name}_path`, `{name}_screw` and `{name}_spin`"
+                    ));
+                }
+            };
+            motion.map_err(|error| format!("`{name}_{field}`: {error}"))
+        };
+        let Fields { a, b, a_to, b_to, a_path, b_path, a_screw, b_screw, a_spin, b_spin } = fields;
+        Ok(Self([
+            motion("a", a, a_to, a_path, a_screw, a_spin)?,
+            motion("b", b, b_to, b_path, b_screw, b_spin)?,
+        ]))
     }
 }
 
@@ -121,9 +169,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     let Poses { a, b } = args.bodies.poses();
     let [a_path, b_path] = [&args.a_to, &args.b_to].map(|path| (!path.is_empty()).then(|| path.clone()));
-    let fields =
-        Fields { a, b, a_path, b_path, a_screw: args.a_screw, b_screw: args.b_screw, ..Fields::default() };
-    let cases = args.bodies.cases(Case::try_from(fields).map_err(Failure::Call)?)?;
+    let Args { a_screw, b_screw, a_spin, b_spin, .. } = *args;
+    let fields = Fields { a, b, a_path, b_path, a_screw, b_screw, a_spin, b_spin, ..Fields::default() };
+    let cases = args.bodies.cases(fields)?.try_map(|fields, _| Case::new(fields, args.straight))?;
     if args.bodies.has_spheres() {
         return run_on_spheres(args, &cases, &options, context);
     }

@@ -71,7 +71,13 @@ impl<S: Simd> BoxPairs<S> {
 
     /// `scale` takes the eight into the common unit.
     #[inline(always)]
-    pub(super) fn of(simd: S, side: usize, (eight, scale): (&BoxNode, f32), one: &OneBox, padding: f32) -> Self {
+    pub(super) fn of(
+        simd: S,
+        side: usize,
+        (eight, scale): (&BoxNode, f32),
+        one: &OneBox,
+        padding: f32,
+    ) -> Self {
         let zero = f32x8::splat(simd, 0.0);
         let (mut axes, mut halves) = ([Vector8([zero; 3]); 6], [zero; 6]);
         let centers = Vector8::load(simd, &eight.center) * f32x8::splat(simd, scale);

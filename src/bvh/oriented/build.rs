@@ -55,7 +55,11 @@ fn fill<const N: usize>(groups: Vec<&mut [Face<N>]>, nodes: &mut [BoxNode], firs
     let run = |(group, own, start): (&mut [Face<N>], &mut [BoxNode], usize)| {
         let fitted = OrientedBox::around(group.iter().map(|face| &face.item));
         if group.len() > 1 {
-            fill(split(group, |corners| corners[1..].iter().fold(corners[0], |sum, corner| sum + corner)), own, start);
+            fill(
+                split(group, |corners| corners[1..].iter().fold(corners[0], |sum, corner| sum + corner)),
+                own,
+                start,
+            );
         }
         fitted
     };

@@ -28,7 +28,11 @@ impl OrientedBox {
     /// The same box in the frame that stands at `pose`.
     #[inline(always)]
     pub fn seen_from(&self, pose: &Pose) -> Self {
-        Self { center: pose.unplace(&self.center.into()).coords, half: self.half, axes: self.axes * pose.rotation() }
+        Self {
+            center: pose.unplace(&self.center.into()).coords,
+            half: self.half,
+            axes: self.axes * pose.rotation(),
+        }
     }
 
     /// Bit k of the index picks the end of side k.
@@ -39,7 +43,9 @@ impl OrientedBox {
 
     /// Around triangles, or around boxes given by their [`corners`](Self::corners). It is the better of two: on the
     /// principal axes, and on the axes of the largest item, which suit machined parts.
-    pub(super) fn around<'a, const N: usize>(triangles: impl ExactSizeIterator<Item = &'a [Vector; N]> + Clone) -> Self {
+    pub(super) fn around<'a, const N: usize>(
+        triangles: impl ExactSizeIterator<Item = &'a [Vector; N]> + Clone,
+    ) -> Self {
         let area = |c: &[Vector; N]| (c[1] - c[0]).cross(&(c[2] - c[0])).norm_squared();
         let largest = triangles.clone().map(|t| (area(t), t)).max_by(|a, b| a.0.total_cmp(&b.0));
         let axes = largest.map_or_else(Matrix3::identity, |(_, corners)| item_axes(corners));

@@ -67,8 +67,8 @@ impl<S: Simd> BoxPairs<S> {
                 0 => (self.centers, Vector8([self.halves[0], self.halves[1], self.halves[2]])),
                 _ => (self.centers - self.between, Vector8([self.halves[3], self.halves[4], self.halves[5]])),
             };
-            let shift =
-                Vector8::splat(self.simd, travel.shift) + Vector8::splat(self.simd, travel.turn).cross(centers);
+            let shift = Vector8::splat(self.simd, travel.shift)
+                + Vector8::splat(self.simd, travel.turn).cross(centers);
             for (axis, gap) in gaps.iter_mut().enumerate() {
                 *gap -= self.axis(axis).dot(shift).abs();
             }

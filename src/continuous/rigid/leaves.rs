@@ -150,8 +150,8 @@ fn meets_solid(
     spans([&centered, motions[1]], &margins).filter(|span| span.to >= from).find_map(|span| {
         let times = span.from.max(from)..span.to;
         let boundaries = [Some(mesh), mesh.solid().cap_mesh()].into_iter().flatten();
-        let impacts =
-            boundaries.filter_map(|mesh| span.time_of_impact([Mesh::origin(), mesh], times.clone(), &margins));
+        let impacts = boundaries
+            .filter_map(|mesh| span.time_of_impact([Mesh::origin(), mesh], times.clone(), &margins));
         impacts.reduce(f64::min)
     })
 }

@@ -47,7 +47,11 @@ pub(crate) struct Span<'a> {
 #[derive(Clone, Copy)]
 enum Course<'a> {
     /// Each body follows one screw. The relative twist and the Lie bracket are then the same at all times.
-    Screws { legs: [&'a Leg; 2], relative: Screw, bracket: Screw },
+    Screws {
+        legs: [&'a Leg; 2],
+        relative: Screw,
+        bracket: Screw,
+    },
     Legs([&'a Leg; 2]),
     Product(&'a dyn ScrewProduct),
 }
@@ -153,7 +157,8 @@ impl<'a> Span<'a> {
     ) -> Option<f64> {
         let mut horizon = self.first_horizon();
         // A product's bounds grow faster with the horizon than a bracket's.
-        let longest = if matches!(self.course, Course::Screws { .. }) { f64::INFINITY } else { 4.0 * horizon };
+        let longest =
+            if matches!(self.course, Course::Screws { .. }) { f64::INFINITY } else { 4.0 * horizon };
         advance(times.start, times.end, |time| {
             let ahead = horizon.min(times.end - time);
             let step = safe_step(&self.at(time, ahead, focus), ahead)?;

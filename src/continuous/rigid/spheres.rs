@@ -116,14 +116,16 @@ pub(super) fn sphere_hit(
                 contact(time, witness.points[1], witness.normal)
             }),
         Obstacle::Mesh(mesh) => {
-            first_contact([Mesh::origin().along(&centered), mesh.along(obstacle_motion)], &margins).map(|found| {
-                let (center, pose) = placed(found.time);
-                let point = match found.start {
-                    Start::Apart if !found.through_hole => center - found.normal * found.distance,
-                    _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
-                };
-                SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
-            })
+            first_contact([Mesh::origin().along(&centered), mesh.along(obstacle_motion)], &margins).map(
+                |found| {
+                    let (center, pose) = placed(found.time);
+                    let point = match found.start {
+                        Start::Apart if !found.through_hole => center - found.normal * found.distance,
+                        _ => pose.place(&mesh.closest_point(&pose.unplace(&center)).point),
+                    };
+                    SphereHit { face: Some(found.faces[1]), ..contact(found.time, point, found.normal) }
+                },
+            )
         }
     }
 }

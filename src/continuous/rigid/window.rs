@@ -221,12 +221,14 @@ impl Query for Window<'_> {
                     let (fixed, towards) = (1 - side, if side == 0 { axis } else { -axis });
                     let mut corners = bodies[fixed].corners(subtrees[fixed]);
                     let first = corners.next().unwrap_or_default();
-                    let top = [corners.fold(first, |top, p| if (p - top).dot(&towards) > 0.0 { p } else { top })];
+                    let top =
+                        [corners.fold(first, |top, p| if (p - top).dot(&towards) > 0.0 { p } else { top })];
                     subtrees[side].faces().all(|face| {
                         let mut corners = [&top[..]; 2];
                         let triangle = bodies[side].triangle(face);
                         corners[side] = &triangle;
-                        then.step_of(side, &SeparatingAxis { corners, axis, least_gap }, None, horizon) >= horizon
+                        then.step_of(side, &SeparatingAxis { corners, axis, least_gap }, None, horizon)
+                            >= horizon
                     })
                 })
             })

@@ -57,13 +57,16 @@ impl Assembly {
     }
 
     fn tested_pairs(&self) -> Vec<[usize; 2]> {
-        let groups = Vec::from_iter(self.groups.iter().enumerate().filter_map(|(k, g)| Some((k, g.as_ref()?))));
+        let groups =
+            Vec::from_iter(self.groups.iter().enumerate().filter_map(|(k, g)| Some((k, g.as_ref()?))));
         let has_test = |a: &Group, b: &Group| {
             a.pieces.iter().any(|first| b.pieces.iter().any(|second| self.tests(first.item, second.item)))
         };
         let mut pairs = Vec::new();
         for (index, &(a, first)) in groups.iter().enumerate() {
-            pairs.extend(groups[..index].iter().filter(|(_, second)| has_test(first, second)).map(|&(b, _)| [a, b]));
+            pairs.extend(
+                groups[..index].iter().filter(|(_, second)| has_test(first, second)).map(|&(b, _)| [a, b]),
+            );
         }
         // A hit is likeliest between the scene and the far end of the robot.
         pairs.sort_by_key(|&[a, b]| (b != WORLD, std::cmp::Reverse(a)));
@@ -83,7 +86,8 @@ impl Assembly {
 
     /// Forward kinematics, with the velocities if `MOVING`.
     pub fn place<const MOVING: bool>(&self, segment: &Segment, time: f64, frames: &mut PerBody<Frame>) {
-        let center = |body: usize| self.groups[body].as_ref().map_or(Point::origin(), |group| group.sphere.center);
+        let center =
+            |body: usize| self.groups[body].as_ref().map_or(Point::origin(), |group| group.sphere.center);
         let still = |pose, center| Frame { pose, center, velocity: Vector::zeros(), spin: Vector::zeros() };
         frames.clear();
         frames.push(still(Pose::identity(), center(WORLD)));
@@ -119,7 +123,8 @@ impl Assembly {
         margin: &Cell<f64>,
         accept: &mut impl FnMut([&'a Piece; 2]) -> bool,
     ) -> bool {
-        let ([first, second], [pose_a, pose_b]) = ([a, b].map(|k| self.group(k)), [&frames[a].pose, &frames[b].pose]);
+        let ([first, second], [pose_a, pose_b]) =
+            ([a, b].map(|k| self.group(k)), [&frames[a].pose, &frames[b].pose]);
         let (mut bounds, mut in_b) = (first.bounds.placed(pose_a), displacement.copied());
         if b != WORLD {
             (bounds, in_b) = (bounds.seen_from(pose_b), in_b.map(|moved| moved.seen_from(pose_b)));
@@ -130,7 +135,8 @@ impl Assembly {
             if let [only] = &first.pieces[..] {
                 return offer(only);
             }
-            let bounds = if b == WORLD { other.bounds } else { other.bounds.placed(pose_b) }.seen_from(pose_a);
+            let bounds =
+                if b == WORLD { other.bounds } else { other.bounds.placed(pose_b) }.seen_from(pose_a);
             let in_a = displacement.map(|moved| moved.seen_from(pose_a));
             first.tree.find_near(0, &bounds, in_a.as_ref(), margin, &mut |index| offer(&first.pieces[index]))
         })
@@ -183,7 +189,11 @@ impl Assembly {
 
 /// Two shapes, where their `bodies` are.
 #[inline]
-pub(super) fn encounter<'a>([first, second]: [&'a Piece; 2], [a, b]: [usize; 2], frames: &[Frame]) -> Encounter<'a> {
+pub(super) fn encounter<'a>(
+    [first, second]: [&'a Piece; 2],
+    [a, b]: [usize; 2],
+    frames: &[Frame],
+) -> Encounter<'a> {
     let other = if b == WORLD { second.offset } else { second.pose(&frames[b].pose) };
     Encounter { forms: [&first.form, &second.form], poses: [first.pose(&frames[a].pose), other] }
 }

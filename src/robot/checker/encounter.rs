@@ -32,7 +32,8 @@ pub(super) struct Gap {
 /// other, `with_entries` adds the caps that a part must cross to get wholly inside.
 #[inline]
 fn surfaces([a, b]: [&Form; 2], with_entries: bool) -> impl Iterator<Item = [&Mesh; 2]> {
-    let counts = |outer: &Form, inner: &Form| inner.kind == Kind::Round || with_entries && outer.has_room_for(inner);
+    let counts =
+        |outer: &Form, inner: &Form| inner.kind == Kind::Round || with_entries && outer.has_room_for(inner);
     let of_a = counts(a, b).then(|| a.caps()).flatten().map(|caps| [caps, &*b.mesh]);
     let of_b = counts(b, a).then(|| b.caps()).flatten().map(|caps| [&*a.mesh, caps]);
     [Some([&*a.mesh, &*b.mesh]), of_a, of_b].into_iter().flatten()
@@ -85,7 +86,8 @@ impl Encounter<'_> {
     ) -> bool {
         let ([a, b], pose) = (self.posed(self.meshes()), &self.poses[1 - side]);
         let bounds = self.forms[side].bounds.placed(&self.poses[side]).seen_from(pose);
-        let (displacement, margin) = (displacement.map(|d| d.seen_from(pose)), margin + a.drift() + b.drift());
+        let (displacement, margin) =
+            (displacement.map(|d| d.seen_from(pose)), margin + a.drift() + b.drift());
         mesh.box_tree().find_near(1 - side, &bounds, displacement.as_ref(), &Cell::new(margin), accept)
     }
 
@@ -110,7 +112,9 @@ impl Encounter<'_> {
         {
             return holds(1 - side);
         }
-        surfaces(self.forms, false).any(|meshes| are_within(&self.posed(meshes), reach)) || holds(0) || holds(1)
+        surfaces(self.forms, false).any(|meshes| are_within(&self.posed(meshes), reach))
+            || holds(0)
+            || holds(1)
     }
 
     /// A point of a part of the other shape that lies wholly inside the shape `side`, if their faces are apart.

@@ -51,7 +51,8 @@ impl Form {
     /// `None` for a cloud of no points.
     fn new(shape: &Shape) -> Result<Option<Self>> {
         shape.check()?;
-        let along_z = |length: f64| vec![Point::new(0.0, 0.0, -length / 2.0), Point::new(0.0, 0.0, length / 2.0)];
+        let along_z =
+            |length: f64| vec![Point::new(0.0, 0.0, -length / 2.0), Point::new(0.0, 0.0, length / 2.0)];
         let (mesh, radius, kind) = match *shape {
             Shape::Box { size } => (cuboid(&size)?.into(), 0.0, Kind::Box),
             Shape::Sphere { radius } => (Mesh::origin().clone().into(), radius, Kind::Round),
@@ -73,7 +74,8 @@ impl Form {
         let (mut shortest_part, mut room) = (0.0, -1.0);
         if kind != Kind::Round {
             mesh.prepare();
-            let length = |six: &[u32; 6]| Aabb::around(six.map(|v| mesh.vertices()[v as usize])).extents().max();
+            let length =
+                |six: &[u32; 6]| Aabb::around(six.map(|v| mesh.vertices()[v as usize])).extents().max();
             shortest_part = mesh.parts().extremes.iter().map(length).fold(f64::INFINITY, f64::min);
             if mesh.solid_kind() != SolidKind::Sheet {
                 room = mesh.bounds().diagonal() * (1.0 + 1e-6);
@@ -84,7 +86,11 @@ impl Form {
         let root = mesh.box_tree().root_box();
         let bounds = if kind == Kind::Box { OrientedBox::aligned(&mesh.bounds()) } else { root };
         let center = Point::from(bounds.center);
-        let squares = mesh.faces().as_flattened().iter().map(|&v| (mesh.vertices()[v as usize] - center).norm_squared());
+        let squares = mesh
+            .faces()
+            .as_flattened()
+            .iter()
+            .map(|&v| (mesh.vertices()[v as usize] - center).norm_squared());
         let sphere = Sphere::new(center, squares.fold(0.0, f64::max).sqrt() * (1.0 + 1e-9));
         Self { mesh, radius, kind, bounds, sphere, shortest_part, room }
     }
@@ -105,7 +111,8 @@ impl Form {
     pub fn sealed(self: &Arc<Self>) -> Result<Arc<Self>> {
         let Some(caps) = self.caps() else { return Ok(self.clone()) };
         let first = self.mesh.vertices().len() as u32;
-        let faces = self.mesh.faces().iter().copied().chain(caps.faces().iter().map(|cap| cap.map(|v| first + v)));
+        let faces =
+            self.mesh.faces().iter().copied().chain(caps.faces().iter().map(|cap| cap.map(|v| first + v)));
         let mesh = Mesh::new([self.mesh.vertices(), caps.vertices()].concat(), faces.collect())?;
         Ok(Self::of_mesh(mesh.into(), 0.0, Kind::Mesh).into())
     }

@@ -21,7 +21,8 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn new(item: Item, form: Arc<Form>, offset: Pose) -> Self {
-        let bounds = OrientedBox { half: form.bounds.half.add_scalar(form.radius), ..form.bounds }.placed(&offset);
+        let bounds =
+            OrientedBox { half: form.bounds.half.add_scalar(form.radius), ..form.bounds }.placed(&offset);
         Self { item, form, offset, bounds, is_at_origin: offset == Pose::identity() }
     }
 

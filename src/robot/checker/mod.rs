@@ -77,7 +77,11 @@ pub struct Checker {
 impl Checker {
     /// Prepares the shapes of the robot and the scene. It keeps no borrow of either.
     pub fn new(robot: &Robot, scene: &Scene, options: &CheckerOptions) -> Result<Self> {
-        Self::assemble(RobotPart::new(robot, options)?.into(), scene.clone(), setup::object_forms(&scene.objects)?)
+        Self::assemble(
+            RobotPart::new(robot, options)?.into(),
+            scene.clone(),
+            setup::object_forms(&scene.objects)?,
+        )
     }
 
     /// The scene as it now is.

@@ -35,10 +35,13 @@ pub(in crate::robot) fn never_meeting(robot: &Robot, pairs: Vec<LinkPair>) -> Ve
     let skeleton = Skeleton::new(robot, false);
     // A clearance from the faces alone would not keep a part from slipping in by a hole.
     let seal = |pieces: &Vec<Piece>| {
-        let sealed = pieces.iter().map(|piece| Some(Piece::new(piece.item, piece.form.sealed().ok()?, piece.offset)));
+        let sealed =
+            pieces.iter().map(|piece| Some(Piece::new(piece.item, piece.form.sealed().ok()?, piece.offset)));
         Group::new(sealed.collect::<Option<_>>()?)
     };
-    let Some(Ok(pieces)) = (!pairs.is_empty()).then(|| link_pieces(robot, &skeleton)) else { return Vec::new() };
+    let Some(Ok(pieces)) = (!pairs.is_empty()).then(|| link_pieces(robot, &skeleton)) else {
+        return Vec::new();
+    };
     let links: Vec<_> = pieces.par_iter().map(seal).collect();
     let is_proven = |pair: &LinkPair| {
         let mut groups = vec![None; skeleton.bodies.len()];
@@ -74,8 +77,11 @@ fn prove(robot: &Robot, assembly: &Assembly) -> Option<()> {
         let (pose, mut frames) = (robot.random_pose(u64::MAX, trial), PerBody::new());
         assembly.place::<false>(&Segment::new([&pose; 2], false), 0.0, &mut frames);
         // The cells that would be needed if the links were this near everywhere.
-        let cells = |gap: f64| cut.iter().map(|range| (cut.len() as f64 * range.slack() / gap).max(1.0)).product::<f64>();
-        let gap = assembly.first_within(&frames, 0.0).is_none().then(|| assembly.nearest(&frames))??.1.distance;
+        let cells = |gap: f64| {
+            cut.iter().map(|range| (cut.len() as f64 * range.slack() / gap).max(1.0)).product::<f64>()
+        };
+        let gap =
+            assembly.first_within(&frames, 0.0).is_none().then(|| assembly.nearest(&frames))??.1.distance;
         (cells(gap) <= 4.0 * MAX_CELLS as f64).then_some(())?;
     }
     let size = bodies.map(|body| 2.0 * assembly.group(body).sphere.radius);
@@ -84,7 +90,8 @@ fn prove(robot: &Robot, assembly: &Assembly) -> Option<()> {
         let Some(cell) = cells.pop() else { return Some(()) };
         let mut ends = [rest(&robot.joints), rest(&robot.joints)];
         for (k, Range { coordinate, ends: [low, high], .. }) in cell.iter().copied().enumerate() {
-            [ends[0][coordinate], ends[1][coordinate]] = if k == 0 { [low, high] } else { [low.midpoint(high); 2] };
+            [ends[0][coordinate], ends[1][coordinate]] =
+                if k == 0 { [low, high] } else { [low.midpoint(high); 2] };
         }
         let clearance: f64 = cell.iter().skip(1).map(Range::slack).sum();
         let tolerance = Some((TOLERANCE * size[0].min(size[1])).max(0.1 * clearance));
@@ -128,8 +135,10 @@ fn ranges(robot: &Robot, assembly: &Assembly, bodies: [usize; 2]) -> Option<Vec<
     }
     // The distance changes no faster than the points of either link move against the other.
     let of = |[a, b]: [usize; 2]| {
-        let range = |&coordinate: &usize| Range { coordinate, ends: [0, 1].map(|k| ends[k][coordinate]), lever: 0.0 };
-        let (mut ranges, whole) = (Vec::from_iter(followers.keys().map(range)), Segment::new([&ends[0], &ends[1]], false));
+        let range =
+            |&coordinate: &usize| Range { coordinate, ends: [0, 1].map(|k| ends[k][coordinate]), lever: 0.0 };
+        let (mut ranges, whole) =
+            (Vec::from_iter(followers.keys().map(range)), Segment::new([&ends[0], &ends[1]], false));
         assembly.skeleton.levers([a, b], assembly.group(a).reach, &whole, |body, _, speed, _| {
             if let Drive::Joint { coordinate, multiplier, .. } = body.drive
                 && let Some(range) = ranges.iter_mut().find(|range| range.coordinate == coordinate)

@@ -96,10 +96,14 @@ impl<'a> JointPath<'a> {
     /// Checks each pose with `check`, and the velocities.
     pub(super) fn check(&self, check: impl Fn(&[f64]) -> Result<()>) -> Result<()> {
         for index in 0..self.count() {
-            check(self.pose(index)).map_err(|error| crate::Error::Invalid(format!("pose {index}: {error}")))?;
+            check(self.pose(index))
+                .map_err(|error| crate::Error::Invalid(format!("pose {index}: {error}")))?;
         }
         ensure!(
-            self.velocities.iter().flat_map(|all| all.iter()).all(|velocity| velocity.abs() <= MAX_COORDINATE),
+            self.velocities
+                .iter()
+                .flat_map(|all| all.iter())
+                .all(|velocity| velocity.abs() <= MAX_COORDINATE),
             "a velocity is not a number within ±{MAX_COORDINATE:e}"
         );
         Ok(())

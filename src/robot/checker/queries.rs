@@ -42,10 +42,18 @@ impl Checker {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
         if let Some((items, shapes)) = self.assembly.first_within(&frames, 0.0) {
-            return Ok(Some(RobotDistance { colliding: true, distance: 0.0, items, points: shapes.gap().points }));
+            return Ok(Some(RobotDistance {
+                colliding: true,
+                distance: 0.0,
+                items,
+                points: shapes.gap().points,
+            }));
         }
-        Ok(self.assembly.nearest(&frames).map(|(items, Gap { distance, points })| {
-            RobotDistance { colliding: false, distance: distance.max(f64::MIN_POSITIVE), items, points }
+        Ok(self.assembly.nearest(&frames).map(|(items, Gap { distance, points })| RobotDistance {
+            colliding: false,
+            distance: distance.max(f64::MIN_POSITIVE),
+            items,
+            points,
         }))
     }
 
@@ -71,7 +79,8 @@ impl Checker {
         let Some(normal) = unit(&(point - other)).filter(|_| !distance.colliding) else { return Ok(()) };
         // A joint moves both witness points alike along the line between them, so one of them serves.
         skeleton.walk([a, b], &mut |index, is_upward| {
-            let (body, frame, normal) = (&skeleton.bodies[index], &frames[index].pose, if is_upward { normal } else { -normal });
+            let (body, frame, normal) =
+                (&skeleton.bodies[index], &frames[index].pose, if is_upward { normal } else { -normal });
             match &body.drive {
                 Drive::Fixed => {}
                 Drive::Joint { screw, coordinate, multiplier, .. } => {
@@ -80,7 +89,8 @@ impl Checker {
                 }
                 Drive::Orientation => {
                     let moment = (point - Point::from(*frame.translation())).cross(&normal);
-                    gradient[count - 3..].copy_from_slice(frames[body.parent].pose.rotation().tr_mul(&moment).as_slice());
+                    gradient[count - 3..]
+                        .copy_from_slice(frames[body.parent].pose.rotation().tr_mul(&moment).as_slice());
                 }
             }
         });
@@ -96,13 +106,19 @@ impl Checker {
     pub fn sweep(&self, path: &JointPath<'_>, options: &SweepOptions) -> Result<Option<RobotContact>> {
         self.along(path, options, |sweep, index| {
             let tolerance = sweep.margins.tolerance;
-            let contact = |time: f64, items, Gap { distance, points }| {
-                RobotContact { time: (index as f64 + time) / path.segments() as f64, items, points, distance, tolerance }
+            let contact = |time: f64, items, Gap { distance, points }| RobotContact {
+                time: (index as f64 + time) / path.segments() as f64,
+                items,
+                points,
+                distance,
+                tolerance,
             };
             if let Some((items, shapes)) = (index == 0).then(|| sweep.at_start()).flatten() {
                 return Some(contact(0.0, items, shapes.gap()));
             }
-            sweep.run().map(|impact| contact(impact.time, impact.pieces.map(|piece| piece.item), sweep.gap(&impact)))
+            sweep
+                .run()
+                .map(|impact| contact(impact.time, impact.pieces.map(|piece| piece.item), sweep.gap(&impact)))
         })
     }
 
@@ -145,7 +161,8 @@ impl Checker {
     fn poses_of(&self, mounts: &[(usize, Pose)], pose: &[f64]) -> Result<Vec<Pose>> {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
-        let placed = |&(body, own): &(usize, Pose)| if body == WORLD { own } else { within(&frames[body].pose, &own) };
+        let placed =
+            |&(body, own): &(usize, Pose)| if body == WORLD { own } else { within(&frames[body].pose, &own) };
         Ok(mounts.iter().map(placed).collect())
     }
 
@@ -161,7 +178,8 @@ impl Checker {
         let mut accelerations = PerBody::new();
         for index in 0..path.segments() {
             let segment = path.segment(index, self.assembly.skeleton.has_base);
-            let mut sweep = SegmentSweep::new(&self.assembly, (&segment, path.segments()), options, &mut accelerations)?;
+            let mut sweep =
+                SegmentSweep::new(&self.assembly, (&segment, path.segments()), options, &mut accelerations)?;
             if let Some(found) = search(&mut sweep, index) {
                 return Ok(Some(found));
             }
@@ -176,14 +194,18 @@ impl Checker {
     }
 
     fn check(&self, pose: &[f64]) -> Result<()> {
-        let (given, joints, has_base) = (pose.len(), self.assembly.skeleton.joints, self.assembly.skeleton.has_base);
+        let (given, joints, has_base) =
+            (pose.len(), self.assembly.skeleton.joints, self.assembly.skeleton.has_base);
         ensure!(
             given == self.width(),
             "the pose has {given} values, but the robot has {joints} moving joints{}",
             if has_base { ", and its base takes 7" } else { "" }
         );
         if let Some(index) = pose.iter().position(|value| value.is_nan() || value.abs() > MAX_COORDINATE) {
-            let cause = format!("value {index} of the pose is {:?}, not a number within ±{MAX_COORDINATE:e}", pose[index]);
+            let cause = format!(
+                "value {index} of the pose is {:?}, not a number within ±{MAX_COORDINATE:e}",
+                pose[index]
+            );
             return Err(crate::Error::Invalid(cause));
         }
         if has_base { Pose::new(&pose[joints..]).map(|_| ()) } else { Ok(()) }

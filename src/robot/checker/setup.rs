@@ -28,19 +28,23 @@ pub(super) struct RobotPart {
 
 /// The shapes of each link, in the frame of its body.
 pub(super) fn link_pieces(robot: &Robot, skeleton: &Skeleton) -> Result<Vec<Vec<Piece>>> {
-    let shapes = robot.links.iter().enumerate().flat_map(|(k, link)| link.shapes.iter().map(move |shape| (k, shape)));
+    let shapes =
+        robot.links.iter().enumerate().flat_map(|(k, link)| link.shapes.iter().map(move |shape| (k, shape)));
     let shapes = Vec::from_iter(shapes);
     let forms = prepare(&Vec::from_iter(shapes.iter().map(|(_, (shape, _))| shape)))
         .map_err(|(index, error)| names::of_link(robot.links[shapes[index].0].name(), error))?;
     let mut pieces = vec![Vec::new(); robot.links.len()];
     for (&(link, (_, pose)), form) in shapes.iter().zip(forms) {
-        pieces[link].extend(form.map(|form| Piece::new(Item::Link(link), form, within(&skeleton.links[link].1, pose))));
+        pieces[link].extend(
+            form.map(|form| Piece::new(Item::Link(link), form, within(&skeleton.links[link].1, pose))),
+        );
     }
     Ok(pieces)
 }
 
 pub(super) fn object_forms(objects: &[SceneObject]) -> Result<Vec<ObjectForms>> {
-    let shapes = objects.iter().flat_map(|object| object.shapes.iter().map(move |(shape, _)| (object, shape)));
+    let shapes =
+        objects.iter().flat_map(|object| object.shapes.iter().map(move |(shape, _)| (object, shape)));
     let (owners, shapes): (Vec<_>, Vec<_>) = shapes.unzip();
     let forms = prepare(&shapes).map_err(|(index, error)| of_object(owners[index], error))?;
     let mut forms = forms.into_iter();
@@ -56,7 +60,8 @@ impl RobotPart {
         }
         let pairs = all_pairs((0..robot.links.len()).filter(|&link| !robot.links[link].shapes.is_empty()));
         let ignored = pairs.into_iter().filter(|&pair| robot.reason_to_allow(pair).is_some());
-        let (ignored, groups) = (ignored.map(|pair| pair.map(Item::Link)), bodies.into_iter().map(Group::new));
+        let (ignored, groups) =
+            (ignored.map(|pair| pair.map(Item::Link)), bodies.into_iter().map(Group::new));
         Ok(Self {
             link_names: robot.link_names().map(String::from).collect(),
             rest: rest(&robot.joints),
@@ -65,19 +70,28 @@ impl RobotPart {
     }
 
     /// The body that carries `object`, and the pose in it of the frame that the object's pose is given in.
-    fn mount(&self, object: &SceneObject, scene: &Scene, warnings: &mut Vec<String>) -> Result<(usize, Pose)> {
+    fn mount(
+        &self,
+        object: &SceneObject,
+        scene: &Scene,
+        warnings: &mut Vec<String>,
+    ) -> Result<(usize, Pose)> {
         let (skeleton, names) = (&self.assembly.skeleton, self.link_names.iter().map(String::as_str));
         if let Some(link) = &object.link {
             return Ok(skeleton.links[names::find("link", link, names)?]);
         }
         let Some(frame) = &object.frame else { return Ok((WORLD, Pose::identity())) };
         let Ok(link) = names::find("link", frame, names) else {
-            let warning = format!("the robot has no link `{frame}`, so that frame is taken as the scene's own");
+            let warning =
+                format!("the robot has no link `{frame}`, so that frame is taken as the scene's own");
             warnings.extend((!warnings.contains(&warning)).then_some(warning));
             return Ok((WORLD, Pose::identity()));
         };
         let (body, pose) = &skeleton.links[link];
-        ensure!(*body == skeleton.links[0].0, "its frame `{frame}` moves; attach it to that link, or place it in the scene");
+        ensure!(
+            *body == skeleton.links[0].0,
+            "its frame `{frame}` moves; attach it to that link, or place it in the scene"
+        );
         Ok((WORLD, within(&scene.base, pose)))
     }
 }
@@ -92,7 +106,8 @@ impl Checker {
         for (index, (object, forms)) in scene.objects.iter().zip(&forms).enumerate() {
             let (item, name) = (Item::Object(index), &object.name);
             ensure!(items.insert(name, item).is_none(), "a link or another object is already named `{name}`");
-            let (body, frame) = robot.mount(object, &scene, &mut warnings).map_err(|error| of_object(object, error))?;
+            let (body, frame) =
+                robot.mount(object, &scene, &mut warnings).map_err(|error| of_object(object, error))?;
             let pose = within(&frame, &object.pose);
             for ((_, own), form) in object.shapes.iter().zip(forms) {
                 added[body].extend(form.clone().map(|form| Piece::new(item, form, within(&pose, own))));
@@ -100,7 +115,11 @@ impl Checker {
             mounts.push((body, pose));
         }
         let unknown = allow(&scene.allowed, &items, &mut ignored);
-        warnings.extend(unknown.map(|names| format!("allowed collisions name what is neither a link nor an object: {names}")));
+        warnings.extend(
+            unknown.map(|names| {
+                format!("allowed collisions name what is neither a link nor an object: {names}")
+            }),
+        );
         for (group, added) in groups.iter_mut().zip(added).filter(|(_, added)| !added.is_empty()) {
             *group = Group::new(group.iter().flat_map(|group| group.pieces.clone()).chain(added).collect());
         }
@@ -110,7 +129,11 @@ impl Checker {
 }
 
 /// Adds the `allowed` pairs to those that are `ignored`, and lists the names that it does not know.
-fn allow(allowed: &[[String; 2]], items: &HashMap<&str, Item>, ignored: &mut HashSet<[Item; 2]>) -> Option<String> {
+fn allow(
+    allowed: &[[String; 2]],
+    items: &HashMap<&str, Item>,
+    ignored: &mut HashSet<[Item; 2]>,
+) -> Option<String> {
     let mut unknown = std::collections::BTreeSet::new();
     for pair in allowed {
         let [first, second] = pair.each_ref().map(|name| match items.get(name.as_str()) {

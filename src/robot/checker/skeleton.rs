@@ -38,7 +38,12 @@ pub(super) struct Body {
 pub(super) enum Drive {
     Fixed,
     /// Along `screw`, by `multiplier * value + offset`, where the value is the pose's `coordinate`.
-    Joint { screw: Screw, coordinate: usize, multiplier: f64, offset: f64 },
+    Joint {
+        screw: Screw,
+        coordinate: usize,
+        multiplier: f64,
+        offset: f64,
+    },
     /// By the orientation of a moving base. Three slides before it give the position.
     Orientation,
 }
@@ -47,23 +52,29 @@ impl Skeleton {
     /// With `has_base`, a pose moves the floating or planar joint that hangs from the root, or else the root.
     pub fn new(robot: &Robot, has_base: bool) -> Self {
         let world = Body::new(WORLD, Isometry3::identity(), Drive::Fixed);
-        let mut skeleton = Self { bodies: vec![world], links: Vec::new(), joints: robot.joints.len(), has_base };
+        let mut skeleton =
+            Self { bodies: vec![world], links: Vec::new(), joints: robot.joints.len(), has_base };
         let is_base = |link: &crate::robot::Link| {
             let joint = link.parent_joint.as_ref().filter(|joint| robot.links[joint.parent].body == 0);
             joint.and_then(|joint| joint.motion).is_some_and(|motion| motion.is_floating)
         };
         let base = has_base.then(|| robot.links.iter().position(is_base).unwrap_or(0));
         for (index, link) in robot.links.iter().enumerate() {
-            let (parent, origin) = link.parent_joint.as_ref().map_or((WORLD, Isometry3::identity()), |joint| {
-                let (body, pose) = &skeleton.links[joint.parent];
-                (*body, pose.isometry() * joint.origin)
-            });
+            let (parent, origin) =
+                link.parent_joint.as_ref().map_or((WORLD, Isometry3::identity()), |joint| {
+                    let (body, pose) = &skeleton.links[joint.parent];
+                    (*body, pose.isometry() * joint.origin)
+                });
             if base == Some(index) {
                 for k in 0..3 {
                     let screw = Screw { velocity: Vector::ith(k, 1.0), ..Screw::STILL };
-                    let drive = Drive::Joint { screw, coordinate: skeleton.joints + k, multiplier: 1.0, offset: 0.0 };
-                    let (parent, origin) =
-                        if k == 0 { (parent, origin) } else { (skeleton.bodies.len() - 1, Isometry3::identity()) };
+                    let drive =
+                        Drive::Joint { screw, coordinate: skeleton.joints + k, multiplier: 1.0, offset: 0.0 };
+                    let (parent, origin) = if k == 0 {
+                        (parent, origin)
+                    } else {
+                        (skeleton.bodies.len() - 1, Isometry3::identity())
+                    };
                     skeleton.bodies.push(Body::new(parent, origin, drive));
                 }
                 let last = skeleton.bodies.len() - 1;
@@ -146,7 +157,9 @@ impl Body {
             false => Screw { axis, angle: 1.0, ..Screw::STILL },
         };
         match joint {
-            Some(coordinate) => Self::new(parent, origin, Drive::Joint { screw, coordinate, multiplier, offset }),
+            Some(coordinate) => {
+                Self::new(parent, origin, Drive::Joint { screw, coordinate, multiplier, offset })
+            }
             None => Self::new(parent, moved(&origin, &screw, offset), Drive::Fixed),
         }
     }

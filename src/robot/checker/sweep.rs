@@ -66,11 +66,16 @@ impl<'a> SegmentSweep<'a> {
         for (body, group) in assembly.groups.iter().enumerate() {
             let (mut bounds, mut roundings) = (MotionBounds::default(), 2.0);
             if let Some(group) = group {
-                let reach = assembly.skeleton.levers([body, WORLD], group.reach, segment, |body, screw, speed, rate| {
-                    bounds.add(screw.angle, speed, &rate);
-                    // A joint costs under half of the roundings of a gap, and an angle is rounded as a length is.
-                    roundings += 0.5 + screw.angle * (body.joint_at(segment, 0.5).1.abs() + rate.speed);
-                });
+                let reach = assembly.skeleton.levers(
+                    [body, WORLD],
+                    group.reach,
+                    segment,
+                    |body, screw, speed, rate| {
+                        bounds.add(screw.angle, speed, &rate);
+                        // A joint costs under half of the roundings of a gap, and an angle is rounded as a length is.
+                        roundings += 0.5 + screw.angle * (body.joint_at(segment, 0.5).1.abs() + rate.speed);
+                    },
+                );
                 // The time in the whole path is rounded too.
                 magnitude = magnitude.max(reach * roundings + bounds.speed * count as f64);
                 bend = bend.max(bounds.acceleration / assembly.size);
@@ -85,7 +90,8 @@ impl<'a> SegmentSweep<'a> {
         );
         let magnitude = 2.0 * magnitude;
         let least = 17.0 * GAP_ERROR * (magnitude + options.clearance);
-        let options = SweepOptions { tolerance: options.tolerance.or(Some(DEFAULT_TOLERANCE.max(least))), ..*options };
+        let options =
+            SweepOptions { tolerance: options.tolerance.or(Some(DEFAULT_TOLERANCE.max(least))), ..*options };
         let margins = Margins::new(&options, magnitude, [0.0; 2])?;
         // In half a window h, a point bends by a h² / 2.
         let windows = (bend / (8.0 * BEND)).sqrt().max(angle).min(8.0 + 8.0 * angle).ceil().max(1.0) as usize;
@@ -119,7 +125,8 @@ impl<'a> SegmentSweep<'a> {
         for &bodies @ [a, b] in &assembly.pairs {
             let ([moving, other], safe) = ([&frames[a], &frames[b]], self.margins.safe());
             // The distance of two centres is convex along a straight line, and so stays above its tangent.
-            let (between, closing) = (moving.center - other.center, (moving.velocity - other.velocity) * half);
+            let (between, closing) =
+                (moving.center - other.center, (moving.velocity - other.velocity) * half);
             let radii = assembly.group(a).sphere.radius + assembly.group(b).sphere.radius;
             let reach = radii + safe + (self.accelerations[a] + self.accelerations[b]) * bending;
             let ahead = between.norm_squared() - between.dot(&closing).abs();
@@ -129,17 +136,24 @@ impl<'a> SegmentSweep<'a> {
             let bounds = || assembly.skeleton.bounds(bodies, assembly.group(a).reach, self.segment);
             let acceleration = if b == WORLD { self.accelerations[a] } else { bounds().acceleration };
             let shift = closing - other.spin.cross(&between) * half;
-            let displacement = Displacement { anchor: moving.center, shift, turn: (moving.spin - other.spin) * half };
+            let displacement =
+                Displacement { anchor: moving.center, shift, turn: (moving.spin - other.spin) * half };
             let margin = safe + acceleration * bending;
-            let is_done = assembly.find_pieces(bodies, frames, Some(&displacement), &Cell::new(margin), &mut |pieces| {
-                if !encounter(pieces, bodies, frames).may_meet(&displacement, margin) {
-                    return false;
-                }
-                let until = first.map_or(times.end, |first| first.time);
-                let time = self.of_pieces(pieces, bodies, &bounds(), times.start..until);
-                first = time.map(|time| Impact { time, pieces, bodies }).or(first);
-                self.takes_any && first.is_some()
-            });
+            let is_done = assembly.find_pieces(
+                bodies,
+                frames,
+                Some(&displacement),
+                &Cell::new(margin),
+                &mut |pieces| {
+                    if !encounter(pieces, bodies, frames).may_meet(&displacement, margin) {
+                        return false;
+                    }
+                    let until = first.map_or(times.end, |first| first.time);
+                    let time = self.of_pieces(pieces, bodies, &bounds(), times.start..until);
+                    first = time.map(|time| Impact { time, pieces, bodies }).or(first);
+                    self.takes_any && first.is_some()
+                },
+            );
             if is_done {
                 break;
             }
@@ -149,18 +163,33 @@ impl<'a> SegmentSweep<'a> {
 
     /// The first contact within `times` of two shapes that keep the clearance at their start.
     #[inline(never)]
-    fn of_pieces(&self, pieces: [&Piece; 2], bodies: [usize; 2], bounds: &MotionBounds, times: Range<f64>) -> Option<f64> {
+    fn of_pieces(
+        &self,
+        pieces: [&Piece; 2],
+        bodies: [usize; 2],
+        bounds: &MotionBounds,
+        times: Range<f64>,
+    ) -> Option<f64> {
         // Shapes that do not move against each other stay as they were at the start.
         if bounds.speed == 0.0 {
             return None;
         }
         let (skeleton, offsets) = (&self.assembly.skeleton, pieces.map(|piece| &piece.offset));
-        let motion = RelativeMotion { skeleton, segment: self.segment, bodies, offsets, angular_speed: bounds.angular_speed };
+        let motion = RelativeMotion {
+            skeleton,
+            segment: self.segment,
+            bodies,
+            offsets,
+            angular_speed: bounds.angular_speed,
+        };
         let forms = pieces.map(|piece| &*piece.form);
         let pair = PairSweep { motion, forms, margins: &self.margins };
         // What touches in this window mostly overlaps by its end or soon after, which is far cheaper to find.
         let probes = [times.end, (2.0 * times.end - times.start).min(1.0)];
-        let probed = probes.into_iter().filter(|_| self.takes_any).find(|&time| pair.at(time, 0.0).0.meet(self.margins.clearance));
+        let probed = probes
+            .into_iter()
+            .filter(|_| self.takes_any)
+            .find(|&time| pair.at(time, 0.0).0.meet(self.margins.clearance));
         probed.or_else(|| pair.halve(times, HALVINGS))
     }
 }
@@ -187,8 +216,11 @@ impl PairSweep<'_> {
         [times.start..middle, middle..times.end].into_iter().find_map(|times| {
             let half = 0.5 * (times.end - times.start);
             let (shapes, chain) = self.at(times.start + half, half);
-            let displacement =
-                Displacement { anchor: chain.ball.center, shift: chain.velocity * half, turn: chain.spin * half };
+            let displacement = Displacement {
+                anchor: chain.ball.center,
+                shift: chain.velocity * half,
+                turn: chain.spin * half,
+            };
             let margin = self.margins.safe() + 0.5 * chain.bounds.acceleration * half * half;
             shapes.may_meet(&displacement, margin).then(|| self.halve(times, halvings - 1)).flatten()
         })

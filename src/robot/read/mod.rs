@@ -100,6 +100,18 @@ impl Robot {
         let has_relative_paths = meshes.any(paths::is_relative);
         let name = root.attribute("name").unwrap_or("robot").to_owned();
         let (mount, (allowed, never)) = (options.mount, Default::default());
-        Ok(Self { name, urdf, links, joints, semantics, mount, files, has_relative_paths, warnings, allowed, never })
+        Ok(Self {
+            name,
+            urdf,
+            links,
+            joints,
+            semantics,
+            mount,
+            files,
+            has_relative_paths,
+            warnings,
+            allowed,
+            never,
+        })
     }
 }

@@ -57,11 +57,17 @@ impl<'a> ShapeLoader<'a> {
                 }
                 "box" => {
                     let size = urdf.lengths(shape, "size")?.into();
-                    found.add_primitive(Shape::Box { size }, &shapes::cuboid(Vector::repeat(1.0))?, &size, &origin);
+                    found.add_primitive(
+                        Shape::Box { size },
+                        &shapes::cuboid(Vector::repeat(1.0))?,
+                        &size,
+                        &origin,
+                    );
                 }
                 "cylinder" => {
                     let [radius, length] = round(shape)?;
-                    let (true_shape, scale) = (Shape::Cylinder { radius, length }, Vector::new(radius, radius, length));
+                    let (true_shape, scale) =
+                        (Shape::Cylinder { radius, length }, Vector::new(radius, radius, length));
                     found.add_primitive(true_shape, &prism(1.0, 1.0)?, &scale, &origin);
                 }
                 // The second is `<drake:capsule>` with its prefix undeclared.

@@ -110,9 +110,9 @@ fn motions(
         let kind = urdf.attribute(element, "type")?;
         match kind {
             "revolute" | "continuous" | "prismatic" | "fixed" => {}
-            "floating" | "planar" => {
-                warnings.push(format!("the {kind} joint `{name}` is held at its origin, unless a query gives the base a pose"))
-            }
+            "floating" | "planar" => warnings.push(format!(
+                "the {kind} joint `{name}` is held at its origin, unless a query gives the base a pose"
+            )),
             _ => return Err(urdf.fault(element, format!("joint `{name}` has the unknown type `{kind:.60}`"))),
         }
         if kind == "fixed" {
@@ -182,5 +182,9 @@ fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<([f64; 2], bool)
         [low, high] if high.is_infinite() => [low, low + TAU],
         finite => finite,
     };
-    if low <= high { Ok(([low, high], ends != [low, high])) } else { Err(urdf.fault(limit, "the lower limit is above the upper")) }
+    if low <= high {
+        Ok(([low, high], ends != [low, high]))
+    } else {
+        Err(urdf.fault(limit, "the lower limit is above the upper"))
+    }
 }

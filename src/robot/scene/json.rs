@@ -91,12 +91,16 @@ impl Entry {
     fn shape(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Shape> {
         let mut shapes = Vec::from_iter(self.r#box.map(|size| Shape::Box { size: size.into() }));
         shapes.extend(self.sphere.map(|radius| Shape::Sphere { radius }));
-        shapes.extend(self.cylinder.as_ref().map(|&Round { radius, length }| Shape::Cylinder { radius, length }));
-        shapes.extend(self.capsule.as_ref().map(|&Round { radius, length }| Shape::Capsule { radius, length }));
+        shapes.extend(
+            self.cylinder.as_ref().map(|&Round { radius, length }| Shape::Cylinder { radius, length }),
+        );
+        shapes
+            .extend(self.capsule.as_ref().map(|&Round { radius, length }| Shape::Capsule { radius, length }));
         ensure!(self.radius.is_some() == self.points.is_some(), "`points` and `radius` go together");
         ensure!(self.scale.is_none() || self.mesh.is_some(), "`scale` is only for a `mesh`");
         if let Some(path) = &self.mesh {
-            let path = if path.to_string_lossy().starts_with("builtin:") { path.clone() } else { folder.join(path) };
+            let path =
+                if path.to_string_lossy().starts_with("builtin:") { path.clone() } else { folder.join(path) };
             let options = ReadOptions { scale: self.scale.unwrap_or(1.0), ..Default::default() };
             let (mesh, skipped) = read_mesh_with_warnings(path, &options)?;
             warnings.extend(skipped);
@@ -109,7 +113,9 @@ impl Entry {
             };
             shapes.push(Shape::Points { points, radius });
         }
-        let one = || Error::Invalid("give one of `box`, `sphere`, `cylinder`, `capsule`, `mesh` and `points`".into());
+        let one = || {
+            Error::Invalid("give one of `box`, `sphere`, `cylinder`, `capsule`, `mesh` and `points`".into())
+        };
         let [shape] = <[Shape; 1]>::try_from(shapes).map_err(|_| one())?;
         shape.check().map(|()| shape)
     }

@@ -29,7 +29,11 @@ pub(super) fn read(file: &Text) -> Result<Scene> {
     }
     if let Some(world) = world {
         if let Some(octomap) = world.octomap.as_ref().filter(|octomap| !octomap.value.octomap.is_empty()) {
-            return Err(reader.fault(octomap, "octomap", "an octomap is not read; give its cells as a point cloud"));
+            return Err(reader.fault(
+                octomap,
+                "octomap",
+                "an octomap is not read; give its cells as a point cloud",
+            ));
         }
         world.collision_objects.iter().try_for_each(|object| reader.object(object, None))?;
     }
@@ -47,7 +51,10 @@ pub(super) fn read(file: &Text) -> Result<Scene> {
     let padded = message.link_padding.iter().filter(|link| link.padding != 0.0).map(|link| &*link.link_name);
     let scaled = message.link_scale.iter().filter(|link| link.scale != 1.0).map(|link| &*link.link_name);
     reader.scene.warnings.extend(names::listed(padded.chain(scaled)).map(|links| {
-        format!("{}: the padding or scale of {links} is not applied; ask for a clearance", file.path.display())
+        format!(
+            "{}: the padding or scale of {links} is not applied; ask for a clearance",
+            file.path.display()
+        )
     }));
     Ok(reader.scene)
 }
@@ -81,11 +88,18 @@ impl Reader<'_> {
         }
         let poses = |field: &str, poses: &[Spanned<Placement>], count: usize| {
             if !poses.is_empty() && poses.len() != count {
-                return Err(self.fault(at, field, format!("there are {} poses for {count} shapes", poses.len())));
+                return Err(self.fault(
+                    at,
+                    field,
+                    format!("there are {} poses for {count} shapes", poses.len()),
+                ));
             }
-            (0..count).map(|k| poses.get(k).map_or(Ok(Pose::identity()), |pose| self.pose(pose, field))).collect()
+            (0..count)
+                .map(|k| poses.get(k).map_or(Ok(Pose::identity()), |pose| self.pose(pose, field)))
+                .collect()
         };
-        let primitive_poses: Vec<Pose> = poses("primitive_poses", &object.primitive_poses, object.primitives.len())?;
+        let primitive_poses: Vec<Pose> =
+            poses("primitive_poses", &object.primitive_poses, object.primitives.len())?;
         let mesh_poses: Vec<Pose> = poses("mesh_poses", &object.mesh_poses, object.meshes.len())?;
         for (primitive, pose) in object.primitives.iter().zip(primitive_poses) {
             shapes.push((self.primitive(&primitive.value)?, pose));
@@ -95,17 +109,24 @@ impl Reader<'_> {
             shapes.push((Shape::Mesh(shape.into()), pose));
         }
         let mut pose = object.pose.as_ref().map_or(Ok(Pose::identity()), |pose| self.pose(pose, "pose"))?;
-        let mut frame = Some(object.header.frame_id.trim_start_matches('/')).filter(|frame| !frame.is_empty());
+        let mut frame =
+            Some(object.header.frame_id.trim_start_matches('/')).filter(|frame| !frame.is_empty());
         if let Some(link) = link {
             if let Some(frame) = frame.filter(|frame| frame != link) {
-                let cause = format!("an attached object must be given in the frame of its link `{link}`, not `{frame}`");
+                let cause = format!(
+                    "an attached object must be given in the frame of its link `{link}`, not `{frame}`"
+                );
                 return Err(self.fault(at, "frame_id", cause));
             }
             frame = None;
         } else if let Some(fixed) = frame.and_then(|frame| self.frames.get(frame)) {
             (pose, frame) = (Pose::unchecked(fixed.isometry() * pose.isometry()), None);
         }
-        let name = if object.id.is_empty() { format!("object {}", self.scene.objects.len()) } else { object.id.clone() };
+        let name = if object.id.is_empty() {
+            format!("object {}", self.scene.objects.len())
+        } else {
+            object.id.clone()
+        };
         let frame = frame.filter(|&frame| frame != "world").map(String::from);
         self.scene.objects.push(SceneObject { name, pose, shapes, link: link.cloned(), frame });
         Ok(())
@@ -113,7 +134,9 @@ impl Reader<'_> {
 
     fn primitive(&self, Primitive { kind, dimensions }: &Primitive) -> Result<Shape> {
         let name = match &kind.value {
-            PrimitiveKind::Number(number @ 1..=5) => ["box", "sphere", "cylinder", "cone", "prism"][*number - 1].into(),
+            PrimitiveKind::Number(number @ 1..=5) => {
+                ["box", "sphere", "cylinder", "cone", "prism"][*number - 1].into()
+            }
             PrimitiveKind::Number(number) => number.to_string(),
             PrimitiveKind::Name(name) => name.to_lowercase(),
         };
@@ -122,10 +145,21 @@ impl Reader<'_> {
             ("sphere", &[radius]) => Shape::Sphere { radius },
             ("cylinder", &[length, radius]) => Shape::Cylinder { radius, length },
             ("box" | "sphere" | "cylinder", given) => {
-                let count = ["sphere", "cylinder", "box"].iter().position(|other| *other == name).unwrap_or(0) + 1;
-                return Err(self.fault(dimensions, "dimensions", format!("a {name} has {count}, not {}", given.len())));
+                let count =
+                    ["sphere", "cylinder", "box"].iter().position(|other| *other == name).unwrap_or(0) + 1;
+                return Err(self.fault(
+                    dimensions,
+                    "dimensions",
+                    format!("a {name} has {count}, not {}", given.len()),
+                ));
             }
-            _ => return Err(self.fault(kind, "type", format!("`{name:.60}` is not a box, sphere or cylinder"))),
+            _ => {
+                return Err(self.fault(
+                    kind,
+                    "type",
+                    format!("`{name:.60}` is not a box, sphere or cylinder"),
+                ));
+            }
         };
         shape.check().map(|()| shape).map_err(|error| self.fault(dimensions, "dimensions", error))
     }
@@ -133,7 +167,10 @@ impl Reader<'_> {
     fn mesh(&mut self, mesh: &messages::Mesh) -> Result<Mesh> {
         let Some(name) = &mesh.resource else {
             let vertices = mesh.vertices.iter().map(|vertex| Point::from(vertex.numbers()));
-            return Mesh::new(vertices.collect(), mesh.triangles.iter().map(messages::Triangle::corners).collect());
+            return Mesh::new(
+                vertices.collect(),
+                mesh.triangles.iter().map(messages::Triangle::corners).collect(),
+            );
         };
         let path = paths::find(name, &self.file.path, &BTreeMap::new())
             .map_err(|_| Error::Invalid(format!("the mesh `{name}` is not found")))?;
@@ -143,15 +180,21 @@ impl Reader<'_> {
     }
 
     fn allow(&mut self, at: &Spanned<Allowed>) -> Result<()> {
-        let Allowed { entry_names: names, entry_values: rows, default_entry_names, default_entry_values } = &at.value;
+        let Allowed { entry_names: names, entry_values: rows, default_entry_names, default_entry_values } =
+            &at.value;
         if rows.len() != names.len() || rows.iter().any(|row| row.values().len() != names.len()) {
-            return Err(self.fault(at, "entry_values", format!("it needs {0} rows of {0} values", names.len())));
+            return Err(self.fault(
+                at,
+                "entry_values",
+                format!("it needs {0} rows of {0} values", names.len()),
+            ));
         }
         for (i, row) in rows.iter().enumerate() {
             let allowed = (0..i).filter(|&j| row.values()[j] && rows[j].values()[i]);
             self.scene.allowed.extend(allowed.map(|j| [names[j].clone(), names[i].clone()]));
         }
-        for (name, _) in default_entry_names.iter().zip(default_entry_values).filter(|(_, allowed)| **allowed) {
+        for (name, _) in default_entry_names.iter().zip(default_entry_values).filter(|(_, allowed)| **allowed)
+        {
             // An entry of the matrix comes before a default, so the default then counts only outside the matrix.
             if names.contains(name) {
                 let others = self.scene.objects.iter().filter(|object| !names.contains(&object.name));

@@ -1,10 +1,14 @@
 //! `osculate robot`
 
+mod check;
 mod measure;
 mod outputs;
 mod pack;
+mod poses;
 mod reading;
 mod report;
+mod scene;
+mod sweep;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -16,9 +20,11 @@ use crate::failure::Result;
 const EXAMPLES: &str = "\
 Examples:
   osculate robot pack arm.urdf --spheres 60 -o arm-spheres.urdf
-  osculate robot measure arm.urdf arm-spheres.urdf";
+  osculate robot measure arm.urdf arm-spheres.urdf
+  osculate robot check arm.urdf --scene scene.json --pose lift=1,turn=-1 --distance
+  osculate robot sweep arm.urdf --scene scene.json --cases paths.jsonl";
 
-/// Cover a whole robot's links with spheres, or audit anyone's
+/// Cover a whole robot with spheres, audit anyone's, or check its poses and paths in a scene
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -30,11 +36,15 @@ pub struct Args {
 enum Command {
     Pack(pack::Args),
     Measure(measure::Args),
+    Check(check::Args),
+    Sweep(sweep::Args),
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
     match &args.command {
         Command::Pack(args) => pack::run(args, context),
         Command::Measure(args) => measure::run(args, context),
+        Command::Check(args) => check::run(args, context),
+        Command::Sweep(args) => sweep::run(args, context),
     }
 }
