@@ -4,5 +4,8 @@ mod files;
 mod measuring;
 mod packing;
 mod pairs;
+mod paths;
+mod poses;
 mod reading;
 mod support;
+mod twin;
