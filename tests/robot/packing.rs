@@ -84,7 +84,9 @@ fn skimmer() -> Robot {
         joint("fixed", "hub", "stem", ""),
         joint("prismatic", "stem", "pin", r#"<limit lower="-0.3" upper="0.3"/>"#),
     ];
-    Folder::new().robot(&body.concat()).unwrap()
+    // With an SRDF, a pair that never meets is still tested.
+    let folder = Folder::new();
+    folder.robot_with(&body.concat(), &folder.srdf("")).unwrap()
 }
 
 #[test]
