@@ -5,5 +5,6 @@ mod interference;
 mod monte_carlo;
 mod own_meshes;
 mod packing;
+mod planning;
 mod tunnelling;
 mod world;
