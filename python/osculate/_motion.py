@@ -67,10 +67,11 @@ class Screw:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Motion:
-    """Where a body is at each time from 0 to 1. Make one with `still`, `between`, `screw` or `through`."""
+    """Where a body is at each time from 0 to 1. Make one with a static method, such as `between` or `screw`."""
 
     _paths: Floats
-    _screws: Floats | None = None
+    # For each case: a screw, the three vectors of `spinning`, or the center of `straight_through`.
+    _rows: Floats | None = None
 
     @staticmethod
     def still(pose: ArrayLike | None = None) -> "Motion":
@@ -101,6 +102,26 @@ class Motion:
             raise ValueError("a path needs at least one pose")
         return Motion(path)
 
+    @staticmethod
+    def spinning(
+        start: ArrayLike | None, travel: ArrayLike, turn: ArrayLike, center: ArrayLike = (0.0, 0.0, 0.0)
+    ) -> "Motion":
+        """Straight travel with spin, the usual motion of FCL and parry.
+
+        The point `center`, in the body's frame, moves by `travel`. The body turns about it by the rotation vector
+        `turn`, in the world's axes.
+        """
+        named = ("center", center), ("travel", travel), ("turn", turn)
+        poses, parts = _vectors("start", start), [floats(*part, (3,), (None, 3)) for part in named]
+        batch = common_batch(*(part.shape[:-1] for part in (poses, *parts)))
+        rows = np.concatenate([_spread(part, batch) for part in parts], axis=-1)
+        return Motion(_spread(poses, batch)[..., None, :], rows)
+
+    @staticmethod
+    def straight_through(poses: ArrayLike, center: ArrayLike = (0.0, 0.0, 0.0)) -> "Motion":
+        """As `through`, but `spinning` about `center` by the least turn from each pose to the next."""
+        return Motion(Motion.through(poses)._paths, floats("center", center, (3,)))
+
     def pose_at(self, time: ArrayLike) -> Floats:
         """The 4x4 matrix at a time or at each of several, after the axis of the batch if there is one."""
         times = finite("time", time)
@@ -112,7 +133,7 @@ class Motion:
 
     def _arrays(self) -> tuple[Floats, Floats | None]:
         paths = floats("poses", self._paths).reshape(-1, *self._paths.shape[-2:])
-        return paths, None if self._screws is None else floats("screw", self._screws)
+        return paths, None if self._rows is None else floats("motion", self._rows)
 
     def __repr__(self) -> str:
         return f"<osculate.Motion{f' of {self._batch[0]} cases' if self._batch else ''}>"

@@ -1,11 +1,10 @@
-"""Whole robots: a URDF in, and spheres that are proven to cover each link out. Lengths are metres."""
+"""Whole robots: spheres that are proven to cover a URDF, and exact checks in a scene. Lengths are metres."""
 
 import dataclasses
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Floats, floats
-from ._mesh import Mesh
+from ._checker import Checker, RobotContact, RobotDistance
 from ._plain import PathLike, build, options, several
+from ._robot import Joint, Robot, native_robot
 from ._robot_measures import (
     BlockedPair,
     BlockedPoses,
@@ -24,69 +24,37 @@ from ._robot_measures import (
     PoseVerdict,
     RobotMeasures,
 )
+from ._scene import Box, Capsule, Cylinder, Points, Scene, SceneObject, read_scene
 from ._spheres import one_budget
 
 __all__ = [
     "BlockedPair",
     "BlockedPoses",
+    "Box",
+    "Capsule",
+    "Checker",
+    "Cylinder",
     "IgnoredPair",
     "Joint",
     "LinkMeasures",
     "Mount",
+    "Points",
     "PoseVerdict",
     "Robot",
+    "RobotContact",
+    "RobotDistance",
     "RobotMeasures",
+    "Scene",
+    "SceneObject",
     "SphereModel",
     "grow_to_cover",
     "load",
     "measure",
     "pack",
     "read_model",
+    "read_scene",
     "write_model",
 ]
-
-
-@dataclass(frozen=True)
-class Joint:
-    """A joint that moves by itself, with its least and greatest value."""
-
-    name: str
-    limits: tuple[float, float]
-
-
-class Robot:
-    """A tree of links with their shapes. `load` makes one. A pickle holds its paths, and reads them again."""
-
-    name: str
-    links: list[str]
-    joints: list[Joint]
-    named_poses: dict[str, Floats]
-
-    def __init__(self, path: str, reading: dict[str, Any]) -> None:
-        self._source, self._native = (path, reading), _native.Robot(path, reading)
-        self.name, self.links, joints, poses, self._warnings = self._native.describe()
-        self.joints = build(list[Joint], joints)
-        self.named_poses = {pose["name"]: floats("values", pose["joint_values"]) for pose in poses}
-
-    @cached_property
-    def meshes(self) -> dict[str, Mesh]:
-        """The shapes of each link that has any, in its frame. Round ones are finely faceted."""
-        return {
-            link: Mesh._wrap(mesh)
-            for link, mesh in zip(self.links, self._native.meshes())
-            if mesh is not None
-        }
-
-    def link_poses(self, values: ArrayLike) -> dict[str, Floats]:
-        """Each link's 4x4 matrix in the root's frame, given a value for each of `joints`."""
-        matrices = self._native.link_poses(floats("values", values, (len(self.joints),)))
-        return dict(zip(self.links, matrices.reshape(-1, 4, 4)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Robot, self._source
-
-    def __repr__(self) -> str:
-        return f"<osculate.robot.Robot {self.name!r} of {len(self.links)} links>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,19 +118,19 @@ def pack(
         effort=effort,
         seed=seed,
     )
-    return _model(_robot(robot).pack(given))
+    return _model(native_robot(robot).pack(given))
 
 
 def measure(
     robot: Robot, model: SphereModel | Mapping[str, ArrayLike], *, poses: int = 10_000, seed: int = 1
 ) -> RobotMeasures:
     """Audits anyone's spheres against the robot's shapes, and in this many random `poses`."""
-    return build(RobotMeasures, _robot(robot).measure(_fields(model), options(poses=poses, seed=seed)))
+    return build(RobotMeasures, native_robot(robot).measure(_fields(model), options(poses=poses, seed=seed)))
 
 
 def grow_to_cover(robot: Robot, model: SphereModel | Mapping[str, ArrayLike]) -> SphereModel:
     """Enlarges anyone's spheres until they are proven to cover the robot."""
-    return _model(_robot(robot).grow_to_cover(_fields(model)))
+    return _model(native_robot(robot).grow_to_cover(_fields(model)))
 
 
 def read_model(path: PathLike) -> SphereModel:
@@ -185,15 +153,9 @@ def write_model(
     A cuRobo configuration is new, with these `tool_frames`, or is the file `merge` with the spheres put in.
     """
     given = options(merge=merge, tool_frames=several(tool_frames))
-    written, doubts = _robot(robot).write(several(paths), _fields(model), given)
+    written, doubts = native_robot(robot).write(several(paths), _fields(model), given)
     _warn(doubts)
     return written
-
-
-def _robot(robot: Robot) -> _native.Robot:
-    if not isinstance(robot, Robot):
-        raise TypeError(f"expected a robot from osculate.robot.load, not {type(robot).__name__}")
-    return robot._native
 
 
 def _model(fields: dict[str, Any]) -> SphereModel:

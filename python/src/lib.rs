@@ -1,6 +1,7 @@
 //! `osculate._native`: the library's calls on flat arrays and plain dicts. The package in `python/osculate`
 //! gives them their signatures, shapes and result types.
 
+mod checker;
 mod cloth;
 mod compare;
 mod convert;
@@ -10,6 +11,7 @@ mod mesh;
 mod motion;
 mod queries;
 mod robot;
+mod scene;
 mod spheres;
 mod trees;
 mod work;
@@ -21,6 +23,7 @@ mod _native {
     use super::*;
     #[pymodule_export]
     use crate::{
+        checker::Checker,
         cloth::{Cloth, front_facing, weld},
         compare::{Comparison, failed_row, job_mesh, measure_job, run_job},
         detection::{CoveredMesh, Detection},
@@ -29,6 +32,7 @@ mod _native {
         motion::{pose_vectors, poses_at},
         queries::{collide, distance, linear, separate, sweep},
         robot::{Robot, read_model},
+        scene::read_scene,
         spheres::{grow_to_cover, measure, pack, read_spheres, refit, tree_budget, write_spheres},
         trees::{Plane, Tree},
         work::set_threads,

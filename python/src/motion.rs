@@ -6,9 +6,10 @@ use osculate::nalgebra::Matrix4;
 use osculate::{Error, Point, Pose, Result, Vector};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, flat, rows};
+use crate::convert::{Floats, Object, exception, flat};
 
-/// Paths of shape (cases, poses, 7), and perhaps a screw of 8 numbers for each case, from its one pose.
+/// Paths of shape (cases, poses, 7), and perhaps a row for each case: the 8 numbers of a screw or the 9 of
+/// straight travel with spin, from its one pose, or the 3 of the point that travels straight between its poses.
 pub type MotionsIn<'py> = (Floats<'py>, Option<Floats<'py>>);
 
 /// Reads each of `items`. Of several, the one at fault is named.
@@ -35,16 +36,24 @@ pub fn poses(array: &Floats<'_>) -> PyResult<Vec<Pose>> {
     })
 }
 
-pub fn motions((paths, screws): &MotionsIn<'_>) -> PyResult<Vec<Motion>> {
-    let poses = poses(paths)?;
-    let Some(screws) = screws else {
-        return numbered("path", poses.chunks(paths.shape()[1].max(1)), |path| match path {
-            &[from, to] => Ok(Motion::between(from, to)),
+pub fn motions((paths, rows): &MotionsIn<'_>) -> PyResult<Vec<Motion>> {
+    let (poses, count) = (poses(paths)?, paths.shape()[0]);
+    let numbers = rows.as_ref().map_or(Ok(&[][..]), |rows| rows.as_slice())?;
+    let (width, kind) = (numbers.len() / count.max(1), if numbers.len() == 8 * count { "screw" } else { "path" });
+    numbered(kind, poses.chunks(paths.shape()[1].max(1)).enumerate(), |(case, path)| {
+        match (path, &numbers[case * width..][..width]) {
+            (&[start], &[x, y, z, px, py, pz, angle, slide]) => {
+                let screw = Screw::about(&Vector::new(x, y, z), &Point::new(px, py, pz), angle, slide)?;
+                Ok(Motion::screw(start, screw))
+            }
+            (&[start], row @ [_, _, _, _, _, _, _, _, _]) => {
+                let [center, travel, turn] = [0, 3, 6].map(|first| Vector::from_row_slice(&row[first..][..3]));
+                Motion::spinning(start, &center.into(), &travel, &turn)
+            }
+            (_, &[x, y, z]) => Motion::straight_through(path, &Point::new(x, y, z)),
+            (&[from, to], _) => Ok(Motion::between(from, to)),
             _ => Motion::through(path),
-        });
-    };
-    numbered("screw", poses.into_iter().zip(rows(screws)?), |(start, [x, y, z, px, py, pz, angle, slide])| {
-        Ok(Motion::screw(start, Screw::about(&Vector::new(x, y, z), &Point::new(px, py, pz), angle, slide)?))
+        }
     })
 }
 

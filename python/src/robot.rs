@@ -6,13 +6,13 @@ use std::sync::Arc;
 use osculate::robot::{self, ModelFiles, RobotMeasureOptions, RobotOptions, RobotPackOptions, SphereModel};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, from_plain, to_plain};
+use crate::convert::{Floats, Object, exception, flat, from_plain, to_plain};
 use crate::mesh::Mesh;
 use crate::motion::matrices;
 use crate::work::run;
 
 #[pyclass(frozen)]
-pub struct Robot(Arc<robot::Robot>);
+pub struct Robot(pub Arc<robot::Robot>);
 
 #[pymethods]
 impl Robot {
@@ -35,6 +35,11 @@ impl Robot {
 
     fn link_poses<'py>(&self, py: Python<'py>, values: Floats<'_>) -> PyResult<Object<'py>> {
         Ok(matrices(py, self.0.link_poses(values.as_slice()?).map_err(exception)?))
+    }
+
+    /// Column by column.
+    fn jacobian<'py>(&self, py: Python<'py>, values: Floats<'_>, link: usize) -> PyResult<Object<'py>> {
+        Ok(flat(py, self.0.jacobian(values.as_slice()?, link).map_err(exception)?.iter().copied()))
     }
 
     fn pack<'py>(&self, py: Python<'py>, options: &Object<'_>) -> PyResult<Object<'py>> {

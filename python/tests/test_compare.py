@@ -88,7 +88,18 @@ def test_the_tables_compile_and_fit_whatever_the_names(cube, tmp_path, options, 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_a_survey_ends_its_command_and_leaves_no_folder(tmp_path, stop):
     (tmp_path / "slow.sh").write_text('echo $$ "$1" > starting; mv starting started; exec sleep 600')
-    words = "builtin:box --out out --methods octree --spheres 8 --workers 1 --command".split()
+    words = [
+        "builtin:box",
+        "--out",
+        "out",
+        "--methods",
+        "octree",
+        "--spheres",
+        "8",
+        "--workers",
+        "1",
+        "--command",
+    ]
     command = [sys.executable, "-m", "osculate.survey", *words, "slow=sh slow.sh {mesh}"]
     heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     survey = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed)  # noqa: PLW1509

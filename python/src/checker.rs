@@ -1,0 +1,184 @@
+//! A robot in a scene. Poses come as arrays of shape (cases, values), and paths of (cases, poses, values).
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use numpy::PyUntypedArrayMethods;
+use osculate::Result;
+use osculate::continuous::SweepOptions;
+use osculate::robot::{self, CheckerOptions, Item, JointPath, RobotContact};
+use pyo3::prelude::*;
+
+use crate::convert::{Floats, Object, exception, flat, warn};
+use crate::motion::matrices;
+use crate::robot::Robot;
+use crate::scene::{ObjectOf, SceneOf, object, one_pose, scene, to_python};
+use crate::work::{each, run};
+
+/// A query takes the checker as it is at that moment, so a change never disturbs one that is under way.
+#[pyclass(frozen)]
+pub struct Checker {
+    robot: Arc<robot::Robot>,
+    current: Mutex<Arc<robot::Checker>>,
+}
+
+/// The poses, their velocities, and whether they are joined by the natural spline.
+type PathsIn<'py> = (Floats<'py>, Option<Floats<'py>>, bool);
+/// The tolerance and the clearance.
+type Margins = (Option<f64>, f64);
+
+#[pymethods]
+impl Checker {
+    #[new]
+    fn new(py: Python<'_>, robot: &Robot, given: SceneOf<Floats<'_>>, moving_base: bool) -> PyResult<Self> {
+        let (own, scene) = (robot.0.clone(), scene(given)?);
+        let options = CheckerOptions { moving_base, ..Default::default() };
+        let checker = run(py, move |_| robot::Checker::new(&own, &scene, &options))?;
+        warn(py, checker.warnings())?;
+        Ok(Self { robot: robot.0.clone(), current: Mutex::new(checker.into()) })
+    }
+
+    fn rest<'py>(&self, py: Python<'py>) -> Object<'py> {
+        flat(py, self.now().rest())
+    }
+
+    fn scene<'py>(&self, py: Python<'py>) -> PyResult<SceneOf<Object<'py>>> {
+        to_python(py, self.now().scene())
+    }
+
+    fn set_scene(&self, py: Python<'_>, given: SceneOf<Floats<'_>>) -> PyResult<()> {
+        let scene = scene(given)?;
+        self.change(py, |checker| checker.set_scene(&scene))?;
+        warn(py, self.now().warnings())
+    }
+
+    fn add(&self, py: Python<'_>, given: ObjectOf<Floats<'_>>) -> PyResult<()> {
+        let object = object(given)?;
+        self.change(py, |checker| checker.add(object))
+    }
+
+    fn move_object(&self, py: Python<'_>, name: &str, pose: Floats<'_>) -> PyResult<()> {
+        let pose = one_pose(&pose)?;
+        self.change(py, |checker| checker.move_object(name, pose))
+    }
+
+    fn remove(&self, py: Python<'_>, name: &str) -> PyResult<()> {
+        self.change(py, |checker| checker.remove(name))
+    }
+
+    fn collide<'py>(&self, py: Python<'py>, poses: Floats<'_>) -> PyResult<Object<'py>> {
+        Ok(flat(py, self.answer(py, &poses, |checker, _, pose| Ok(checker.collision(pose)?.is_some()))?))
+    }
+
+    fn collisions(&self, py: Python<'_>, poses: Floats<'_>) -> PyResult<Vec<Vec<(String, String)>>> {
+        self.answer(py, &poses, |checker, _, pose| {
+            Ok(checker.collisions(pose)?.into_iter().map(|items| names(checker, items)).collect())
+        })
+    }
+
+    /// For each pose the names, and a row of the distance, the two points and the gradient.
+    fn distance<'py>(
+        &self,
+        py: Python<'py>,
+        poses: Floats<'_>,
+        gradient_length: usize,
+    ) -> PyResult<(Vec<(String, String)>, Object<'py>)> {
+        let found = self.answer(py, &poses, move |checker, _, pose| {
+            let mut row = vec![0.0; 7 + gradient_length];
+            let Some(nearest) = checker.distance(pose)? else {
+                row[0] = f64::INFINITY;
+                row[1..7].fill(f64::NAN);
+                return Ok((Default::default(), row));
+            };
+            row[0] = nearest.distance;
+            row[1..7].copy_from_slice(nearest.points.map(<[f64; 3]>::from).as_flattened());
+            checker.gradient(pose, &nearest, &mut row[7..])?;
+            Ok((names(checker, nearest.items), row))
+        })?;
+        let (names, rows): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        Ok((names, flat(py, rows.concat())))
+    }
+
+    /// For each contact: the names, and a row of the time, the distance, the tolerance, the points and the pose.
+    #[expect(clippy::type_complexity)]
+    fn sweep(
+        &self,
+        py: Python<'_>,
+        paths: PathsIn<'_>,
+        margins: Margins,
+    ) -> PyResult<Vec<Option<((String, String), Vec<f64>)>>> {
+        self.along(py, &paths, margins, |checker, path, options| {
+            let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
+                let (points, pose) = (points.map(<[f64; 3]>::from), checker.pose_on(path, time)?);
+                Ok((names(checker, items), [&[time, distance, tolerance], points.as_flattened(), &pose].concat()))
+            };
+            checker.sweep(path, options)?.map(described).transpose()
+        })
+    }
+
+    fn is_free<'py>(&self, py: Python<'py>, paths: PathsIn<'_>, margins: Margins) -> PyResult<Object<'py>> {
+        Ok(flat(py, self.along(py, &paths, margins, |checker, path, options| checker.is_free(path, options))?))
+    }
+
+    fn link_poses<'py>(&self, py: Python<'py>, poses: Floats<'_>) -> PyResult<Object<'py>> {
+        Ok(matrices(py, self.answer(py, &poses, |checker, _, pose| checker.link_poses(pose))?.concat()))
+    }
+}
+
+impl Checker {
+    fn now(&self) -> Arc<robot::Checker> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The lock is released before the GIL is taken again, so the two never wait for each other.
+    fn change(&self, py: Python<'_>, change: impl FnOnce(&mut robot::Checker) -> Result<()> + Send) -> PyResult<()> {
+        let locked = || change(Arc::make_mut(&mut self.current.lock().unwrap_or_else(PoisonError::into_inner)));
+        py.detach(locked).map_err(exception)
+    }
+
+    /// Asks `query` with the index and the numbers of each of the `cases`. A lone case takes less time than it
+    /// would to hand it to another thread.
+    fn answer<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        cases: &Floats<'_>,
+        query: impl Fn(&robot::Checker, usize, &[f64]) -> Result<T> + Send + Sync + 'static,
+    ) -> PyResult<Vec<T>> {
+        let (checker, count, numbers) = (self.now(), cases.shape()[0], cases.as_slice()?.to_vec());
+        let past_limits = numbers.chunks(checker.width().max(1)).find_map(|pose| self.robot.past_limits(pose).next());
+        let answers = if count == 1 {
+            vec![py.detach(|| query(&checker, 0, &numbers)).map_err(exception)?]
+        } else {
+            let length = numbers.len() / count.max(1);
+            run(py, move |progress| {
+                each(count, &progress, |case| query(&checker, case, &numbers[case * length..][..length]))
+            })?
+        };
+        if let Some(message) = past_limits {
+            warn(py, &[message])?;
+        }
+        Ok(answers)
+    }
+
+    fn along<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        (poses, velocities, is_spline): &PathsIn<'_>,
+        (tolerance, clearance): Margins,
+        query: fn(&robot::Checker, &JointPath<'_>, &SweepOptions) -> Result<T>,
+    ) -> PyResult<Vec<T>> {
+        let velocities = velocities.as_ref().map(Floats::to_vec).transpose()?;
+        let (options, is_spline) = (SweepOptions { tolerance, clearance, ..Default::default() }, *is_spline);
+        self.answer(py, poses, move |checker, case, poses| {
+            let path = match &velocities {
+                Some(all) => JointPath::cubic(poses, &all[case * poses.len()..][..poses.len()], checker.width()),
+                None if is_spline => JointPath::spline(poses, checker.width()),
+                None => JointPath::straight(poses, checker.width()),
+            };
+            query(checker, &path?, &options)
+        })
+    }
+}
+
+fn names(checker: &robot::Checker, items: [Item; 2]) -> (String, String) {
+    items.map(|item| checker.name(item).to_owned()).into()
+}
