@@ -14,12 +14,14 @@ CLAY, BLUE, ORANGE, GREEN, RED, GRAY = "#eee7da", "#468ceb", "#f09628", "#3caf6e
 # A browser turns this many triangles of spheres smoothly. No sphere gets fewer than an octahedron's eight.
 _SPHERE_TRIANGLES = 200_000
 _LIGHTING = {
-    "ambient": 0.55,
-    "diffuse": 0.6,
+    "ambient": 0.42,
+    "diffuse": 0.58,
     "specular": 0.1,
     "facenormalsepsilon": 0,
     "vertexnormalsepsilon": 0,
 }
+# It follows the camera. plotly's own light stands at the side, and leaves the front of a body dark and flat.
+_LIGHT = {"x": 2, "y": 3, "z": 0}
 
 
 @dataclass(frozen=True)
@@ -32,21 +34,26 @@ class Part:
 
 @dataclass(frozen=True)
 class Stage:
-    """What shows at one place of the slider."""
+    """What shows at one place of the slider. If it stands `alone`, the other parts wait in the legend."""
 
     label: str
     parts: list[Part] = field(default_factory=list)
+    alone: bool = False
 
 
 def surface(name: str, vertices: Floats, faces: Indices, color: str, opacity: float = 1.0) -> Part:
     i, j, k = faces.astype(np.uint32).T
     style = {"type": "mesh3d", "name": name, "i": i, "j": j, "k": k, "color": color, "opacity": opacity}
-    return Part(vertices, style | {"flatshading": True, "lighting": _LIGHTING})
+    return Part(vertices, style | {"flatshading": True, "lighting": _LIGHTING, "lightposition": _LIGHT})
 
 
 def balls(name: str, spheres: Floats, colors: Indices, opacity: float) -> Part:
     """Rows of x, y, z and radius, each with a row of red, green and blue."""
     unit, faces = _unit_ball(int(np.clip(np.sqrt(_SPHERE_TRIANGLES / 4 / len(spheres)), 2, 16)))
+    # Facets inside the sphere would let a mesh that it covers closely show through, so they are moved out.
+    first, second, third = unit[faces].swapaxes(0, 1)
+    heights = np.linalg.det(unit[faces]) / np.linalg.norm(np.cross(second - first, third - first), axis=1)
+    unit /= max(heights.min(), 0.9)
     vertices = (spheres[:, None, :3] + spheres[:, None, 3:] * unit).reshape(-1, 3)
     faces = (faces + len(unit) * np.arange(len(spheres))[:, None, None]).reshape(-1, 3)
     # A colour scale with a flat step for each colour takes one byte for a vertex, and a colour of its own far more.
@@ -88,8 +95,9 @@ def figure(always: Sequence[Part], stages: Sequence[Stage], opening: int, up: Li
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     size = float((high - low).max()) or 1.0
 
-    def visible(shown: int) -> list[bool]:
-        return [stage in (None, shown) for stage, _ in staged]
+    def visible(shown: int) -> list[bool | str]:
+        shared: bool | str = "legendonly" if stages and stages[shown].alone else True
+        return [shared if stage is None else stage == shown for stage, _ in staged]
 
     traces = []
     for (_, part), is_visible in zip(staged, visible(opening)):
@@ -114,7 +122,7 @@ def figure(always: Sequence[Part], stages: Sequence[Stage], opening: int, up: Li
         "active": opening,
         "x": 0.1,
         "len": 0.8,
-        "pad": {"t": 0, "b": 10},
+        "pad": {"t": 0, "b": 20},
         "font": {"size": 13},
     }
     layout = {

@@ -19,6 +19,7 @@ from .cloth import Crossings
 _MOST_SPHERES = 100_000
 # A tree opens at its deepest level of at most this many spheres, as in the viewer.
 _OPENING_SPHERES = 1000
+_TRANSLUCENT_SPHERES = 100
 _MOMENTS = 11
 
 _Scene = tuple[list[Part], list[Stage], int]
@@ -71,7 +72,10 @@ def _spheres(mesh: Mesh, spheres: Spheres | None) -> _Scene:
         colors, bare = _native.level_looks(mesh._native, levels, level)
         gaps = surface("uncovered", bare.reshape(-1, 3), np.arange(len(bare) // 3).reshape(-1, 3), RED)
         name = f"{len(own)} sphere{'s' * (len(own) != 1)}"
-        stages.append(Stage(f"level {level}", [gaps, balls(name, own, colors.reshape(-1, 3), 0.5)]))
+        # Many spheres that cover lie so close to the mesh that the two would flicker through each other.
+        alone = len(own) > _TRANSLUCENT_SPHERES and not len(bare)
+        drawn = balls(name, own, colors.reshape(-1, 3), 1.0 if alone else 0.5)
+        stages.append(Stage(f"level {level}", [gaps, drawn], alone))
     opening = max([0, *(level for level, (own, _) in enumerate(levels) if len(own) <= _OPENING_SPHERES)])
     return [surface("mesh", mesh.vertices, mesh.faces, CLAY)], stages, opening
 

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import inspect
+import logging
 import os
 import signal
 import sys
@@ -51,6 +52,8 @@ def _client(scheduler: str | None, workers: int | None, threads: int | None) -> 
         from dask.system import CPU_COUNT
     except ImportError as error:
         raise RuntimeError("a survey needs Dask: pip install 'dask[distributed]'") from error
+    # Dask's client would log a lost scheduler with a traceback, before our own plain error.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     if scheduler is not None:
         with distributed.Client(scheduler) as client:
             yield client

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use numpy::PyUntypedArrayMethods;
+use numpy::{PyArrayMethods, PyUntypedArrayMethods};
 use osculate::Result;
 use osculate::continuous::SweepOptions;
-use osculate::robot::{self, CheckerOptions, Item, JointPath, RobotContact};
+use osculate::robot::{self, CheckerOptions, Item, Joint, JointPath, RobotContact};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, flat, warn};
@@ -109,14 +109,20 @@ impl Checker {
         self.along(py, &paths, margins, |checker, path, options| {
             let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
                 let (points, pose) = (points.map(<[f64; 3]>::from), checker.pose_on(path, time)?);
-                Ok((names(checker, items), [&[time, distance, tolerance], points.as_flattened(), &pose].concat()))
+                Ok((
+                    names(checker, items),
+                    [&[time, distance, tolerance], points.as_flattened(), &pose].concat(),
+                ))
             };
             checker.sweep(path, options)?.map(described).transpose()
         })
     }
 
     fn is_free<'py>(&self, py: Python<'py>, paths: PathsIn<'_>, margins: Margins) -> PyResult<Object<'py>> {
-        Ok(flat(py, self.along(py, &paths, margins, |checker, path, options| checker.is_free(path, options))?))
+        Ok(flat(
+            py,
+            self.along(py, &paths, margins, |checker, path, options| checker.is_free(path, options))?,
+        ))
     }
 
     fn link_poses<'py>(&self, py: Python<'py>, poses: Floats<'_>) -> PyResult<Object<'py>> {
@@ -130,8 +136,13 @@ impl Checker {
     }
 
     /// The lock is released before the GIL is taken again, so the two never wait for each other.
-    fn change(&self, py: Python<'_>, change: impl FnOnce(&mut robot::Checker) -> Result<()> + Send) -> PyResult<()> {
-        let locked = || change(Arc::make_mut(&mut self.current.lock().unwrap_or_else(PoisonError::into_inner)));
+    fn change(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut robot::Checker) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        let locked =
+            || change(Arc::make_mut(&mut self.current.lock().unwrap_or_else(PoisonError::into_inner)));
         py.detach(locked).map_err(exception)
     }
 
@@ -144,7 +155,9 @@ impl Checker {
         query: impl Fn(&robot::Checker, usize, &[f64]) -> Result<T> + Send + Sync + 'static,
     ) -> PyResult<Vec<T>> {
         let (checker, count, numbers) = (self.now(), cases.shape()[0], cases.as_slice()?.to_vec());
-        let past_limits = numbers.chunks(checker.width().max(1)).find_map(|pose| self.robot.past_limits(pose).next());
+        let past_limits = cases.as_slice()?.chunks(checker.width().max(1)).find_map(|pose| {
+            self.robot.joints().iter().zip(pose).find(|(joint, value)| !joint.admits(**value))
+        });
         let answers = if count == 1 {
             vec![py.detach(|| query(&checker, 0, &numbers)).map_err(exception)?]
         } else {
@@ -153,8 +166,8 @@ impl Checker {
                 each(count, &progress, |case| query(&checker, case, &numbers[case * length..][..length]))
             })?
         };
-        if let Some(message) = past_limits {
-            warn(py, &[message])?;
+        if let Some((Joint { name, limits: [low, high], .. }, _)) = past_limits {
+            warn(py, &[format!("a pose takes `{name}` outside its limits of {low} to {high}")])?;
         }
         Ok(answers)
     }
@@ -166,11 +179,13 @@ impl Checker {
         (tolerance, clearance): Margins,
         query: fn(&robot::Checker, &JointPath<'_>, &SweepOptions) -> Result<T>,
     ) -> PyResult<Vec<T>> {
-        let velocities = velocities.as_ref().map(Floats::to_vec).transpose()?;
+        let velocities = velocities.as_ref().map(|array| array.to_vec()).transpose()?;
         let (options, is_spline) = (SweepOptions { tolerance, clearance, ..Default::default() }, *is_spline);
         self.answer(py, poses, move |checker, case, poses| {
             let path = match &velocities {
-                Some(all) => JointPath::cubic(poses, &all[case * poses.len()..][..poses.len()], checker.width()),
+                Some(all) => {
+                    JointPath::cubic(poses, &all[case * poses.len()..][..poses.len()], checker.width())
+                }
                 None if is_spline => JointPath::spline(poses, checker.width()),
                 None => JointPath::straight(poses, checker.width()),
             };

@@ -39,7 +39,8 @@ pub fn poses(array: &Floats<'_>) -> PyResult<Vec<Pose>> {
 pub fn motions((paths, rows): &MotionsIn<'_>) -> PyResult<Vec<Motion>> {
     let (poses, count) = (poses(paths)?, paths.shape()[0]);
     let numbers = rows.as_ref().map_or(Ok(&[][..]), |rows| rows.as_slice())?;
-    let (width, kind) = (numbers.len() / count.max(1), if numbers.len() == 8 * count { "screw" } else { "path" });
+    let (width, kind) =
+        (numbers.len() / count.max(1), if numbers.len() == 8 * count { "screw" } else { "path" });
     numbered(kind, poses.chunks(paths.shape()[1].max(1)).enumerate(), |(case, path)| {
         match (path, &numbers[case * width..][..width]) {
             (&[start], &[x, y, z, px, py, pz, angle, slide]) => {
@@ -47,7 +48,8 @@ pub fn motions((paths, rows): &MotionsIn<'_>) -> PyResult<Vec<Motion>> {
                 Ok(Motion::screw(start, screw))
             }
             (&[start], row @ [_, _, _, _, _, _, _, _, _]) => {
-                let [center, travel, turn] = [0, 3, 6].map(|first| Vector::from_row_slice(&row[first..][..3]));
+                let [center, travel, turn] =
+                    [0, 3, 6].map(|first| Vector::from_row_slice(&row[first..][..3]));
                 Motion::spinning(start, &center.into(), &travel, &turn)
             }
             (_, &[x, y, z]) => Motion::straight_through(path, &Point::new(x, y, z)),

@@ -75,7 +75,7 @@ def test_the_tables_compile_and_fit_whatever_the_names(cube, tmp_path, options, 
     )
     tables = sorted(path.relative_to(tmp_path).as_posix() for path in (tmp_path / "out").rglob("*.tex"))
     floats = "".join(f"\\begin{{{kind}}}\\input{{{table}}}\\end{{{kind}}}\\clearpage\n" for table in tables)
-    paper = f"\\documentclass[{options}]{{article}}\\usepackage{{booktabs}}\\begin{{document}}{floats}\\end{{document}}"
+    paper = f"\\documentclass[{options}]{{article}}\\usepackage{{booktabs,graphicx}}\\begin{{document}}{floats}\\end{{document}}"
     (tmp_path / "paper.tex").write_text(paper)
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
     log = subprocess.run(

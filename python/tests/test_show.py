@@ -64,13 +64,13 @@ def test_the_page_needs_no_network_and_its_slider_changes_the_level(gear, tmp_pa
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "tree.html").as_uri())
 
-        def coloured(legend):
+        def pixels(legend):
             page.get_by_text(legend, exact=True).wait_for()
-            page.wait_for_timeout(500)
-            pixels = imread(io.BytesIO(page.screenshot()))[..., :3]
-            return (np.ptp(pixels, axis=2) > 0.1).mean()
+            page.wait_for_timeout(1000)
+            return imread(io.BytesIO(page.screenshot()))[..., :3]
 
-        leaves = coloured("16 spheres")
+        leaves = pixels("16 spheres")
         page.locator(".slider-rail-touch-rect").click(position={"x": 3, "y": 10}, force=True)
-        assert 0.02 < leaves < 0.8 * coloured("1 sphere")
+        changed = np.abs(pixels("1 sphere") - leaves).max(axis=2) > 0.1
+        assert (np.ptp(leaves, axis=2) > 0.1).mean() > 0.05 and changed.mean() > 0.05
         assert not faults and [url for url in requests if url.startswith("http")] == []

@@ -17,6 +17,13 @@ pub struct Joint {
     pub continuous: bool,
 }
 
+impl Joint {
+    /// Whether `value` is within the limits, or passes one only by rounding.
+    pub fn admits(&self, value: f64) -> bool {
+        self.continuous || (self.limits[0] - 1e-9..=self.limits[1] + 1e-9).contains(&value)
+    }
+}
+
 /// A `group_state` of an SRDF.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

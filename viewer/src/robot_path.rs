@@ -57,7 +57,8 @@ impl RobotPathView {
         let tip = robot.links().iter().rposition(|link| link.mesh().is_some()).unwrap_or(0);
         let place = |frames: &[Pose]| Point::from(*frames[tip].translation());
         let trace = frames.windows(2).map(|ends| ([place(&ends[0]), place(&ends[1])], Color::BLUE));
-        let mut guides = Vec::from_iter((steps > 0).then(|| Item::new(&Shape::lines(&Vec::from_iter(trace)))));
+        let mut guides =
+            Vec::from_iter((steps > 0).then(|| Item::new(&Shape::lines(&Vec::from_iter(trace)))));
         guides.extend(contact.map(|contact| {
             let point = Shape::points(&[(contact.points[0], Color::RED)]);
             Item { stroke: 11.0, decal: true, ..Item::new(&point) }
@@ -84,7 +85,12 @@ fn parts(robot: &Robot, checker: &Checker, contact: Option<RobotContact>) -> osc
         for (shape, pose) in &object.shapes {
             let color = if object.link.is_some() { Color::GREEN } else { OBSTACLE };
             let met = meets(robot::Item::Object(index)).then(|| drawn(shape, Color::ORANGE)).transpose()?;
-            parts.push(Part { frame: robot.links().len() + index, pose: *pose, shape: drawn(shape, color)?, met });
+            parts.push(Part {
+                frame: robot.links().len() + index,
+                pose: *pose,
+                shape: drawn(shape, color)?,
+                met,
+            });
         }
     }
     Ok(parts)

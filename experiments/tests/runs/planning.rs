@@ -7,9 +7,14 @@ use std::process::Command;
 
 fn run(folder: &Path, arguments: &[&str], table: &str) -> Vec<HashMap<String, String>> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_planning"));
-    let done = command.current_dir(folder).args(arguments).args(["--quick", "--out", "out"]).output().unwrap();
+    let done =
+        command.current_dir(folder).args(arguments).args(["--quick", "--out", "out"]).output().unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
-    csv::Reader::from_path(folder.join("out").join(table)).unwrap().into_deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_path(folder.join("out").join(table))
+        .unwrap()
+        .into_deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[test]
@@ -33,7 +38,11 @@ fn a_request_states_the_problem_and_a_broken_one_is_a_row() {
         fs::write(folder.path().join(format!("scene{number}.yaml")), scene).unwrap();
         fs::write(folder.path().join(format!("request{number}.yaml")), request).unwrap();
     }
-    let rows = run(folder.path(), &[concat!(env!("CARGO_MANIFEST_DIR"), "/../data/arm/arm.urdf"), "."], "results.csv");
+    let rows = run(
+        folder.path(),
+        &[concat!(env!("CARGO_MANIFEST_DIR"), "/../data/arm/arm.urdf"), "."],
+        "results.csv",
+    );
     assert!(rows[2]["solved"] == "true" && rows[2]["length"].parse::<f64>().unwrap() > 2.0);
     assert!(rows.len() == 4 && rows[3]["error"].contains("no moving joint `knee`"));
 }

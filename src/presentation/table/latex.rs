@@ -7,11 +7,12 @@ use super::{Cell, Column, Table, visible};
 /// The most letters of a name on one line.
 const LONGEST_NAME: usize = 24;
 
-/// Takes the largest type in which the table fits the line.
+/// Takes the largest type in which the table fits the line. Past that it is scaled, if graphicx is loaded.
 const FITTING: &str = r"\small\setlength{\tabcolsep}{5pt}\sbox0{\thetabular}%
 \ifdim\wd0>\linewidth\footnotesize\setlength{\tabcolsep}{3pt}\sbox0{\thetabular}\fi
 \ifdim\wd0>\linewidth\scriptsize\setlength{\tabcolsep}{2pt}\sbox0{\thetabular}\fi
-\ifdim\wd0>\linewidth\tiny\setlength{\tabcolsep}{1.5pt}\sbox0{\thetabular}\fi
+\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\thetabular}}%
+\else\tiny\setlength{\tabcolsep}{1.5pt}\sbox0{\thetabular}\fi\fi
 \edef\thetabularwidth{\the\wd0}\centering\usebox0\par\smallskip";
 
 /// The letters beyond ASCII that pdfLaTeX sets with no package.

@@ -167,7 +167,7 @@ impl Assembly {
     pub fn first_within(&self, frames: &[Frame], margin: f64) -> Option<([Item; 2], Encounter<'_>)> {
         let mut found = None;
         self.find_at_rest(frames, &Cell::new(margin), |[a, b], shapes| {
-            found = shapes.meet(margin).then(|| ([a.item, b.item], *shapes));
+            found = shapes.meet(margin).then_some(([a.item, b.item], *shapes));
             found.is_some()
         });
         found

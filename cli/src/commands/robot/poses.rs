@@ -12,9 +12,6 @@ use serde::{Deserialize, Deserializer};
 use crate::failure::{Failure, Result};
 use crate::output;
 
-/// A value that passes a limit by less than this was only rounded.
-const LIMIT_SLACK: f64 = 1e-9;
-
 /// Joint values before they are matched with a robot.
 pub enum WrittenPose {
     List(Vec<f64>),
@@ -112,8 +109,7 @@ impl<'a> PoseReader<'a> {
             placement.copy_from_slice(&<[f64; 7]>::from(*base));
         }
         for (index, (&value, joint)) in values.iter().zip(self.robot.joints()).enumerate() {
-            let Joint { limits: [low, high], continuous, .. } = *joint;
-            if !continuous && !(low - LIMIT_SLACK..=high + LIMIT_SLACK).contains(&value) {
+            if !joint.admits(value) {
                 self.past_limits.entry(index).or_insert((line, value, 0)).2 += 1;
             }
         }

@@ -40,6 +40,11 @@ impl SceneArgs {
         Ok((robot, checker))
     }
 
+    #[cfg(feature = "viewer")]
+    pub fn file(&self) -> Option<&std::path::Path> {
+        self.scene.as_deref()
+    }
+
     pub fn pose_reader<'a>(&self, robot: &'a Robot, checker: &Checker) -> Result<PoseReader<'a>> {
         PoseReader::new(robot, &self.joints, checker.rest())
     }

@@ -13,6 +13,7 @@ use crate::cases::Cases;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::text::{number, triple};
+use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = r#"A path passes its poses at evenly spaced times from 0 to 1. Every tested pair keeps the clearance
 before the reported time, and one is within the tolerance of it then. No hit is a proof. A line of
@@ -22,7 +23,7 @@ before the reported time, and one is within the tolerance of it then. No hit is 
   {"path": ["ready", "ready"], "base": [[0, 0, 0], [1, 0, 0, 0, 0, 0.6, 0.8]]}
 
 Examples:
-  osculate robot sweep arm.urdf --scene scene.json --pose lift=1,turn=-1 --pose lift=1,turn=1
+  osculate robot sweep arm.urdf --scene scene.json --pose lift=1,turn=-1 --pose lift=1,turn=1 --view
   osculate robot sweep panda.urdf --srdf panda.srdf --scene scene0001.yaml --cases paths.jsonl --spline"#;
 
 /// Find the first contact along a path, never late, or prove that there is none
@@ -47,8 +48,13 @@ pub struct Args {
     /// Say only whether there is a hit, which is quicker if there is
     #[arg(long)]
     yes_or_no: bool,
+    /// Play the path in its scene, up to the contact, in a window
+    #[arg(long)]
+    view: bool,
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
 }
 
 #[derive(Deserialize)]
@@ -103,6 +109,8 @@ struct Answer<'a> {
     hit: bool,
     #[serde(flatten)]
     contact: Option<Contact<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    outputs: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -117,6 +125,10 @@ struct Contact<'a> {
 pub fn run(args: &Args, context: &Context) -> Result {
     let options = SweepOptions { tolerance: args.tolerance, clearance: args.clearance, ..Default::default() };
     options.check().map_err(Failure::call)?;
+    let shows = args.picture.is_wanted(args.view)?;
+    if shows && args.scene.cases.is_some() {
+        return Err(Failure::call("a picture shows one path: give it with --pose, not with --cases"));
+    }
     let path = args.pose.iter().cloned().map(WrittenPose::Text).collect();
     let cases =
         Cases::new(args.scene.cases.as_deref(), Fields { path, velocities: None, base: args.base.clone() })?;
@@ -130,28 +142,49 @@ pub fn run(args: &Args, context: &Context) -> Result {
             None if args.spline => JointPath::spline(poses, checker.width())?,
             None => JointPath::straight(poses, checker.width())?,
         };
-        if args.yes_or_no {
-            return Ok(Answer { hit: !checker.is_free(&path, &options)?, contact: None });
+        if args.yes_or_no && !shows {
+            return Ok(Answer {
+                hit: !checker.is_free(&path, &options)?,
+                contact: None,
+                outputs: Vec::new(),
+            });
         }
-        let contact = checker.sweep(&path, &options)?.map(|found| Contact {
+        let found = checker.sweep(&path, &options)?;
+        #[cfg(feature = "viewer")]
+        let outputs = match shows {
+            true => {
+                let mut view = osculate_viewer::RobotPathView::new(&robot, &checker, &path, found)?;
+                args.picture.show(
+                    &mut view,
+                    &Vec::from_iter(robot.files().chain(args.scene.file())),
+                    context,
+                )?
+            }
+            false => Vec::new(),
+        };
+        #[cfg(not(feature = "viewer"))]
+        let outputs = Vec::new();
+        let contact = found.map(|found| Contact {
             time: found.time,
             pair: found.items.map(|item| checker.name(item)),
             points: found.points,
             distance: found.distance,
             tolerance: found.tolerance,
         });
-        Ok(Answer { hit: contact.is_some(), contact })
+        Ok(Answer { hit: contact.is_some(), contact, outputs })
     })
 }
 
 impl fmt::Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Contact { time, pair: [a, b], points: [p, q], distance, tolerance }) = &self.contact else {
-            return writeln!(f, "{}", if self.hit { "Contact." } else { "No contact." });
-        };
-        // Every digit, since a rounded time could be late.
-        writeln!(f, "Contact at time {time}: `{a}` is {} from `{b}`.", number(*distance, 6))?;
-        writeln!(f, "  points     {} and {}", triple(&p.coords), triple(&q.coords))?;
-        writeln!(f, "  tolerance  {tolerance:.2e}")
+        if let Some(Contact { time, pair: [a, b], points: [p, q], distance, tolerance }) = &self.contact {
+            // Every digit, since a rounded time could be late.
+            writeln!(f, "Contact at time {time}: `{a}` is {} from `{b}`.", number(*distance, 6))?;
+            writeln!(f, "  points     {} and {}", triple(&p.coords), triple(&q.coords))?;
+            writeln!(f, "  tolerance  {tolerance:.2e}")?;
+        } else {
+            writeln!(f, "{}", if self.hit { "Contact." } else { "No contact." })?;
+        }
+        self.outputs.iter().try_for_each(|path| writeln!(f, "Wrote {path}."))
     }
 }

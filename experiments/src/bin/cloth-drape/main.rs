@@ -213,8 +213,9 @@ fn experiment(mut args: Args) -> Result {
     #[cfg(feature = "viewer")]
     run.show(|| {
         let (runs, body) = first.as_ref().ok_or("there is no run to show")?;
-        // The frame in which the cloth without contacts crosses the body most.
-        let telling = by_run().flatten().max_by_key(|row| row.body_pairs).map(|row| row.frame);
+        // The frame in which the cloth without contacts crosses both itself and the body much.
+        let telling =
+            by_run().flatten().max_by_key(|row| (row.pairs + 1) * row.body_pairs).map(|row| row.frame);
         Ok(view(runs, body).only(args.show_frame.or(telling.filter(|_| run.takes_screenshot()))))
     })?;
     Ok(())

@@ -103,8 +103,9 @@ fn experiment(mut args: Args) -> Result {
     }
     let checker = |robot: &Robot| Checker::new(robot, &Scene::default(), &Default::default());
     let (spheres, exact) = (checker(&of_spheres(&robot, &args, &run)?)?, checker(&robot)?);
-    let mut validators = [(spheres, Some(args.resolution)), (exact.clone(), Some(args.resolution)), (exact, None)]
-        .map(|(checker, resolution)| Validator { checker, resolution });
+    let mut validators =
+        [(spheres, Some(args.resolution)), (exact.clone(), Some(args.resolution)), (exact, None)]
+            .map(|(checker, resolution)| Validator { checker, resolution });
     let mut rows = Vec::new();
     for (problem, number) in problems.iter().zip(0..) {
         let rng = Xoshiro256PlusPlus::seed_from_u64(run.seed().wrapping_add(number));
@@ -142,7 +143,8 @@ fn solve(
         let (validator, Problem { ends, limits, .. }) = (&validators[index], problem);
         let started = ThreadTime::now();
         let ends_free = validator.allows_pose(&ends[0])? && validator.allows_pose(&ends[1])?;
-        let path = if ends_free { rrt::plan(ends, limits, validator, samples, &mut rng.clone())? } else { None };
+        let path =
+            if ends_free { rrt::plan(ends, limits, validator, samples, &mut rng.clone())? } else { None };
         let (cpu_ms, solved) = (1e3 * started.elapsed().as_secs_f64(), path.is_some());
         let path = path.unwrap_or_default();
         let mut collides = solved && !validators[2].allows_pose(&ends[0])?;
@@ -175,15 +177,22 @@ fn curve(method: &str, rows: &[Row]) -> Curve {
     let good = rows.iter().filter(|row| row.method == method && row.solved && !row.collides);
     let mut times = Vec::from_iter(good.map(|row| row.cpu_ms));
     times.sort_by(f64::total_cmp);
-    let point = |(index, &time): (usize, &f64)| [time, 100.0 * ((index + 1) * METHODS.len()) as f64 / rows.len() as f64];
-    Curve::new(method, times.iter().enumerate().rev().step_by(times.len().div_ceil(12).max(1)).rev().map(point))
+    let point = |(index, &time): (usize, &f64)| {
+        [time, 100.0 * ((index + 1) * METHODS.len()) as f64 / rows.len() as f64]
+    };
+    Curve::new(
+        method,
+        times.iter().enumerate().rev().step_by(times.len().div_ceil(12).max(1)).rev().map(point),
+    )
 }
 
 /// The first returned path that collides, or else the first of all.
 #[cfg(feature = "viewer")]
 fn view(robot: &Robot, problems: &[Problem], rows: &[Row]) -> Result<osculate_viewer::RobotPathView> {
-    let row = rows.iter().filter(|row| row.solved).min_by_key(|row| !row.collides).ok_or("no problem is solved")?;
-    let problem = problems.iter().find(|problem| problem.name == row.problem).ok_or("no problem is solved")?;
+    let row =
+        rows.iter().filter(|row| row.solved).min_by_key(|row| !row.collides).ok_or("no problem is solved")?;
+    let problem =
+        problems.iter().find(|problem| problem.name == row.problem).ok_or("no problem is solved")?;
     let (checker, poses) = (Checker::new(robot, &problem.scene, &Default::default())?, row.path.concat());
     let path = robot::JointPath::straight(&poses, checker.width())?;
     let contact = checker.sweep(&path, &Default::default())?;

@@ -60,7 +60,11 @@ pub fn scene_files(source: &Path) -> Result<Vec<PathBuf>> {
         let is_scene = entry.depth() == 0 || name.starts_with("scene") && name.ends_with(".yaml");
         files.extend((is_scene && entry.file_type().is_file()).then(|| entry.into_path()));
     }
-    if files.is_empty() { Err(format!("{} holds no scene*.yaml", source.display()).into()) } else { Ok(files) }
+    if files.is_empty() {
+        Err(format!("{} holds no scene*.yaml", source.display()).into())
+    } else {
+        Ok(files)
+    }
 }
 
 /// The problem in the request beside the scene `file`. If there is none, `count` random ones.
@@ -111,7 +115,8 @@ fn requested(file: &Path, robot: &Robot) -> Result<EndsAndLimits> {
     for JointConstraint { joint_name, position } in
         wanted.filter(|wanted| !wanted.is_empty()).ok_or("the goal has no joint_constraints")?
     {
-        let joint = find(joint_name).ok_or_else(|| format!("the robot has no moving joint `{joint_name}`"))?;
+        let joint =
+            find(joint_name).ok_or_else(|| format!("the robot has no moving joint `{joint_name}`"))?;
         (goal[joint], limits[joint]) = (*position, robot.joints()[joint].limits);
     }
     Ok(([start, goal], limits))

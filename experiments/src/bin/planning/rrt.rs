@@ -37,7 +37,8 @@ impl Tree {
     fn extend(&mut self, node: usize, target: &[f64], validator: &Validator) -> Result<Option<usize>> {
         let from = &self.0[node].0;
         let length = distance(from, target);
-        let to = if length <= RANGE { target.to_vec() } else { between(from, target, RANGE / length).collect() };
+        let to =
+            if length <= RANGE { target.to_vec() } else { between(from, target, RANGE / length).collect() };
         if !validator.allows_edge(from, &to)? {
             return Ok(None);
         }
