@@ -79,7 +79,7 @@ struct Summary {
     colliding: usize,
     /// Over the problems that it solved.
     median_ms: Option<f64>,
-    mean_ms: f64,
+    mean_ms: Option<f64>,
 }
 
 fn main() -> ExitCode {
@@ -168,7 +168,7 @@ fn summary(method: &'static str, rows: &[Row]) -> Summary {
         solved: times().count(),
         colliding: own().filter(|row| row.collides).count(),
         median_ms: median(times()),
-        mean_ms: mean(times()),
+        mean_ms: times().next().map(|_| mean(times())),
     }
 }
 

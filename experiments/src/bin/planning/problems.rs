@@ -69,7 +69,7 @@ pub fn scene_files(source: &Path) -> Result<Vec<PathBuf>> {
 
 /// The problem in the request beside the scene `file`. If there is none, `count` random ones.
 pub fn read(file: &Path, robot: &Robot, count: usize, rng: &mut impl Rng) -> Result<Vec<Problem>> {
-    let (scene, name) = (Scene::read(file)?, file.display().to_string());
+    let (scene, name) = (without_still_pairs(Scene::read(file)?, robot)?, file.display().to_string());
     let number = file.file_name().and_then(|name| name.to_str()?.strip_prefix("scene"));
     let request = number.map(|number| file.with_file_name(format!("request{number}")));
     if let Some(request) = request.filter(|request| request.is_file()) {
@@ -84,6 +84,18 @@ pub fn read(file: &Path, robot: &Robot, count: usize, rng: &mut impl Rng) -> Res
         Ok(Problem { name: format!("{name} {number}"), scene: scene.clone(), ends, limits: limits.clone() })
     };
     (0..count).map(problem).collect()
+}
+
+/// No plan can part an obstacle from a link that does not move, such as a table from the spheres around a base.
+fn without_still_pairs(mut scene: Scene, robot: &Robot) -> Result<Scene> {
+    let rest = robot.joint_values("")?;
+    for (index, link) in robot.links().iter().enumerate() {
+        if robot.jacobian(&rest, index)?.iter().all(|&rate| rate == 0.0) {
+            let obstacles = scene.objects.iter().filter(|object| object.link.is_none());
+            scene.allowed.extend(obstacles.map(|object| [link.name().into(), object.name.clone()]));
+        }
+    }
+    Ok(scene)
 }
 
 /// Two free poses whose straight edge is not.
