@@ -57,7 +57,7 @@ fn edge_weights(corner: usize, parameter: f64) -> [f64; 3] {
 
 /// The segment's point that is closest to `point`, and its parameter.
 #[inline(always)]
-fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
+pub(super) fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
     let along = to - from;
     let (projection, length_squared) = (along.dot(&(point - from)), along.norm_squared());
     if projection <= 0.0 {
@@ -96,7 +96,7 @@ pub(crate) fn closest_point(triangle: &[Point; 3], point: &Point) -> Point {
 /// The point is projected on the longest edge, and what is left on the altitude over that edge. A sliver's
 /// altitude is mostly rounding, but an error in it moves the result by no more than the sliver's width.
 #[inline(always)]
-fn on_triangle(triangle @ [a, b, c]: &[Point; 3], point: &Point) -> (Point, [f64; 3]) {
+pub(super) fn on_triangle(triangle @ [a, b, c]: &[Point; 3], point: &Point) -> (Point, [f64; 3]) {
     let lengths = [(b - a).norm_squared(), (c - b).norm_squared(), (a - c).norm_squared()];
     let longer = usize::from(lengths[1] > lengths[0]);
     let [i, j, k] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]][if lengths[2] > lengths[longer] { 2 } else { longer }];

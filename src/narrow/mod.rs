@@ -5,6 +5,7 @@
 //! | Do two triangles intersect, and by which edges? | [`triangles`], and [`adjacent`] within one mesh | Exact |
 //! | Where? | [`intersection`], whose segments [`curves`] joins | Exact choices, rounded points |
 //! | Which points are closest, and what axis separates them? | [`closest`], [`witness`] | Up to rounding |
+//! | How far apart are two convex sets? | [`gjk`] | Bounds, up to rounding |
 //! | Which translations make two triangles intersect? | [`minkowski`] | Within a margin |
 //!
 //! Triangles are closed sets, and may be degenerate: one with no area is the segment or point that it covers.
@@ -13,6 +14,7 @@ pub(crate) mod adjacent;
 pub(crate) mod closest;
 pub(crate) mod curves;
 pub(crate) mod degenerate;
+pub(crate) mod gjk;
 pub(crate) mod intersection;
 pub(crate) mod minkowski;
 mod plane;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::Posed;
+use super::{PlaneCulling, Posed};
 use crate::bvh::oriented::{BoxPairs, Displacement, Query, Subtree, Travel, near_keys};
 
 impl Posed<'_> {
@@ -30,7 +30,9 @@ impl Posed<'_> {
                 angle,
             })
         });
-        let mut query = NearQuery { travels, margin: (margin / pair.unit) as f32, accept, found: false };
+        let at_rest = displacement.is_none().then(|| ([self, other], margin + self.drift() + other.drift()));
+        let (margin, culling) = ((margin / pair.unit) as f32, PlaneCulling::default());
+        let mut query = NearQuery { travels, margin, at_rest, culling, accept, found: false };
         pair.walk(&mut query);
         query.found
     }
@@ -39,6 +41,9 @@ impl Posed<'_> {
 struct NearQuery<'a> {
     travels: Option<[Travel; 2]>,
     margin: f32,
+    /// The bodies if they stand still, and the gap that a plane must then leave between their faces.
+    at_rest: Option<([&'a Posed<'a>; 2], f64)>,
+    culling: PlaneCulling,
     accept: &'a mut dyn FnMut([usize; 2]) -> bool,
     found: bool,
 }
@@ -60,7 +65,8 @@ impl Query for NearQuery<'_> {
         if self.found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn culls(&mut self, _: [Subtree; 2], _: f32) -> bool {
-        false
+    #[cold]
+    fn culls(&mut self, subtrees: [Subtree; 2], _: f32) -> bool {
+        self.at_rest.is_some_and(|(bodies, gap)| self.culling.separates(bodies, subtrees, |_| gap))
     }
 }

@@ -16,6 +16,7 @@ use super::path::Segment;
 use super::skeleton::{Skeleton, WORLD};
 use crate::bvh::oriented::Displacement;
 use crate::geometry::tolerance::PLACING_DRIFT;
+use crate::motion::product::Rate;
 use crate::{Point, Pose, Vector};
 
 /// A value for each body. A robot with more bodies than fit the stack takes them from the heap.
@@ -42,6 +43,18 @@ pub(super) struct Frame {
     pub center: Point,
     pub velocity: Vector,
     pub spin: Vector,
+    pub joint: JointTwist,
+}
+
+/// What a body's own joint does at the rate 1, and its rate.
+#[derive(Clone, Copy, Default)]
+pub(super) struct JointTwist {
+    /// The angular velocity about the body's origin, and its length.
+    pub turn: Vector,
+    pub angle: f64,
+    /// The speed of that origin.
+    pub slide: f64,
+    pub rate: Rate,
 }
 
 impl Assembly {
@@ -88,7 +101,13 @@ impl Assembly {
     pub fn place<const MOVING: bool>(&self, segment: &Segment, time: f64, frames: &mut PerBody<Frame>) {
         let center =
             |body: usize| self.groups[body].as_ref().map_or(Point::origin(), |group| group.sphere.center);
-        let still = |pose, center| Frame { pose, center, velocity: Vector::zeros(), spin: Vector::zeros() };
+        let still = |pose, center| Frame {
+            pose,
+            center,
+            velocity: Vector::zeros(),
+            spin: Vector::zeros(),
+            joint: JointTwist::default(),
+        };
         frames.clear();
         frames.push(still(Pose::identity(), center(WORLD)));
         for (index, body) in self.skeleton.bodies.iter().enumerate().skip(1) {
@@ -99,11 +118,43 @@ impl Assembly {
             let mut frame = still(pose, pose.place(&own_center));
             if MOVING {
                 let carried = parent.velocity + parent.spin.cross(&(frame.center - parent.center));
-                frame.velocity = carried + pose.rotation() * (screw.velocity_at(&own_center) * rate.now);
-                frame.spin = parent.spin + pose.rotation() * (screw.angular_velocity() * rate.now);
+                let (turn, slide) =
+                    (pose.rotation() * screw.angular_velocity(), pose.rotation() * screw.velocity);
+                frame.velocity = carried + (slide + turn.cross(&(frame.center - origin))) * rate.now;
+                frame.spin = parent.spin + turn * rate.now;
+                frame.joint = JointTwist { turn, angle: screw.angle, slide: f64::from(body.slides()), rate };
             }
             frames.push(frame);
         }
+    }
+
+    /// For one of `count` segments: the length that the rounding of a gap is a fraction of, and the most that the joints
+    /// between a body and the world turn in all.
+    pub fn extent(&self, segment: &Segment, count: usize) -> (f64, f64) {
+        // For each body: how far its origin gets from the world's, the roundings that its pose has gathered, and how
+        // fast the joints above it turn and slide.
+        let mut chains = PerBody::new();
+        chains.push([0.0, 2.0, 0.0, 0.0]);
+        let (mut magnitude, mut greatest_angle) = (0f64, 0f64);
+        for (index, (body, group)) in self.skeleton.bodies.iter().zip(&self.groups).enumerate() {
+            if index != WORLD {
+                let ([mut length, mut roundings, mut angle, mut slide], (screw, middle, rate)) =
+                    (chains[body.parent], body.joint_at(segment, 0.5));
+                let (value, slides) = (middle.abs() + rate.speed, f64::from(body.slides()));
+                (length, slide) = (length + body.length + slides * value, slide + slides * rate.speed);
+                // A joint costs under half of the roundings of a gap, and an angle is rounded as a length is.
+                (roundings, angle) =
+                    (roundings + 0.5 + screw.angle * value, angle + screw.angle * rate.speed);
+                chains.push([length, roundings, angle, slide]);
+            }
+            if let (Some(group), [length, roundings, angle, slide]) = (group, chains[index]) {
+                // The time in the whole path is rounded too.
+                let reach = length + group.reach;
+                magnitude = magnitude.max(reach * roundings + (reach * angle + slide) * count as f64);
+                greatest_angle = greatest_angle.max(angle);
+            }
+        }
+        (2.0 * magnitude, greatest_angle)
     }
 
     /// A bound on how far rounding moves the boxes of two bodies against their shapes.
@@ -167,7 +218,9 @@ impl Assembly {
     pub fn first_within(&self, frames: &[Frame], margin: f64) -> Option<([Item; 2], Encounter<'_>)> {
         let mut found = None;
         self.find_at_rest(frames, &Cell::new(margin), |[a, b], shapes| {
-            found = shapes.meet(margin).then(|| ([a.item, b.item], *shapes));
+            if shapes.meet(margin) {
+                found = Some(([a.item, b.item], *shapes));
+            }
             found.is_some()
         });
         found
@@ -175,9 +228,26 @@ impl Assembly {
 
     /// The nearest tested pair, where none meets.
     pub fn nearest(&self, frames: &[Frame]) -> Option<([Item; 2], Gap)> {
-        let (limit, mut nearest) = (Cell::new(f64::INFINITY), None);
+        // Meshes are slow to measure without a good limit, and the pair with the nearest hulls mostly gives the best.
+        let (limit, mut likeliest) = (Cell::new(f64::INFINITY), None);
         self.find_at_rest(frames, &limit, |[a, b], shapes| {
-            if let Some(gap) = shapes.gap_below(limit.get()) {
+            let is_enough = |lower: f64, upper: f64| lower > limit.get() || upper < 1.02 * lower;
+            if let Some(gap) = shapes.hull_gap(None, None, is_enough).filter(|gap| gap.upper < limit.get()) {
+                limit.set(gap.upper.max(0.0));
+                likeliest = Some(([a, b], *shapes));
+            }
+            false
+        });
+        let mut nearest =
+            likeliest.and_then(|([a, b], shapes)| Some(([a.item, b.item], shapes.gap_below(f64::INFINITY)?)));
+        limit.set(nearest.map_or(f64::INFINITY, |(_, gap)| gap.distance));
+        let is_measured = |pieces: [&Piece; 2]| {
+            likeliest.is_some_and(|([a, b], _)| std::ptr::eq(a, pieces[0]) && std::ptr::eq(b, pieces[1]))
+        };
+        self.find_at_rest(frames, &limit, |[a, b], shapes| {
+            if !is_measured([a, b])
+                && let Some(gap) = shapes.gap_below(limit.get())
+            {
                 limit.set(gap.distance);
                 nearest = Some(([a.item, b.item], gap));
             }

@@ -3,16 +3,18 @@
 use std::cell::Cell;
 
 use super::form::{Form, Kind};
+use super::hull::{Hull, gap_bounds};
 use crate::bvh::oriented::Displacement;
 use crate::continuous::Span;
 use crate::continuous::advancement::Margins;
 use crate::continuous::entry::first_entry;
 use crate::mesh::Posed;
 use crate::narrow::closest::{closest_point, on_triangles};
+use crate::narrow::gjk::DistanceBounds;
 use crate::narrow::intersection::common_point;
 use crate::narrow::triangles::intersect;
 use crate::proximity::closest_faces_within;
-use crate::{Mesh, Point, Pose};
+use crate::{Mesh, Point, Pose, Vector};
 
 /// Two shapes A and B at their poses.
 #[derive(Clone, Copy)]
@@ -91,20 +93,70 @@ impl Encounter<'_> {
         mesh.box_tree().find_near(1 - side, &bounds, displacement.as_ref(), &Cell::new(margin), accept)
     }
 
+    /// [`gap_bounds`], if both shapes have hulls.
+    #[inline]
+    pub fn hull_gap(
+        &self,
+        displacement: Option<&Displacement>,
+        guess: Option<Vector>,
+        is_enough: impl Fn(f64, f64) -> bool,
+    ) -> Option<DistanceBounds> {
+        let [a, b] = self.forms;
+        let hulls = ([a.hull.as_ref()?, b.hull.as_ref()?], a.radius + b.radius);
+        Some(gap_bounds(hulls, &self.poses, displacement, guess, is_enough))
+    }
+
+    /// Whether both shapes are their hulls.
+    #[inline]
+    pub fn are_convex(&self) -> bool {
+        self.forms.iter().all(|form| form.hull.as_ref().is_some_and(Hull::is_exact))
+    }
+
+    /// Bounds on the gap of the hulls at rest, as tight as it takes to compare it with `margin`.
+    #[inline]
+    fn hull_gap_against(&self, margin: f64) -> Option<DistanceBounds> {
+        self.hull_gap(None, None, |lower, upper| lower > margin || upper <= margin)
+    }
+
     /// False only if the shapes, which were apart, stay more than `margin` apart during the displacement.
     pub fn may_meet(&self, displacement: &Displacement, margin: f64) -> bool {
-        let (displacement, margin) = (Some(displacement), margin + self.radii());
-        surfaces(self.forms, true).any(|meshes| match self.box_side() {
-            Some(side) => self.find_near_bounds(side, meshes[1 - side], displacement, margin, &mut |_| true),
-            None => {
-                let [a, b] = self.posed(meshes);
-                a.find_near_faces(&b, displacement, margin, &mut |_| true)
+        let (displacement, margin, mut axis) = (Some(displacement), margin + self.radii(), None);
+        // The box of a face stands off it, however short the window. So each face is tested itself, first along the
+        // axis that served for the last.
+        let mut are_near = |hulls: [&Hull; 2]| {
+            let is_enough = |lower, upper| lower > margin || upper <= margin;
+            let gap = gap_bounds((hulls, 0.0), &self.poses, displacement, axis, is_enough);
+            axis = Some(gap.axis);
+            gap.lower <= margin
+        };
+        let whole_box = self.box_side().and_then(|side| Some((side, self.forms[side].hull.as_ref()?)));
+        surfaces(self.forms, true).any(|meshes| {
+            let face = |side: usize, index: usize| Hull::of_triangle(meshes[side].triangle(index));
+            match whole_box {
+                Some((side, whole)) => {
+                    self.find_near_bounds(side, meshes[1 - side], displacement, margin, &mut |index| {
+                        let face = face(1 - side, index);
+                        are_near(if side == 0 { [whole, &face] } else { [&face, whole] })
+                    })
+                }
+                None => {
+                    let [a, b] = self.posed(meshes);
+                    a.find_near_faces(&b, displacement, margin, &mut |[i, j]| {
+                        are_near([&face(0, i), &face(1, j)])
+                    })
+                }
             }
         })
     }
 
     /// Whether the shapes are within `margin`, or a part of one is inside the other.
     pub fn meet(&self, margin: f64) -> bool {
+        match self.hull_gap_against(margin) {
+            Some(gap) if gap.lower > margin => return false,
+            // Whether two polytopes touch is left to exact arithmetic.
+            Some(gap) if gap.upper < margin && self.are_convex() => return true,
+            _ => {}
+        }
         let (reach, holds) = (margin + self.radii(), |side: usize| self.enclosed_point(side).is_some());
         if let Some(side) = self.box_side()
             && !surfaces(self.forms, false)
@@ -137,6 +189,9 @@ impl Encounter<'_> {
 
     /// The gap between shapes that do not meet, unless it is `limit` or more.
     pub fn gap_below(&self, limit: f64) -> Option<Gap> {
+        if limit < f64::INFINITY && self.hull_gap_against(limit).is_some_and(|gap| gap.lower > limit) {
+            return None;
+        }
         let [first, second] = self.forms.map(|form| form.radius);
         surfaces(self.forms, false).fold(None, |best: Option<Gap>, meshes| {
             let ([a, b], limit) = (self.posed(meshes), best.map_or(limit, |best| best.distance));

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::hull::Hull;
 use crate::bvh::oriented::OrientedBox;
 use crate::error::ensure;
 use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::mesh::SolidKind;
 use crate::robot::Shape;
 use crate::robot::shape::cuboid;
-use crate::{Aabb, Mesh, Point, Result, Sphere};
+use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
 /// How far the edges of a prism may stand off its cylinder, in metres. Two together stay below 10⁻⁶.
 const FACET_ERROR: f64 = 4.5e-7;
@@ -41,6 +42,8 @@ pub(super) struct Form {
     /// Both are around the mesh, without the radius.
     pub bounds: OrientedBox,
     pub sphere: Sphere,
+    /// Around the mesh and its caps. A cloud has none.
+    pub hull: Option<Hull>,
     /// No connected part is shorter than this.
     shortest_part: f64,
     /// Nothing longer than this fits inside. It is negative if there is no inside.
@@ -67,10 +70,20 @@ impl Form {
                 (Mesh::new(points.to_vec(), faces)?.into(), radius, Kind::Round)
             }
         };
-        Ok(Some(Self::of_mesh(mesh, radius, kind)))
+        let hull = match *shape {
+            Shape::Box { size } => Some(Hull::of_box(size / 2.0)),
+            Shape::Sphere { .. } => Some(Hull::of_box(Vector::zeros())),
+            Shape::Cylinder { radius, length } => {
+                Some(Hull::of_cylinder(radius, length, FACET_ERROR + 2.0 * FRAME_DRIFT * radius))
+            }
+            Shape::Capsule { length, .. } => Some(Hull::of_box(Vector::z() * length / 2.0)),
+            Shape::Mesh(_) | Shape::Points { .. } => None,
+        };
+        Ok(Some(Self::of_mesh(mesh, radius, kind, hull)))
     }
 
-    fn of_mesh(mesh: Arc<Mesh>, radius: f64, kind: Kind) -> Self {
+    /// A mesh that is given no `hull` gets one.
+    fn of_mesh(mesh: Arc<Mesh>, radius: f64, kind: Kind, hull: Option<Hull>) -> Self {
         let (mut shortest_part, mut room) = (0.0, -1.0);
         if kind != Kind::Round {
             mesh.prepare();
@@ -92,7 +105,10 @@ impl Form {
             .iter()
             .map(|&v| (mesh.vertices()[v as usize] - center).norm_squared());
         let sphere = Sphere::new(center, squares.fold(0.0, f64::max).sqrt() * (1.0 + 1e-9));
-        Self { mesh, radius, kind, bounds, sphere, shortest_part, room }
+        let around =
+            || Hull::of_meshes([Some(&*mesh), mesh.solid().cap_mesh()].into_iter().flatten(), sphere);
+        let hull = hull.or_else(|| (kind == Kind::Mesh).then(around));
+        Self { mesh, radius, kind, bounds, sphere, hull, shortest_part, room }
     }
 
     /// Whether a part of `inner` is small enough to lie inside this.
@@ -114,7 +130,7 @@ impl Form {
         let faces =
             self.mesh.faces().iter().copied().chain(caps.faces().iter().map(|cap| cap.map(|v| first + v)));
         let mesh = Mesh::new([self.mesh.vertices(), caps.vertices()].concat(), faces.collect())?;
-        Ok(Self::of_mesh(mesh.into(), 0.0, Kind::Mesh).into())
+        Ok(Self::of_mesh(mesh.into(), 0.0, Kind::Mesh, None).into())
     }
 }
 

@@ -1,19 +1,21 @@
 //! Collision checks of a whole robot, with itself and a scene. See `docs/robot-motion.md`.
 //!
-//! From the bottom up: [`form`] makes each shape a mesh with a radius, and [`encounter`] answers for two of them.
-//! [`path`] and [`skeleton`] give the motion of the bodies, and [`group`] and [`assembly`] find the pairs of shapes
+//! From the bottom up: [`form`] makes each shape a mesh with a radius, in a convex [`hull`], and [`encounter`] answers for two of them.
+//! [`path`], [`skeleton`] and [`stride`] give the motion of the bodies, and [`group`] and [`assembly`] find the pairs of shapes
 //! worth asking about. [`sweep`] does so along a path, and [`never`] over the whole range of the joints.
 
 mod assembly;
 mod encounter;
 mod form;
 mod group;
+mod hull;
 mod never;
 mod path;
 mod queries;
 mod results;
 mod setup;
 mod skeleton;
+mod stride;
 mod sweep;
 
 use std::sync::Arc;

@@ -5,6 +5,7 @@
 //! with the others at their middles. Those move no point farther than their half-widths times their levers, so a
 //! sweep that keeps that clearance proves the whole cell. A cell that fails is halved, until the work runs out.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
@@ -17,12 +18,16 @@ use super::setup::link_pieces;
 use super::skeleton::{Drive, Skeleton};
 use super::sweep::SegmentSweep;
 use crate::continuous::SweepOptions;
+use crate::geometry::tolerance::MIN_SIZE;
 use crate::robot::Robot;
 use crate::robot::joints::rest;
 use crate::robot::semantics::LinkPair;
 
 /// The most cells that are swept for one pair of links.
 const MAX_CELLS: usize = 512;
+
+/// The most tests of shapes in all those sweeps.
+const MAX_WORK: usize = 40_000;
 
 /// Poses that are tried first, to give up early on a pair that meets or would need too many cells.
 const TRIALS: usize = 48;
@@ -44,9 +49,10 @@ pub(in crate::robot) fn never_meeting(robot: &Robot, pairs: Vec<LinkPair>) -> Ve
     };
     let links: Vec<_> = pieces.par_iter().map(seal).collect();
     let is_proven = |pair: &LinkPair| {
-        let mut groups = vec![None; skeleton.bodies.len()];
-        pair.iter().for_each(|&link| groups[skeleton.links[link].0] = links[link].clone());
-        prove(robot, &Assembly::new(skeleton.clone(), groups, Default::default())).is_some()
+        let (between, bodies) = skeleton.between(pair.map(|link| skeleton.links[link].0));
+        let mut groups = vec![None; between.bodies.len()];
+        (0..2).for_each(|side| groups[bodies[side]] = links[pair[side]].clone());
+        prove(robot, &Assembly::new(between, groups, Default::default())).is_some()
     };
     pairs.into_par_iter().filter(is_proven).collect()
 }
@@ -72,20 +78,17 @@ fn prove(robot: &Robot, assembly: &Assembly) -> Option<()> {
     let bodies = *assembly.pairs.first()?;
     let mut ranges = ranges(robot, assembly, bodies)?;
     ranges.sort_by(|a, b| b.slack().total_cmp(&a.slack()));
-    let cut = ranges.get(1..).unwrap_or_default();
-    for trial in 0..if cut.is_empty() { 0 } else { TRIALS } {
-        let (pose, mut frames) = (robot.random_pose(u64::MAX, trial), PerBody::new());
-        assembly.place::<false>(&Segment::new([&pose; 2], false), 0.0, &mut frames);
-        // The cells that would be needed if the links were this near everywhere.
-        let cells = |gap: f64| {
-            cut.iter().map(|range| (cut.len() as f64 * range.slack() / gap).max(1.0)).product::<f64>()
-        };
-        let gap =
-            assembly.first_within(&frames, 0.0).is_none().then(|| assembly.nearest(&frames))??.1.distance;
-        (cells(gap) <= 4.0 * MAX_CELLS as f64).then_some(())?;
+    ranges.iter().all(|range| range.slack().is_finite()).then_some(())?;
+    if ranges.len() > 1 {
+        let needed = needed_gap(&ranges[1..]);
+        for trial in 0..TRIALS {
+            let (pose, mut frames) = (robot.random_pose(u64::MAX, trial), PerBody::new());
+            assembly.place::<false>(&Segment::new([&pose; 2], false), 0.0, &mut frames);
+            assembly.first_within(&frames, needed).is_none().then_some(())?;
+        }
     }
     let size = bodies.map(|body| 2.0 * assembly.group(body).sphere.radius);
-    let (mut cells, mut accelerations) = (vec![ranges], PerBody::new());
+    let (mut cells, budget) = (vec![ranges], Cell::new(MAX_WORK));
     for _ in 0..MAX_CELLS {
         let Some(cell) = cells.pop() else { return Some(()) };
         let mut ends = [rest(&robot.joints), rest(&robot.joints)];
@@ -97,9 +100,9 @@ fn prove(robot: &Robot, assembly: &Assembly) -> Option<()> {
         let tolerance = Some((TOLERANCE * size[0].min(size[1])).max(0.1 * clearance));
         let options = SweepOptions { tolerance, clearance, ..Default::default() };
         let segment = Segment::new([&ends[0], &ends[1]], false);
-        let mut sweep = SegmentSweep::new(assembly, (&segment, 1), &options, &mut accelerations).ok()?;
-        sweep.takes_any = true;
-        if sweep.at_start().is_some() || sweep.run().is_some() {
+        let sweep = SegmentSweep::new(assembly, &segment, [0, 1], &options).ok()?;
+        if !(if cell.len() > 1 { sweep.proves_free_within(&budget) } else { sweep.proves_free() }) {
+            (budget.get() > 0).then_some(())?;
             let widest = (1..cell.len()).max_by(|&i, &j| cell[i].slack().total_cmp(&cell[j].slack()))?;
             let [low, high] = cell[widest].ends;
             for half in [[low, low.midpoint(high)], [low.midpoint(high), high]] {
@@ -111,11 +114,19 @@ fn prove(robot: &Robot, assembly: &Assembly) -> Option<()> {
     cells.is_empty().then_some(())
 }
 
+/// Links that were this near everywhere would need the `cut` ranges in a few times more cells than are allowed.
+fn needed_gap(cut: &[Range]) -> f64 {
+    let widths = || cut.iter().map(|range| cut.len() as f64 * range.slack());
+    let cells = |gap: f64| widths().map(|width| (width / gap).max(1.0)).product::<f64>();
+    let mut gaps = std::iter::successors(widths().reduce(f64::max), |gap| Some(0.9 * gap));
+    gaps.find(|&gap| gap < MIN_SIZE || cells(gap) > 4.0 * MAX_CELLS as f64).unwrap_or(0.0)
+}
+
 /// The coordinates between two bodies, each with a range that gives every pose that it can. `None` if one is endless
 /// and its poses do not repeat, as when a slide follows a continuous joint.
 fn ranges(robot: &Robot, assembly: &Assembly, bodies: [usize; 2]) -> Option<Vec<Range>> {
     let mut followers = BTreeMap::<usize, Vec<(bool, f64)>>::new();
-    assembly.skeleton.walk(bodies, &mut |body, _| {
+    assembly.skeleton.walk(bodies, |body, _| {
         if let Drive::Joint { screw, coordinate, multiplier, .. } = assembly.skeleton.bodies[body].drive
             && multiplier != 0.0
         {
@@ -139,7 +150,7 @@ fn ranges(robot: &Robot, assembly: &Assembly, bodies: [usize; 2]) -> Option<Vec<
             |&coordinate: &usize| Range { coordinate, ends: [0, 1].map(|k| ends[k][coordinate]), lever: 0.0 };
         let (mut ranges, whole) =
             (Vec::from_iter(followers.keys().map(range)), Segment::new([&ends[0], &ends[1]], false));
-        assembly.skeleton.levers([a, b], assembly.group(a).reach, &whole, |body, _, speed, _| {
+        assembly.skeleton.levers([a, b], assembly.group(a).reach, &whole, |body, speed| {
             if let Drive::Joint { coordinate, multiplier, .. } = body.drive
                 && let Some(range) = ranges.iter_mut().find(|range| range.coordinate == coordinate)
             {

@@ -78,7 +78,7 @@ impl Checker {
         let [point, other] = distance.points;
         let Some(normal) = unit(&(point - other)).filter(|_| !distance.colliding) else { return Ok(()) };
         // A joint moves both witness points alike along the line between them, so one of them serves.
-        skeleton.walk([a, b], &mut |index, is_upward| {
+        skeleton.walk([a, b], |index, is_upward| {
             let (body, frame, normal) =
                 (&skeleton.bodies[index], &frames[index].pose, if is_upward { normal } else { -normal });
             match &body.drive {
@@ -105,20 +105,11 @@ impl Checker {
     #[doc(alias("time_of_impact", "ccd"))]
     pub fn sweep(&self, path: &JointPath<'_>, options: &SweepOptions) -> Result<Option<RobotContact>> {
         self.along(path, options, |sweep, index| {
-            let tolerance = sweep.margins.tolerance;
-            let contact = |time: f64, items, Gap { distance, points }| RobotContact {
-                time: (index as f64 + time) / path.segments() as f64,
-                items,
-                points,
-                distance,
-                tolerance,
-            };
-            if let Some((items, shapes)) = (index == 0).then(|| sweep.at_start()).flatten() {
-                return Some(contact(0.0, items, shapes.gap()));
-            }
-            sweep
-                .run()
-                .map(|impact| contact(impact.time, impact.pieces.map(|piece| piece.item), sweep.gap(&impact)))
+            let impact = sweep.first_contact()?;
+            let (Gap { distance, points }, items) =
+                (sweep.gap(&impact), impact.pieces.map(|piece| piece.item));
+            let time = (index as f64 + impact.time) / path.segments() as f64;
+            Some(RobotContact { time, items, points, distance, tolerance: sweep.margins.tolerance })
         })
     }
 
@@ -126,11 +117,7 @@ impl Checker {
     /// is quicker than [`sweep`](Self::sweep) on a path that collides.
     #[doc(alias = "check_motion")]
     pub fn is_free(&self, path: &JointPath<'_>, options: &SweepOptions) -> Result<bool> {
-        let hit = self.along(path, options, |sweep, index| {
-            sweep.takes_any = true;
-            (index == 0 && sweep.at_start().is_some() || sweep.run().is_some()).then_some(())
-        });
-        Ok(hit?.is_none())
+        Ok(self.along(path, options, |sweep, _| (!sweep.proves_free()).then_some(()))?.is_none())
     }
 
     /// The pose on `path` at `time`. Before 0 and after 1 the robot stays at that end.
@@ -171,16 +158,14 @@ impl Checker {
         &self,
         path: &JointPath,
         options: &SweepOptions,
-        search: impl Fn(&mut SegmentSweep, usize) -> Option<T>,
+        search: impl Fn(SegmentSweep, usize) -> Option<T>,
     ) -> Result<Option<T>> {
         options.check()?;
         path.check(|pose| self.check(pose))?;
-        let mut accelerations = PerBody::new();
         for index in 0..path.segments() {
             let segment = path.segment(index, self.assembly.skeleton.has_base);
-            let mut sweep =
-                SegmentSweep::new(&self.assembly, (&segment, path.segments()), options, &mut accelerations)?;
-            if let Some(found) = search(&mut sweep, index) {
+            let sweep = SegmentSweep::new(&self.assembly, &segment, [index, path.segments()], options)?;
+            if let Some(found) = search(sweep, index) {
                 return Ok(Some(found));
             }
         }

@@ -4,7 +4,7 @@ use nalgebra::{Isometry3, UnitQuaternion};
 
 use super::path::Segment;
 use crate::motion::Screw;
-use crate::motion::product::{Chain, MotionBounds, Rate, ScrewProduct};
+use crate::motion::product::{Chain, Rate, ScrewProduct};
 use crate::robot::Robot;
 use crate::robot::joints::{JointMotion, axis_angle};
 use crate::{Pose, Vector};
@@ -104,44 +104,61 @@ impl Skeleton {
     }
 
     /// Visits the bodies whose joints lie between `a` and `b`, from A's end, with whether each is left upward.
-    pub fn walk(&self, [mut a, b]: [usize; 2], visit: &mut impl FnMut(usize, bool)) {
-        while a > b {
-            visit(a, true);
-            a = self.bodies[a].parent;
+    #[inline(always)]
+    pub fn walk(&self, [mut a, b]: [usize; 2], mut visit: impl FnMut(usize, bool)) {
+        let mut above = b;
+        while a != above {
+            if a > above {
+                visit(a, true);
+                a = self.bodies[a].parent;
+            } else {
+                above = self.bodies[above].parent;
+            }
         }
-        if a != b {
-            self.walk([a, self.bodies[b].parent], visit);
-            visit(b, false);
+        if above != b {
+            self.walk_down(above, b, &mut visit);
         }
     }
 
-    /// Visits the same joints during `segment`: each with its rate, and with a bound on the speed that it gives at
-    /// the rate 1 to the points within `reach` of A's origin. Returns how far those get from B's origin.
+    fn walk_down(&self, above: usize, body: usize, visit: &mut impl FnMut(usize, bool)) {
+        if body != above {
+            self.walk_down(above, self.bodies[body].parent, visit);
+            visit(body, false);
+        }
+    }
+
+    /// Only the joints between two bodies, with the body that both hang from as the world; and those two in it.
+    pub fn between(&self, ends: [usize; 2]) -> (Self, [usize; 2]) {
+        let mut kept = Vec::new();
+        self.walk(ends, |body, _| kept.push(body));
+        kept.sort_unstable();
+        let renumbered = |body: usize| kept.binary_search(&body).map_or(WORLD, |index| index + 1);
+        let bodies = kept
+            .iter()
+            .map(|&body| Body { parent: renumbered(self.bodies[body].parent), ..self.bodies[body] });
+        let bodies = std::iter::once(self.bodies[WORLD]).chain(bodies).collect();
+        (Self { bodies, links: Vec::new(), ..*self }, ends.map(renumbered))
+    }
+
+    /// Visits the same joints, each with a bound on the speed that it gives at the rate 1, anywhere in `segment`, to
+    /// the points within `reach` of A's origin.
     #[inline]
     pub fn levers(
         &self,
         bodies: [usize; 2],
         mut reach: f64,
         segment: &Segment,
-        mut visit: impl FnMut(&Body, &Screw, f64, Rate),
-    ) -> f64 {
-        self.walk(bodies, &mut |index, is_upward| {
+        mut visit: impl FnMut(&Body, f64),
+    ) {
+        self.walk(bodies, |index, is_upward| {
             let body = &self.bodies[index];
             let (screw, middle, rate) = body.joint_at(segment, 0.5);
-            let slides = screw.velocity != Vector::zeros();
+            let slides = body.slides();
             let length = body.length + if slides { middle.abs() + 0.5 * rate.speed } else { 0.0 };
             let lever = if is_upward { reach } else { reach + length };
-            visit(body, screw, if slides { 1.0 } else { screw.angle * lever }, rate);
+            visit(body, if slides { 1.0 } else { screw.angle * lever });
             reach += length;
         });
-        reach
-    }
-
-    /// Bounds on the motion against B of those points, for the whole of `segment`.
-    pub fn bounds(&self, bodies: [usize; 2], reach: f64, segment: &Segment) -> MotionBounds {
-        let mut bounds = MotionBounds::default();
-        self.levers(bodies, reach, segment, |_, screw, speed, rate| bounds.add(screw.angle, speed, &rate));
-        bounds
     }
 }
 
@@ -162,6 +179,11 @@ impl Body {
             }
             None => Self::new(parent, moved(&origin, &screw, offset), Drive::Fixed),
         }
+    }
+
+    #[inline(always)]
+    pub fn slides(&self) -> bool {
+        matches!(self.drive, Drive::Joint { screw, .. } if screw.angle == 0.0)
     }
 
     /// The screw that moves the body, in its own frame and through its origin; how far it has been followed at
@@ -221,7 +243,7 @@ pub(super) struct RelativeMotion<'a> {
 impl ScrewProduct for RelativeMotion<'_> {
     fn follow(&self, time: f64, chain: &mut Chain) {
         chain.enter(self.offsets[0].isometry());
-        self.skeleton.walk(self.bodies, &mut |index, is_upward| {
+        self.skeleton.walk(self.bodies, |index, is_upward| {
             let (pose, screw, rate) = self.skeleton.bodies[index].at(self.segment, time);
             if is_upward {
                 chain.follow(screw, rate);

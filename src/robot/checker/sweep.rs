@@ -1,44 +1,81 @@
 //! The first contact along one segment of a path.
 //!
-//! The segment is cut into windows that are so short that no point bends far from a straight line within one.
-//! In each, the robot is placed once, and spheres and boxes that are grown by that bend drop nearly all pairs of
-//! shapes. A pair that is left is tried on halves of the window, and then handed to the exact sweep, which follows
-//! the product of the screws between the two.
+//! The segment is halved again and again. For each window of time the robot is placed once, at the middle, and every
+//! point stays within a known bend of the tangent to its path there. Spheres, boxes, convex hulls and at last the
+//! meshes' own boxes are moved along those tangents. A pair that they keep apart by the bend is done with for the
+//! window, and the others go on to both halves, where the bend is a quarter. What is left in the end is handed to the
+//! exact sweep, which follows the product of the screws between the two.
 
 use std::cell::Cell;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use super::Item;
+use arrayvec::ArrayVec;
+
 use super::assembly::{Assembly, Frame, PerBody, encounter};
 use super::encounter::{Encounter, Gap, time_of_impact};
-use super::form::Form;
 use super::group::Piece;
 use super::path::Segment;
-use super::skeleton::{RelativeMotion, WORLD};
-use crate::bvh::oriented::Displacement;
+use super::skeleton::RelativeMotion;
+use super::stride::Stride;
 use crate::continuous::advancement::{GAP_ERROR, Margins};
 use crate::continuous::{Span, SweepOptions};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_TURNS;
-use crate::motion::product::{Chain, MotionBounds};
-use crate::{Pose, Result};
+use crate::{Result, Vector};
 
 /// The default tolerance, in metres. It leaves room for the facets of two cylinders.
 const DEFAULT_TOLERANCE: f64 = 1e-5;
 
-/// Within a window, a point bends from a straight line by at most this fraction of the robot's reach.
-const BEND: f64 = 0.012;
+/// The joints between a body and the world turn by at most this in all, in a window that is not yet halved.
+const WINDOW_ANGLE: f64 = 4.0;
 
-/// How often a window is halved for one pair of shapes before the exact sweep takes over.
-const HALVINGS: usize = 3;
+/// Two bodies are taken apart into their shapes once the bend is below this fraction of the robot's reach and they
+/// turn by less than this angle in half a window, or else after this many halvings.
+const COARSE: (f64, f64, usize) = (0.04, 0.5, 4);
+
+/// The exact sweep takes over once the bend is below this fraction of the reach, or after this many halvings.
+const FINE: (f64, usize) = (1e-5, 7);
+
+/// A test of two meshes counts as this many of two hulls.
+const MESH_WORK: usize = 16;
+
+/// What a search is for.
+#[derive(Clone, Copy)]
+enum Goal<'a> {
+    FirstContact,
+    AnyContact,
+    /// Only a proof that there is no contact, within a budget of work. What the filters leave counts as a contact.
+    Proof(&'a Cell<usize>),
+}
 
 /// Two shapes that meet, and when in the segment's time.
 #[derive(Clone, Copy)]
 pub(super) struct Impact<'a> {
     pub time: f64,
     pub pieces: [&'a Piece; 2],
-    pub bodies: [usize; 2],
+    bodies: [usize; 2],
+}
+
+/// Two bodies that may meet in a window, or two of their shapes.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    bodies: [usize; 2],
+    pieces: Option<[&'a Piece; 2]>,
+    /// The axis that came nearest to separating the shapes' hulls.
+    axis: Option<Vector>,
+    /// Whether the shapes are known to keep the clearance at the start of the path.
+    starts_apart: bool,
+}
+
+/// Those that go on to the halves of a window. When it is full, they do so at once.
+type Candidates<'a> = ArrayVec<Candidate<'a>, 32>;
+
+#[derive(Clone, Copy)]
+struct Window {
+    from: f64,
+    to: f64,
+    halvings: usize,
 }
 
 /// The search along one segment.
@@ -46,183 +83,233 @@ pub(super) struct SegmentSweep<'a> {
     assembly: &'a Assembly,
     segment: &'a Segment<'a>,
     pub margins: Margins,
-    /// For each body, a bound on the acceleration of its points in the world.
-    accelerations: &'a [f64],
     windows: usize,
-    /// Whether any contact will do, and not only the first.
-    pub takes_any: bool,
+    goal: Goal<'a>,
+    /// Whether the segment before has shown that the clearance is kept at the start.
+    starts_apart: bool,
+    first: Cell<Option<Impact<'a>>>,
 }
 
 impl<'a> SegmentSweep<'a> {
-    /// The segment is one of `count`. The bounds are kept in `accelerations`.
+    /// The segment has this `index` among `count`, and those before it are free.
     pub fn new(
         assembly: &'a Assembly,
-        (segment, count): (&'a Segment<'a>, usize),
+        segment: &'a Segment<'a>,
+        [index, count]: [usize; 2],
         options: &SweepOptions,
-        accelerations: &'a mut PerBody<f64>,
     ) -> Result<Self> {
-        let (mut bend, mut angle, mut magnitude) = (0f64, 0f64, 0f64);
-        accelerations.clear();
-        for (body, group) in assembly.groups.iter().enumerate() {
-            let (mut bounds, mut roundings) = (MotionBounds::default(), 2.0);
-            if let Some(group) = group {
-                let reach = assembly.skeleton.levers(
-                    [body, WORLD],
-                    group.reach,
-                    segment,
-                    |body, screw, speed, rate| {
-                        bounds.add(screw.angle, speed, &rate);
-                        // A joint costs under half of the roundings of a gap, and an angle is rounded as a length is.
-                        roundings += 0.5 + screw.angle * (body.joint_at(segment, 0.5).1.abs() + rate.speed);
-                    },
-                );
-                // The time in the whole path is rounded too.
-                magnitude = magnitude.max(reach * roundings + bounds.speed * count as f64);
-                bend = bend.max(bounds.acceleration / assembly.size);
-                angle = angle.max(bounds.angular_speed);
-            }
-            accelerations.push(bounds.acceleration);
-        }
+        let (magnitude, angle) = assembly.extent(segment, count);
         let turns = angle / TAU;
         ensure!(
             turns <= MAX_TURNS,
             "the joints may make {MAX_TURNS} turns in all between two poses, not {turns:.6e}"
         );
-        let magnitude = 2.0 * magnitude;
         let least = 17.0 * GAP_ERROR * (magnitude + options.clearance);
-        let options =
-            SweepOptions { tolerance: options.tolerance.or(Some(DEFAULT_TOLERANCE.max(least))), ..*options };
-        let margins = Margins::new(&options, magnitude, [0.0; 2])?;
-        // In half a window h, a point bends by a h² / 2.
-        let windows = (bend / (8.0 * BEND)).sqrt().max(angle).min(8.0 + 8.0 * angle).ceil().max(1.0) as usize;
-        Ok(Self { assembly, segment, margins, accelerations, windows, takes_any: false })
+        let tolerance = options.tolerance.or(Some(DEFAULT_TOLERANCE.max(least)));
+        let margins = Margins::new(&SweepOptions { tolerance, ..*options }, magnitude, [0.0; 2])?;
+        let (windows, first) = (1 + (angle / WINDOW_ANGLE) as usize, Cell::new(None));
+        Ok(Self {
+            assembly,
+            segment,
+            margins,
+            windows,
+            goal: Goal::FirstContact,
+            starts_apart: index > 0,
+            first,
+        })
     }
 
-    /// The contact at the segment's start, if the clearance is not kept there.
-    pub fn at_start(&self) -> Option<([Item; 2], Encounter<'a>)> {
-        let mut frames = PerBody::new();
-        self.assembly.place::<false>(self.segment, 0.0, &mut frames);
-        self.assembly.first_within(&frames, self.margins.safe())
+    /// The first contact.
+    pub fn first_contact(&self) -> Option<Impact<'a>> {
+        let starts_apart = self.starts_apart;
+        let candidate = |&bodies| Candidate { bodies, pieces: None, axis: None, starts_apart };
+        let time = |window: usize| window as f64 / self.windows as f64;
+        (0..self.windows).find_map(|index| {
+            let window = Window { from: time(index), to: time(index + 1), halvings: 0 };
+            self.search(window, &mut self.assembly.pairs.iter().map(candidate));
+            self.first.get()
+        })
     }
 
-    /// The first contact, if the clearance is kept at the start.
-    pub fn run(&self) -> Option<Impact<'a>> {
-        let (mut frames, time) = (PerBody::new(), |window: usize| window as f64 / self.windows as f64);
-        (0..self.windows).find_map(|window| self.in_window(time(window)..time(window + 1), &mut frames))
+    /// Whether it is proven that there is none.
+    pub fn proves_free(self) -> bool {
+        Self { goal: Goal::AnyContact, ..self }.first_contact().is_none()
+    }
+
+    /// The same by the filters alone, and within the `budget`, which is lowered. False tells nothing.
+    pub fn proves_free_within(self, budget: &'a Cell<usize>) -> bool {
+        Self { goal: Goal::Proof(budget), ..self }.first_contact().is_none()
+    }
+
+    /// Whether any contact will do, and not only the first.
+    #[inline]
+    fn takes_any(&self) -> bool {
+        !matches!(self.goal, Goal::FirstContact)
+    }
+
+    /// Counts `work` against the budget, if there is one, and says whether that is used up.
+    #[inline]
+    fn spend(&self, work: usize) -> bool {
+        let Goal::Proof(budget) = self.goal else { return false };
+        budget.set(budget.get().saturating_sub(work));
+        budget.get() == 0
     }
 
     /// Where the two shapes of `impact` are nearest.
     pub fn gap(&self, impact: &Impact) -> Gap {
-        let mut frames = PerBody::new();
-        self.assembly.place::<false>(self.segment, impact.time, &mut frames);
-        encounter(impact.pieces, impact.bodies, &frames).gap()
+        self.shapes_at(impact.pieces, impact.bodies, impact.time).gap()
     }
 
-    fn in_window(&self, times: Range<f64>, frames: &mut PerBody<Frame>) -> Option<Impact<'a>> {
-        let (assembly, half) = (self.assembly, 0.5 * (times.end - times.start));
-        assembly.place::<true>(self.segment, times.start + half, frames);
-        let (frames, bending, mut first) = (&frames[..], 0.5 * half * half, None::<Impact>);
-        for &bodies @ [a, b] in &assembly.pairs {
-            let ([moving, other], safe) = ([&frames[a], &frames[b]], self.margins.safe());
-            // The distance of two centres is convex along a straight line, and so stays above its tangent.
-            let (between, closing) =
-                (moving.center - other.center, (moving.velocity - other.velocity) * half);
-            let radii = assembly.group(a).sphere.radius + assembly.group(b).sphere.radius;
-            let reach = radii + safe + (self.accelerations[a] + self.accelerations[b]) * bending;
-            let ahead = between.norm_squared() - between.dot(&closing).abs();
-            if ahead > 0.0 && ahead * ahead > reach * reach * between.norm_squared() {
-                continue;
+    #[inline(never)]
+    fn shapes_at<'p>(&self, pieces: [&'p Piece; 2], bodies: [usize; 2], time: f64) -> Encounter<'p> {
+        let mut frames = PerBody::new();
+        self.assembly.place::<false>(self.segment, time, &mut frames);
+        encounter(pieces, bodies, &frames)
+    }
+
+    /// Whether nothing from `time` on is of interest any more.
+    #[inline]
+    fn is_over(&self, time: f64) -> bool {
+        self.first.get().is_some_and(|first| self.takes_any() || first.time <= time)
+    }
+
+    /// The candidates are apart at the window's start, unless that is the path's.
+    fn search(&self, window: Window, candidates: &mut dyn Iterator<Item = Candidate<'a>>) {
+        if !self.is_over(window.from) {
+            let mut left = Candidates::new();
+            self.filter(window, candidates, &mut left);
+            self.search_halves(window, &left);
+        }
+    }
+
+    fn search_halves(&self, Window { from, to, halvings }: Window, candidates: &[Candidate<'a>]) {
+        let (middle, halvings) = (0.5 * (from + to), halvings + 1);
+        if !candidates.is_empty() {
+            self.search(Window { from, to: middle, halvings }, &mut candidates.iter().copied());
+            self.search(Window { from: middle, to, halvings }, &mut candidates.iter().copied());
+        }
+    }
+
+    /// Puts in `left` what the window does not settle. It is a call of its own, so that the frames are off the stack
+    /// while the halves are searched.
+    #[inline(never)]
+    fn filter(
+        &self,
+        window: Window,
+        candidates: &mut dyn Iterator<Item = Candidate<'a>>,
+        left: &mut Candidates<'a>,
+    ) {
+        let (assembly, half, mut frames) = (self.assembly, 0.5 * (window.to - window.from), PerBody::new());
+        assembly.place::<true>(self.segment, window.from + half, &mut frames);
+        let (frames, mut last) = (&frames[..], None::<Stride>);
+        let mut keep = |candidate| {
+            if left.is_full() {
+                self.search_halves(window, left);
+                left.clear();
             }
-            let bounds = || assembly.skeleton.bounds(bodies, assembly.group(a).reach, self.segment);
-            let acceleration = if b == WORLD { self.accelerations[a] } else { bounds().acceleration };
-            let shift = closing - other.spin.cross(&between) * half;
-            let displacement =
-                Displacement { anchor: moving.center, shift, turn: (moving.spin - other.spin) * half };
-            let margin = safe + acceleration * bending;
-            let is_done = assembly.find_pieces(
-                bodies,
-                frames,
-                Some(&displacement),
-                &Cell::new(margin),
-                &mut |pieces| {
-                    if !encounter(pieces, bodies, frames).may_meet(&displacement, margin) {
-                        return false;
-                    }
-                    let until = first.map_or(times.end, |first| first.time);
-                    let time = self.of_pieces(pieces, bodies, &bounds(), times.start..until);
-                    first = time.map(|time| Impact { time, pieces, bodies }).or(first);
-                    self.takes_any && first.is_some()
-                },
-            );
-            if is_done {
-                break;
+            left.push(candidate);
+        };
+        for candidate @ Candidate { bodies, .. } in candidates {
+            if last.as_ref().is_none_or(|stride| stride.bodies != bodies) {
+                last = Some(Stride::new(assembly, bodies, frames, half));
+            }
+            let Some(stride) = &last else { return };
+            let mut test = |pieces| {
+                self.test(pieces, candidate, (window, stride), frames).into_iter().for_each(&mut keep);
+                self.is_over(window.from)
+            };
+            let margin = self.margins.safe() + stride.bend;
+            let is_over = match candidate.pieces {
+                Some(pieces) => test(pieces),
+                None if stride.parts_spheres(assembly, frames, margin) => false,
+                None if self.is_coarse(window, stride) => {
+                    keep(candidate);
+                    false
+                }
+                None => assembly.find_pieces(
+                    bodies,
+                    frames,
+                    Some(&stride.displacement),
+                    &Cell::new(margin),
+                    &mut test,
+                ),
+            };
+            if is_over {
+                return;
             }
         }
-        first
     }
 
-    /// The first contact within `times` of two shapes that keep the clearance at their start.
-    #[inline(never)]
-    fn of_pieces(
+    /// Whether the window is too long for boxes to drop most pairs of shapes.
+    #[inline]
+    fn is_coarse(&self, window: Window, stride: &Stride) -> bool {
+        let (bend, angle, halvings) = COARSE;
+        let turns_far = stride.displacement.turn.norm_squared() > angle * angle;
+        window.halvings < halvings && (turns_far || stride.bend > bend * self.assembly.size)
+    }
+
+    /// Settles two shapes for the window, or else returns them for its halves.
+    fn test(
         &self,
-        pieces: [&Piece; 2],
-        bodies: [usize; 2],
-        bounds: &MotionBounds,
-        times: Range<f64>,
-    ) -> Option<f64> {
-        // Shapes that do not move against each other stay as they were at the start.
-        if bounds.speed == 0.0 {
+        pieces: [&'a Piece; 2],
+        candidate: Candidate<'a>,
+        (window, stride): (Window, &Stride),
+        frames: &[Frame],
+    ) -> Option<Candidate<'a>> {
+        let (shapes, Stride { bodies, displacement, bounds, bend }) =
+            (encounter(pieces, stride.bodies, frames), stride);
+        let (safe, mut candidate) = (self.margins.safe(), Candidate { pieces: Some(pieces), ..candidate });
+        // A gap of `soon` will do in the halves.
+        let (margin, soon) = (safe + bend, safe + 0.125 * bend);
+        let is_last = window.halvings >= FINE.1 || *bend <= FINE.0 * self.assembly.size;
+        let is_enough =
+            |lower: f64, upper: f64| lower > margin || upper < soon || lower > soon && upper < margin;
+        let meet_at = |time| self.first.set(Some(Impact { time, pieces, bodies: *bodies }));
+        if self.spend(1) {
+            meet_at(window.from);
             return None;
         }
-        let (skeleton, offsets) = (&self.assembly.skeleton, pieces.map(|piece| &piece.offset));
-        let motion = RelativeMotion {
-            skeleton,
-            segment: self.segment,
-            bodies,
-            offsets,
-            angular_speed: bounds.angular_speed,
-        };
-        let forms = pieces.map(|piece| &*piece.form);
-        let pair = PairSweep { motion, forms, margins: &self.margins };
-        // What touches in this window mostly overlaps by its end or soon after, which is far cheaper to find.
-        let probes = [times.end, (2.0 * times.end - times.start).min(1.0)];
-        let probed = probes
-            .into_iter()
-            .filter(|_| self.takes_any)
-            .find(|&time| pair.at(time, 0.0).0.meet(self.margins.clearance));
-        probed.or_else(|| pair.halve(times, HALVINGS))
-    }
-}
-
-/// Two shapes on their way.
-struct PairSweep<'a> {
-    motion: RelativeMotion<'a>,
-    forms: [&'a Form; 2],
-    margins: &'a Margins,
-}
-
-impl PairSweep<'_> {
-    /// The shapes at `time` in B's frame, with bounds for A that hold within `horizon` of it.
-    fn at(&self, time: f64, horizon: f64) -> (Encounter<'_>, Chain) {
-        let chain = Chain::of(&self.motion, time, horizon, self.forms[0].sphere);
-        (Encounter { forms: self.forms, poses: [chain.pose(), Pose::identity()] }, chain)
-    }
-
-    fn halve(&self, times: Range<f64>, halvings: usize) -> Option<f64> {
-        if halvings == 0 {
-            return time_of_impact(self.forms, &Span::of_product(&self.motion, times), self.margins);
+        if let Some(gap) = shapes.hull_gap(Some(displacement), candidate.axis, is_enough) {
+            candidate.axis = Some(gap.axis);
+            if gap.lower > margin {
+                return None;
+            } else if gap.lower > soon && !is_last {
+                return Some(candidate);
+            }
         }
-        let middle = times.start.midpoint(times.end);
-        [times.start..middle, middle..times.end].into_iter().find_map(|times| {
-            let half = 0.5 * (times.end - times.start);
-            let (shapes, chain) = self.at(times.start + half, half);
-            let displacement = Displacement {
-                anchor: chain.ball.center,
-                shift: chain.velocity * half,
-                turn: chain.spin * half,
-            };
-            let margin = self.margins.safe() + 0.5 * chain.bounds.acceleration * half * half;
-            shapes.may_meet(&displacement, margin).then(|| self.halve(times, halvings - 1)).flatten()
-        })
+        // What follows looks only at surfaces, and would miss a shape that is inside the other from the start.
+        let is_unchecked = window.from == 0.0 && !std::mem::replace(&mut candidate.starts_apart, true);
+        if is_unchecked && self.shapes_at(pieces, *bodies, 0.0).meet(safe) {
+            meet_at(0.0);
+            return None;
+        }
+        // Convex shapes have had their test.
+        let has_meshes = !shapes.are_convex();
+        self.spend(if has_meshes { MESH_WORK } else { 0 });
+        if bounds.speed == 0.0 || has_meshes && !shapes.may_meet(displacement, margin) {
+            return None;
+        }
+        let gives_up = is_last && matches!(self.goal, Goal::Proof(_));
+        if gives_up || self.takes_any() && shapes.meet(self.margins.clearance) {
+            meet_at(0.5 * (window.from + window.to));
+        } else if !is_last {
+            return Some(candidate);
+        } else {
+            let until = self.first.get().map_or(window.to, |first| first.time.min(window.to));
+            self.sweep_exactly(pieces, stride, window.from..until).into_iter().for_each(meet_at);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn sweep_exactly(&self, pieces: [&Piece; 2], stride: &Stride, times: Range<f64>) -> Option<f64> {
+        let motion = RelativeMotion {
+            skeleton: &self.assembly.skeleton,
+            segment: self.segment,
+            bodies: stride.bodies,
+            offsets: pieces.map(|piece| &piece.offset),
+            angular_speed: stride.bounds.angular_speed,
+        };
+        time_of_impact(pieces.map(|piece| &*piece.form), &Span::of_product(&motion, times), &self.margins)
     }
 }

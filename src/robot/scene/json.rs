@@ -82,6 +82,11 @@ fn parse<'a, T: Deserialize<'a>>(file: &Text, part: &'a str, outer: &str) -> Res
         let field = format!("{outer}.{inner}");
         let (field, message) = (field.trim_matches(['.', '?']), error.to_string());
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        // Python writes these words, which JSON lacks.
+        let rest = part.lines().nth(error.line().saturating_sub(1));
+        let rest = rest.and_then(|line| line.get(error.column().checked_sub(1)?..)).unwrap_or_default();
+        let is_not_finite = error.is_syntax() && (rest.starts_with("NaN") || rest.starts_with("Infinity"));
+        let cause = if is_not_finite { "NaN and Infinity are not finite numbers" } else { cause };
         let line = Some(line_of(file, part) + error.line().saturating_sub(1));
         file.fault(line, if field.is_empty() { cause.to_owned() } else { format!("`{field}`: {cause}") })
     })

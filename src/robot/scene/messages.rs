@@ -21,8 +21,9 @@ pub(super) fn parse(file: &Text) -> Result<PlanningScene> {
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         // The key nearest before the place is the field that is wrong.
         let before = file.text.lines().take(line.unwrap_or(0)).filter_map(|line| line.split_once(':'));
-        let field =
-            before.last().map(|(key, _)| format!("`{:.60}`: ", key.trim_start_matches([' ', '-', '{'])));
+        let field = before
+            .last()
+            .map(|(key, _)| format!("`{:.60}`: ", key.trim_start_matches([' ', '\t', '-', '{'])));
         file.fault(line, format!("{}{cause:.200}", field.unwrap_or_default()))
     })
 }

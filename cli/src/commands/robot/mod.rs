@@ -36,8 +36,15 @@ pub struct Args {
 enum Command {
     Pack(pack::Args),
     Measure(measure::Args),
+    #[command(mut_args(hide_mount))]
     Check(check::Args),
+    #[command(mut_args(hide_mount))]
     Sweep(sweep::Args),
+}
+
+/// A mounting plane concerns only the spheres.
+fn hide_mount(arg: clap::Arg) -> clap::Arg {
+    if arg.get_id().as_str().starts_with("mount_") { arg.hide(true) } else { arg }
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {

@@ -49,6 +49,10 @@ impl RobotArgs {
         Self { visual: true, ..self.clone() }
     }
 
+    pub fn has_mount(&self) -> bool {
+        self.mount_plane.is_some()
+    }
+
     pub fn read(&self, urdf: &Path, context: &Context) -> Result<Robot> {
         let band = self.mount_band.unwrap_or(Mount::default().band);
         let robot = context.watch("reading the robot", |progress| {

@@ -7,7 +7,7 @@ use osculate::robot::{Checker, CheckerOptions, Robot, Scene};
 use super::poses::PoseReader;
 use super::reading::RobotArgs;
 use crate::context::Context;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -30,6 +30,9 @@ pub struct SceneArgs {
 impl SceneArgs {
     /// Reads the robot and the scene, and prepares them for queries.
     pub fn read(&self, moving_base: bool, context: &Context) -> Result<(Robot, Checker)> {
+        if self.reading.has_mount() {
+            return Err(Failure::call("--mount-plane is for spheres; put the table in the scene"));
+        }
         let robot = self.reading.read(&self.urdf, context)?;
         let scene =
             context.watch("reading the scene", |_| self.scene.as_ref().map(Scene::read).transpose())?;
