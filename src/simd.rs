@@ -20,6 +20,7 @@ mod tests {
     use crate::cloth::Cloth;
     use crate::motion::Motion;
     use crate::pack::{Budget, PackOptions, pack};
+    use crate::robot::{Checker, JointPath, Robot, Scene};
     use crate::world::BroadPhase;
     use crate::{Aabb, Point, Pose, Result, Vector, continuous, interference, proximity, shapes};
 
@@ -47,6 +48,13 @@ mod tests {
                     continuous::sweep(gear.along(&motion), ring.along(&still), &Default::default())?
                 ),
             ]);
+        }
+        let arm = Robot::read("data/arm/arm.urdf", &Default::default())?;
+        let checker = Checker::new(&arm, &Scene::read("data/arm/scene.json")?, &Default::default())?;
+        for turn in (0..20).map(|step| 0.3 * f64::from(step)) {
+            let (from, to) = ([turn, 0.4, 0.3, 0.5, 0.01], [turn + 1.0, 1.0, 0.8, -0.5, 0.02]);
+            let contact = checker.sweep(&JointPath::edge(&from, &to), &Default::default())?;
+            answers.push(format!("{:?} {contact:?}", checker.distance(&from)?));
         }
         let crumple =
             |p: &Point| p + Vector::new((5.0 * p.y).sin(), (7.0 * p.z).sin(), (6.0 * p.x).sin()) * 0.3;

@@ -315,3 +315,30 @@ fn a_contact_reports_the_tolerance_that_was_used() {
     let hit = FeaturePair::VertexFace.screw(&corners, &fall, &SweepOptions::default());
     assert!(hit.unwrap().unwrap().tolerance > Some(1e-4));
 }
+
+#[test]
+fn straight_travel_with_spin_matches_plain_advancement() {
+    let (mut random, meshes, mut hits) = (Random::new(9), bodies(), 0);
+    for case in 0..200 {
+        let (a, b, start) = (&meshes[case % 5], &meshes[case / 5 % 4], random.pose(1.5));
+        let center = Point::from(random.vector() * 0.3);
+        let (travel, turn) = (start.translation() * -1.7, random.vector() * [1.0, 9.0][case % 2]);
+        let flight = Motion::spinning(start, &center, &travel, &turn).unwrap();
+        assert!((flight.pose_at(0.3).place(&center) - start.place(&center) - travel * 0.3).norm() < 1e-12);
+        let ends = [random.pose(0.4), random.pose(0.4)];
+        let (other, other_speed) = match case % 3 {
+            0 => (Motion::straight_through(&ends, &Point::origin()).unwrap(), 5.0),
+            _ => {
+                let screws = random.motion(case % 7, 0.4);
+                let speed = top_speed(&screws, 1.0);
+                (screws, speed)
+            }
+        };
+        let (a, b) = (a.along(&flight), b.along(&other));
+        let gap = |time| distance(a.mesh.at(flight.pose_at(time)), b.mesh.at(other.pose_at(time))).distance;
+        let contact = if case % 11 < 5 { sweep(a, b, &tight()) } else { sweep(b, a, &tight()) }.unwrap();
+        let speed = travel.norm() + 1.6 * turn.norm() + other_speed;
+        hits += usize::from(judge(case, contact.map(|contact| contact.time), 1e-7, speed, gap));
+    }
+    assert!(hits > 60, "{hits}");
+}

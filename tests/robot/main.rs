@@ -7,5 +7,6 @@ mod pairs;
 mod paths;
 mod poses;
 mod reading;
+mod scenes;
 mod support;
 mod twin;

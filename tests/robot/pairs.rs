@@ -3,6 +3,7 @@ use osculate::robot::{Robot, RobotOptions, grow_to_cover, pack};
 use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
+use crate::twin::{Random, Twin, sorted};
 
 fn reason(robot: &Robot, links: [&str; 2]) -> Option<IgnoreReason> {
     let spheres = model(&links.map(|link| (link, [0.0, 0.0, 0.0, 1.0])));
@@ -97,4 +98,67 @@ fn the_pairs_that_block_a_pose_equal_those_of_all_pairs_of_spheres() {
         assert_eq!(pairs, verdict.blocking_pairs.iter().cloned().collect());
     }
     assert!(found.named_poses.iter().filter(|pose| !pose.blocking_pairs.is_empty()).count() > 20);
+}
+
+fn ball(name: &str, xyz: &str) -> String {
+    cube(name, xyz).replace(r#"<box size="1 1 1"/>"#, r#"<sphere radius="0.5"/>"#)
+}
+
+#[test]
+fn never_is_of_the_true_balls_and_of_every_turn_of_a_lead_screw() {
+    let reason_of = |inside: &str, more: &str| {
+        let links = ball("a", "3 0 0") + &cube("b", "0 0 9") + &ball("c", "0 0 0");
+        let body = links + &joint("fixed", "a", "b", "") + &joint("prismatic", "b", "c", inside) + more;
+        reason(&Folder::new().robot(&body).unwrap(), ["a", "c"])
+    };
+    let up_to = |upper| reason_of(&format!(r#"<limit lower="0" upper="{upper}"/>"#), "");
+    assert_eq!([up_to(1.9999), up_to(2.0001)], [Some(Never), None]);
+    let follower = r#"<limit lower="0" upper="1"/><mimic joint="to_d" multiplier="0.01"/>"#;
+    let knob =
+        |kind| r#"<link name="d"/>"#.to_owned() + &joint(kind, "b", "d", r#"<limit lower="0" upper="9"/>"#);
+    assert_eq!(
+        [reason_of(follower, &knob("revolute")), reason_of(follower, &knob("continuous"))],
+        [Some(Never), None]
+    );
+}
+
+#[test]
+fn never_is_proven_across_two_joints_and_for_a_linkage() {
+    let reason_of = |apart: f64, inside: &str| {
+        let links = cube("hub", "0 0 9") + &cube("a", "0 0 0") + &cube("c", "0 0 0");
+        let second = format!(r#"<origin xyz="0 {apart} 0"/>{inside}"#);
+        let body = links + &joint("continuous", "hub", "a", "") + &joint("continuous", "hub", "c", &second);
+        reason(&Folder::new().robot(&body).unwrap(), ["a", "c"])
+    };
+    // Two edges can meet at a distance of √2. They do not if the cubes are geared an eighth of a turn out of step.
+    assert_eq!([reason_of(1.45, ""), reason_of(1.414, "")], [Some(Never), None]);
+    let geared = |offset| format!(r#"<mimic joint="to_a" multiplier="-1" offset="{offset}"/>"#);
+    assert_eq!([reason_of(1.414, &geared(0.785)), reason_of(1.414, &geared(0.0))], [Some(Never), None]);
+}
+
+#[test]
+fn no_pair_that_never_meets_collides_in_a_random_pose() {
+    let mut proven = 0;
+    for seed in (0..40).filter(|seed| seed % 5 == 0) {
+        let (twin, mut random) = (Twin::new(seed), Random::new(seed));
+        let robot = Robot::read(twin.folder.path("robot.urdf"), &RobotOptions::default()).unwrap();
+        let spheres =
+            model(&["l0", "l1", "l2", "l3", "l4", "l5", "l6"].map(|link| (link, [0.0, 0.0, 0.0, 1.0])));
+        let ignored = audit(&robot, &spheres).ignored_pairs.into_iter().filter(|pair| pair.reason == Never);
+        let never = Vec::from_iter(ignored.map(|pair| pair.links));
+        let checker = twin.checker();
+        for _ in 0..3000 {
+            // Links mostly come nearest at a limit.
+            let value = |[low, high]: [f64; 2]| random.between(1.3 * low, 1.3 * high).clamp(low, high);
+            let pose = Vec::from_iter(robot.joints().iter().map(|joint| joint.limits).map(value));
+            for pair in checker.collisions(&pose).unwrap() {
+                assert!(
+                    !never.contains(&sorted(pair).map(|item| checker.name(item).to_owned())),
+                    "seed {seed}"
+                );
+            }
+        }
+        proven += never.len();
+    }
+    assert!(proven > 20, "{proven}");
 }

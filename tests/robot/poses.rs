@@ -79,7 +79,7 @@ fn the_gradient_matches_differences() {
 #[test]
 fn the_jacobian_matches_differences() {
     for seed in 0..10 {
-        let (Twin { robot, .. }, mut random) = (Twin::new(seed), Random::new(seed));
+        let (robot, mut random) = (Twin::new(seed).robot, Random::new(seed));
         let values = Vec::from_iter(robot.joints().iter().map(|_| random.between(-1.0, 1.0)));
         for (link, joint) in (0..7).flat_map(|link| (0..values.len()).map(move |joint| (link, joint))) {
             let [before, after] = [-1e-6, 1e-6].map(|step| {

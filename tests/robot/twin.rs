@@ -118,6 +118,8 @@ pub struct Twin {
     pub robot: Robot,
     pub scene: Scene,
     pub has_base: bool,
+    /// It holds `robot.urdf`.
+    pub folder: Folder,
 }
 
 fn origin_tag(origin: &Isometry3<f64>) -> String {
@@ -213,7 +215,7 @@ impl Twin {
             object.link = link.map(|link| format!("l{link}"));
             scene.objects.push(object);
         }
-        Self { links, solids: all, robot, scene, has_base: seed % 5 >= 2 }
+        Self { links, solids: all, robot, scene, has_base: seed % 5 >= 2, folder }
     }
 
     pub fn checker(&self) -> Checker {

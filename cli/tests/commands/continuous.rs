@@ -40,6 +40,7 @@ fn flags_and_cases_give_the_same_motions() {
             Some(0.5),
         ),
         ("--a-to 0,1,0 --b-to 0,2,0", r#""a_to": [0, 1, 0], "b_to": [0, 2, 0]"#, Some(0.5)),
+        ("--a-spin 0,-8,0,0,9,0", r#""a_spin": {"travel": [0, -8, 0], "turn": [0, 9, 0]}"#, Some(0.25)),
         ("--b-screw 0,1,0,0,0,0,9,1", r#""b_screw": {"axis": [0, 1, 0], "angle": 9, "slide": 1}"#, None),
     ];
     let mut lines = String::new();
@@ -49,6 +50,9 @@ fn flags_and_cases_give_the_same_motions() {
     }
     assert_eq!(times(&format!("{BOXES} --cases FILE"), &lines), motions.map(|motion| motion.2));
     assert_eq!(times(&format!("{BOXES} --a 0,3,0 --a-to 0,-5,0 --clearance 1"), ""), [Some(0.125)]);
+    // The screw of a half turn swings around the other box.
+    let turning = |flag| times(&format!("{BOXES} --a 0,0,5 --a-to 0,0,-5,0,1,0,0{flag}"), "")[0].is_some();
+    assert_eq!(["", " --straight"].map(turning), [false, true]);
     assert!(run("sweep builtin:box builtin:sheet --a 0,0.2,0", "").1.contains("already touches"));
 }
 

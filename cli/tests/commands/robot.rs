@@ -1,4 +1,4 @@
-//! `robot pack` and `robot measure`.
+//! `robot pack`, `measure`, `check` and `sweep`.
 
 use std::fs;
 use std::process::Command;
@@ -8,7 +8,7 @@ use crate::packing::{json, run};
 fn arm() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("meshes")).unwrap();
-    for name in ["arm.urdf", "arm.srdf", "meshes/finger.obj"] {
+    for name in ["arm.urdf", "arm.srdf", "scene.json", "meshes/finger.obj"] {
         fs::copy(format!("../data/arm/{name}"), folder.path().join(name)).unwrap();
     }
     folder
@@ -64,5 +64,60 @@ fn packages_are_found_through_ros_s_variables() {
         let done = command.env(variable, prefix.path()).output().unwrap();
         assert_eq!(done.status.success(), is_found);
         assert_eq!(String::from_utf8(done.stderr).unwrap().contains("with --package kit=DIR"), !is_found);
+    }
+}
+
+const IN_SCENE: &str = "arm.urdf --srdf arm.srdf --scene scene.json";
+
+#[test]
+fn robot_check_takes_a_pose_in_every_form() {
+    let folder = arm();
+    let here = folder.path();
+    let by_flag = json(here, &format!("robot check {IN_SCENE} --pose lift=1,turn=-1 --distance"));
+    assert!(by_flag["colliding"] == false && by_flag["distance"].as_f64() > Some(0.0));
+    let by_order = json(here, &format!("robot check {IN_SCENE} --joints lift,turn --pose 1,-1 --distance"));
+    assert_eq!(by_flag, by_order);
+    fs::write(here.join("cases"), r#"{"q": [1, -1], "base": [0, 0, 0]}"#).unwrap();
+    let by_list = json(here, &format!("robot check {IN_SCENE} --joints lift,turn --cases cases --distance"));
+    assert!((by_list["distance"].as_f64().unwrap() - by_flag["distance"].as_f64().unwrap()).abs() < 1e-12);
+    assert!(by_list["gradient"][1].is_f64() && by_flag["gradient"]["turn"].is_f64());
+    assert!(by_list["base_gradient"][5].is_f64());
+    let hit = json(here, &format!("robot check {IN_SCENE} --pose lift=1.5 --all"));
+    assert!(hit["colliding"] == true && hit["pair"][1] == "pane" && hit["pairs"][0][1] == "pane");
+}
+
+#[test]
+fn robot_sweep_finds_a_thin_obstacle_between_free_poses() {
+    let folder = arm();
+    let sweep = |flags: &str| json(folder.path(), &format!("robot sweep {IN_SCENE} {flags}"));
+    let path = "--pose lift=1,turn=0.4 --pose lift=1,turn=1.2";
+    let (contact, wide) = (sweep(path), sweep(&format!("{path} --clearance 0.01")));
+    assert!(contact["hit"] == true && contact["pair"][1] == "wire" && wide["pair"][1] == "wire");
+    assert!(Some(0.0) < wide["time"].as_f64() && wide["time"].as_f64() < contact["time"].as_f64());
+    assert_eq!(sweep(&format!("{path} --yes-or-no")), serde_json::json!({"hit": true}));
+    let back = "--pose lift=1,turn=2 --pose lift=1,turn=1 --pose lift=1,turn=1 --pose lift=1,turn=2";
+    assert!(sweep(back)["hit"] == false && sweep(&format!("{back} --spline"))["hit"] == true);
+    assert_eq!(sweep("--pose turn=0 --pose turn=0 --base 0,0,0 --base 0,0,-1")["pair"][1], "table");
+}
+
+#[test]
+fn a_wrong_pose_names_its_line_and_field_and_one_past_a_limit_gets_a_warning() {
+    let folder = arm();
+    for (case, status, cause) in [
+        (r#"{"path": [{}, {"elbo": 1}]}"#, 1, "line 2: `path[1]`: the robot has no moving joint `elbo`"),
+        (r#"{"path": [{"grip_mirror": 0}]}"#, 1, "line 2: `path[0]`: the joint `grip_mirror` mimics `grip`"),
+        (r#"{"path": [[0, 1]]}"#, 1, "line 2: `path[0]`: there are 2 values, but the robot has 5"),
+        (r#"{"path": [[0, NaN, 0, 0, 0]]}"#, 1, "line 2: `path[0][1]`: NaN"),
+        (r#"{"path": []}"#, 1, "line 2: `path`"),
+        (r#"{"path": [{}, {}], "velocities": [{}]}"#, 1, "line 2: `velocities`"),
+        (r#"{"q": []}"#, 1, "line 2: `q`: unknown field"),
+        (r#"{"path": [{"turn": 9, "lift": 1.8}]}"#, 0, "line 2: `lift` is 1.8, outside its limits"),
+    ] {
+        fs::write(folder.path().join("cases"), format!("{{\"path\": [{{}}]}}\n{case}\n")).unwrap();
+        let (found, text) = run(folder.path(), &format!("robot sweep {IN_SCENE} --cases cases"));
+        assert!(found == status && text.contains(cause) && !text.contains("`turn` is"), "{text}");
+    }
+    for flags in ["--joints lift,lift", "--joints lft", "--pose 1,2", "--mount-plane 0"] {
+        assert_eq!(run(folder.path(), &format!("robot check {IN_SCENE} {flags}")).0, 2, "{flags}");
     }
 }

@@ -13,15 +13,15 @@ use crate::context::Context;
 use crate::failure::Result;
 use crate::text::{number, triple};
 
-const EXAMPLES: &str = r#"The answer is that of the true shapes; touching and containment count. A line of --cases gives a pose
-as an array in the order of --joints, by joint, or by its name in the SRDF, and may place the base:
+const EXAMPLES: &str = r#"The answer is that of the true shapes; touching and containment count. A line of --cases gives
+a pose as an array in the order of --joints, by joint, or by its name in the SRDF, and maybe a base:
   {"q": [0, 0.4, 1.2, 0.8, 0]}
   {"q": {"elbow": 1.2}, "base": [1, 0, 0, 0, 0, 0.6, 0.8]}
   {"q": "ready"}
 
 Examples:
   osculate robot check arm.urdf --srdf arm.srdf --scene scene.json --pose ready --distance
-  osculate robot check panda.urdf --srdf panda.srdf --scene scene0001.yaml --cases poses.jsonl --json"#;
+  osculate robot check panda.urdf --scene scene0001.yaml --cases poses.jsonl --json"#;
 
 /// Say whether a pose collides, with the robot itself or a scene
 #[derive(clap::Args)]

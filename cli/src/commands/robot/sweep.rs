@@ -23,7 +23,7 @@ before the reported time, and one is within the tolerance of it then. No hit is 
 
 Examples:
   osculate robot sweep arm.urdf --scene scene.json --pose lift=1,turn=-1 --pose lift=1,turn=1
-  osculate robot sweep panda.urdf --srdf panda.srdf --scene scene0001.yaml --cases paths.jsonl --spline"#;
+  osculate robot sweep panda.urdf --scene scene0001.yaml --cases paths.jsonl --spline"#;
 
 /// Find the first contact along a path, never late, or prove that there is none
 #[derive(clap::Args)]
