@@ -118,39 +118,36 @@ impl Encounter<'_> {
         self.hull_gap(None, None, |lower, upper| lower > margin || upper <= margin)
     }
 
-    /// False only if the shapes, which were apart, stay more than `margin` apart during the displacement.
-    pub fn may_meet(&self, displacement: &Displacement, margin: f64) -> bool {
+    /// False only if the shapes, which were apart, stay more than `margin` apart during the displacement. It
+    /// gives up, and is true, if more than `budget` faces get past their boxes.
+    pub fn may_meet(&self, displacement: &Displacement, margin: f64, mut budget: usize) -> bool {
         let (displacement, margin, mut axis) = (Some(displacement), margin + self.radii(), None);
         // The box of a face stands off it, however short the window. So each face is tested itself, first along the
         // axis that served for the last.
         let mut are_near = |hulls: [&Hull; 2]| {
+            let Some(left) = budget.checked_sub(1) else { return true };
             let is_enough = |lower, upper| lower > margin || upper <= margin;
             let gap = gap_bounds((hulls, 0.0), &self.poses, displacement, axis, is_enough);
-            axis = Some(gap.axis);
+            (axis, budget) = (Some(gap.axis), left);
             gap.lower <= margin
         };
-        // A convex shape is tested whole, so its mesh need only lead to the other's faces that are near.
-        let whole = self.forms.map(|form| form.hull.as_ref().filter(|hull| hull.is_exact()));
+        let whole_box = self.box_side().and_then(|side| Some((side, self.forms[side].hull.as_ref()?)));
         surfaces(self.forms, true).any(|meshes| {
-            let mut last = None;
-            let mut are_faces_near = |faces: [usize; 2]| {
-                let faces = [0, 1].map(|side| if whole[side].is_some() { 0 } else { faces[side] });
-                last.replace(faces) != Some(faces) && {
-                    let [a, b] = [0, 1].map(|side| Hull::of_triangle(meshes[side].triangle(faces[side])));
-                    are_near([whole[0].unwrap_or(&a), whole[1].unwrap_or(&b)])
+            let face = |side: usize, index: usize| Hull::of_triangle(meshes[side].triangle(index));
+            match whole_box {
+                Some((side, whole)) => {
+                    self.find_near_bounds(side, meshes[1 - side], displacement, margin, &mut |index| {
+                        let face = face(1 - side, index);
+                        are_near(if side == 0 { [whole, &face] } else { [&face, whole] })
+                    })
                 }
-            };
-            if let Some(side) = self.box_side() {
-                let mut accept = |face| are_faces_near([face; 2]);
-                return self.find_near_bounds(side, meshes[1 - side], displacement, margin, &mut accept);
+                None => {
+                    let [a, b] = self.posed(meshes);
+                    a.find_near_faces(&b, displacement, margin, &mut |[i, j]| {
+                        are_near([&face(0, i), &face(1, j)])
+                    })
+                }
             }
-            let [(first, error), (second, other_error)] = [0, 1].map(|side| {
-                self.forms[side].coarse.as_ref().map_or((meshes[side], 0.0), |(mesh, error)| (mesh, *error))
-            });
-            let [a, b] = self.posed([first, second]);
-            // An error grows with the turn, as any length in A does.
-            let growth = 1.0 + displacement.map_or(0.0, |displacement| displacement.turn.norm());
-            a.find_near_faces(&b, displacement, margin + error * growth + other_error, &mut are_faces_near)
         })
     }
 

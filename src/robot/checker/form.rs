@@ -21,9 +21,6 @@ use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 /// How far the edges of a prism may stand off its cylinder, in metres. Two together stay below 10⁻⁶.
 const FACET_ERROR: f64 = 4.5e-7;
 
-/// The same for a cylinder's coarse prism, as a fraction of the radius. It has 16 sides.
-const COARSE_ERROR: f64 = 0.02;
-
 /// The largest radius of a cylinder, in metres. Its prism has 33,000 sides.
 const MAX_CYLINDER_RADIUS: f64 = 100.0;
 
@@ -47,8 +44,6 @@ pub(super) struct Form {
     pub sphere: Sphere,
     /// Around the mesh and its caps. A cloud has none.
     pub hull: Option<Hull>,
-    /// For a cylinder: a prism of few sides, and a distance from that within which the whole mesh lies.
-    pub coarse: Option<(Mesh, f64)>,
     /// No connected part is shorter than this.
     shortest_part: f64,
     /// Nothing longer than this fits inside. It is negative if there is no inside.
@@ -64,9 +59,7 @@ impl Form {
         let (mesh, radius, kind) = match *shape {
             Shape::Box { size } => (cuboid(&size)?.into(), 0.0, Kind::Box),
             Shape::Sphere { radius } => (Mesh::origin().clone().into(), radius, Kind::Round),
-            Shape::Cylinder { radius, length } => {
-                (prism_within(FACET_ERROR, radius, length)?.into(), 0.0, Kind::Mesh)
-            }
+            Shape::Cylinder { radius, length } => (fine_prism(radius, length)?.into(), 0.0, Kind::Mesh),
             Shape::Capsule { radius, length } => {
                 (Mesh::new(along_z(length), vec![[0, 1, 1]])?.into(), radius, Kind::Round)
             }
@@ -86,14 +79,7 @@ impl Form {
             Shape::Capsule { length, .. } => Some(Hull::of_box(Vector::z() * length / 2.0)),
             Shape::Mesh(_) | Shape::Points { .. } => None,
         };
-        let mut form = Self::of_mesh(mesh, radius, kind, hull);
-        if let Shape::Cylinder { radius, length } = *shape {
-            let error = FACET_ERROR + COARSE_ERROR * radius;
-            let prism = prism_within(error, radius, length)?;
-            prism.box_tree();
-            form.coarse = Some((prism, 1.01 * error));
-        }
-        Ok(Some(form))
+        Ok(Some(Self::of_mesh(mesh, radius, kind, hull)))
     }
 
     /// A mesh that is given no `hull` gets one.
@@ -122,7 +108,7 @@ impl Form {
         let around =
             || Hull::of_meshes([Some(&*mesh), mesh.solid().cap_mesh()].into_iter().flatten(), sphere);
         let hull = hull.or_else(|| (kind == Kind::Mesh).then(around));
-        Self { mesh, radius, kind, bounds, sphere, hull, coarse: None, shortest_part, room }
+        Self { mesh, radius, kind, bounds, sphere, hull, shortest_part, room }
     }
 
     /// Whether a part of `inner` is small enough to lie inside this.
@@ -172,13 +158,13 @@ pub(super) fn prepare(shapes: &[&Shape]) -> Result<Vec<Option<Arc<Form>>>, (usiz
     Ok(firsts.into_iter().map(|first| built[first].clone()).collect())
 }
 
-/// A prism that holds the cylinder, and is within `error` of it.
-fn prism_within(error: f64, radius: f64, length: f64) -> Result<Mesh> {
+/// A prism that holds the cylinder, and is within [`FACET_ERROR`] of it.
+fn fine_prism(radius: f64, length: f64) -> Result<Mesh> {
     ensure!(
         radius <= MAX_CYLINDER_RADIUS,
         "a cylinder's radius may be {MAX_CYLINDER_RADIUS} m at most, not {radius}"
     );
-    let sides = (PI / libm::acos(radius / (radius + error))).ceil().max(8.0) as u32;
+    let sides = (PI / libm::acos(radius / (radius + FACET_ERROR))).ceil().max(8.0) as u32;
     let circumradius = radius * (1.0 + FRAME_DRIFT) / libm::cos(PI / f64::from(sides));
     let corners = (0..sides).flat_map(|side| {
         let (sine, cosine) = libm::sincos(TAU * f64::from(side) / f64::from(sides));

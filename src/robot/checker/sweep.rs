@@ -37,6 +37,10 @@ const COARSE: (f64, f64, usize) = (0.04, 0.5, 4);
 /// The exact sweep takes over once the bend is below this fraction of the reach, or after this many halvings.
 const FINE: (f64, usize) = (1e-5, 7);
 
+/// A window is halved once this many faces have been tested in it, times two for each halving so far. In a long
+/// window the boxes of a fine mesh let thousands through.
+const FACES: usize = 4;
+
 /// A test of two meshes counts as this many of two hulls.
 const MESH_WORK: usize = 16;
 
@@ -283,10 +287,11 @@ impl<'a> SegmentSweep<'a> {
             meet_at(0.0);
             return None;
         }
+        let faces = if is_last { usize::MAX } else { FACES << window.halvings };
         // Convex shapes have had their test.
         let has_meshes = !shapes.are_convex();
         self.spend(if has_meshes { MESH_WORK } else { 0 });
-        if bounds.speed == 0.0 || has_meshes && !shapes.may_meet(displacement, margin) {
+        if bounds.speed == 0.0 || has_meshes && !shapes.may_meet(displacement, margin, faces) {
             return None;
         }
         let gives_up = is_last && matches!(self.goal, Goal::Proof(_));
