@@ -23,3 +23,13 @@ def test_the_manuals_example_runs():
 
 def test_the_packages_example_runs():
     assert doctest.testmod(osculate) == (0, 3)
+
+
+def test_the_robot_motion_example_runs(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    assert run_example("robot-motion.md")["contact"].items[1] == "wire"
+
+
+def test_the_comparisons_example_runs(capsys):
+    run_example("compare.md")
+    assert "scatter†" in capsys.readouterr().out
