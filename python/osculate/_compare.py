@@ -153,6 +153,8 @@ def compare(
     """
     if grow not in (False, True, "solid", "surface"):
         raise ValueError(f'grow must be False, "solid" or "surface", not {grow!r}')
+    if isinstance(methods, Mapping):
+        raise TypeError('to name your methods, give them as entries={"name": function}')
     if not (efforts := several(effort)):
         raise ValueError("there is no effort to compare at")
     functions: dict[str, Function] = {}

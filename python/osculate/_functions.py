@@ -56,7 +56,7 @@ def run_job(job: str, functions: Mapping[str, Function], check: Callable[[], Non
 
 
 def _ingredients(value: Any, seen: set[int]) -> Iterator[bytes]:
-    """What a function's results depend on: its code, and the values and functions of its own module that it names."""
+    """What a function's results depend on: its code, and the values, functions and classes of its module that it names."""
     if isinstance(value, types.CodeType):
         yield value.co_code + repr(value.co_names).encode()
         parts: list[Any] = list(value.co_consts)
@@ -66,8 +66,23 @@ def _ingredients(value: Any, seen: set[int]) -> Iterator[bytes]:
         seen.add(id(value))
         named = [value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__]
         held = [cell.cell_contents for cell in value.__closure__ or ()]
-        own = [part for part in named if not inspect.isfunction(part) or part.__module__ == value.__module__]
+        own = [part for part in named if not _is_code(part) or part.__module__ == value.__module__]
         parts = [value.__code__, value.__defaults__, value.__kwdefaults__, *held, *own]
+    elif isinstance(value, type):
+        members = (
+            member
+            for kind in value.__mro__
+            if kind.__module__ == value.__module__
+            for member in vars(kind).items()
+        )
+        unwrapped = (
+            (name, getattr(member, "__func__", getattr(member, "fget", member))) for name, member in members
+        )
+        parts = [
+            member for name, member in unwrapped if inspect.isfunction(member) or not name.startswith("_")
+        ]
+        parts = [] if id(value) in seen else parts
+        seen.add(id(value))
     elif isinstance(value, functools.partial):
         parts = [value.func, *value.args, *(part for item in value.keywords.items() for part in item)]
     elif isinstance(value, types.MethodType):
@@ -80,10 +95,16 @@ def _ingredients(value: Any, seen: set[int]) -> Iterator[bytes]:
             yield value.__name__.encode() if inspect.ismodule(value) else pickle.dumps(value)
         except (pickle.PickleError, TypeError, AttributeError):
             yield repr(value).encode()
-        call = inspect.getattr_static(type(value), "__call__", None)
-        parts = [call] if inspect.isfunction(call) else []
+        is_own = type(value).__module__ == "__main__" or inspect.isfunction(
+            inspect.getattr_static(type(value), "__call__", None)
+        )
+        parts = [type(value)] if is_own else []
     for part in parts:
         yield from _ingredients(part, seen)
+
+
+def _is_code(value: object) -> bool:
+    return isinstance(value, types.FunctionType | type)
 
 
 def _names(code: types.CodeType) -> list[str]:

@@ -109,3 +109,24 @@ def test_stopping_a_survey_ends_its_command_and_leaves_no_folder(tmp_path, stop)
     assert "run it again to resume" in survey.communicate(timeout=120)[1]
     process, mesh = (tmp_path / "started").read_text().split()
     assert not os.path.exists(f"/proc/{process}") and not os.path.exists(os.path.dirname(mesh))
+
+
+def test_a_change_in_a_class_that_a_method_uses_runs_it_again(tmp_path):
+    source = "class Ball:\n    def at(self): return [[0, 0, 0, {}]]\ndef mine(mesh, n): return Ball().at()"
+
+    def excess(radius):
+        names = {"__name__": "script"}
+        exec(source.format(radius), names)  # noqa: S102
+        return (
+            osculate.compare("builtin:box", tmp_path, methods=names["mine"], spheres=1, **QUICK)
+            .rows[0]
+            .excess
+        )
+
+    assert excess(2) < excess(3)
+
+
+def test_a_summary_says_that_its_volumes_leave_out_sheets(cube, tmp_path):
+    (tmp_path / "sheet.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    table = repr(osculate.compare([cube, tmp_path / "sheet.obj"], methods="octree", spheres=8, **QUICK))
+    assert "solid or surface" in table and "leave out the sheets, which leaves 1" in table

@@ -29,6 +29,9 @@ pub struct Comparison {
     warnings: Vec<String>,
 }
 
+/// The ratio of the other body's diagonal to a mesh's from which there is a warning.
+const LARGEST_BODY: f64 = 10.0;
+
 impl Comparison {
     /// Lists the jobs for `meshes`: files, folders of them, or `builtin:NAME`. Makes `folder` if need be.
     pub fn open(
@@ -38,11 +41,12 @@ impl Comparison {
     ) -> Result<Self> {
         options.check()?;
         let (meshes, folder) = (meshes::find_meshes(meshes)?, folder.as_ref());
-        let other_body = |path: &PathBuf| -> Result<OtherBody> {
+        let other_body = |path: &PathBuf| -> Result<(OtherBody, f64)> {
             let mesh = options.job.read_mesh(path)?.0;
-            Ok(OtherBody { path: path.clone(), geometry: fingerprint::of_mesh(&Ok(mesh)) })
+            let size = mesh.bounds().diagonal();
+            Ok((OtherBody { path: path.clone(), geometry: fingerprint::of_mesh(&Ok(mesh)) }, size))
         };
-        let against = options.against.as_ref().map(other_body).transpose()?;
+        let (against, other_size) = options.against.as_ref().map(other_body).transpose()?.unzip();
         prepare(folder)?;
         let codes: Vec<String> = options.entries.iter().map(fingerprint::of_code).collect();
         let read = AtomicUsize::new(0);
@@ -55,7 +59,13 @@ impl Comparison {
             let mut warnings = Vec::new();
             let mesh = options.job.read_mesh(path).map(|(mesh, own)| {
                 warnings = own;
-                mesh
+                if other_size.is_some_and(|size| size > LARGEST_BODY * mesh.bounds().diagonal()) {
+                    warnings.push(format!(
+                        "the other body is over {LARGEST_BODY} times the size of {name}, so few of its poses graze \
+                         that mesh, and its false hits are rough. Check that both have the same unit"
+                    ));
+                }
+                                mesh
             });
             let first = Job {
                 key: String::new(),
@@ -77,8 +87,15 @@ impl Comparison {
         let keys =
             jobs.iter().zip(0..).flat_map(|(job, index)| job.blank_rows().map(move |row| (row.key, index)));
         let (keys, warnings) = (keys.collect(), warnings.concat());
-        let comparison = Self { folder: folder.to_owned(), options: options.clone(), jobs, keys, warnings };
-        comparison.jobs.iter().try_for_each(|job| comparison.migrate(job))?;
+        let mut comparison =
+            Self { folder: folder.to_owned(), options: options.clone(), jobs, keys, warnings };
+        let migrated =
+            comparison.jobs.iter().map(|job| comparison.migrate(job)).collect::<Result<Vec<_>>>()?;
+        if migrated.contains(&true) {
+            let advice = "this folder keeps rows from an earlier release, whose built-in methods may give other \
+                spheres than today's. To compare like with like, use a new folder";
+            comparison.warnings.push(advice.into());
+        }
         Ok(comparison)
     }
 
@@ -88,7 +105,7 @@ impl Comparison {
         &self.folder
     }
 
-    /// The warnings from reading the meshes, such as of geometry that is left out.
+    /// The warnings from reading the meshes and the folder, such as of geometry that is left out.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -171,14 +188,15 @@ impl Comparison {
     }
 
     /// A row of the first release lacks its effort and its queries. Those are measured on its stored spheres.
-    fn migrate(&self, job: &Job) -> Result<()> {
-        let Some(old) = self.stored(&job.key) else { return Ok(()) };
+    /// Says whether the job had such a row.
+    fn migrate(&self, job: &Job) -> Result<bool> {
+        let Some(old) = self.stored(&job.key) else { return Ok(false) };
         let mut row = Row { effort: job.blank_rows().find_map(|blank| blank.effort), ..old.clone() };
         if row.error.is_none() && row.probe_seconds.is_none() {
             let measured = Row { packing: self.packing(&row)?, ..row };
             row = Row { packing: Vec::new(), ..job.judge(&self.options.progress)?.with_queries(measured)? };
         }
-        if row == old { Ok(()) } else { self.store(&row) }
+        if row == old { Ok(false) } else { self.store(&row).map(|()| true) }
     }
 }
 

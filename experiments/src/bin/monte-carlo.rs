@@ -54,7 +54,7 @@ impl Scene {
         let sphere = Sphere::enclosing(&corners).ok_or("the shape has no vertices")?;
         match mesh.volume().ok_or("a sheet has no volume")? {
             volume if volume.half_width() > 0.0 => {
-                Err("its own volume is sampled, so the truth is not known".into())
+                Err("it crosses itself or is a soup, so its true volume is not known exactly".into())
             }
             volume => Ok(Self { name, mesh, sphere, truth: sphere.volume() / volume.value }),
         }

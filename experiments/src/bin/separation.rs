@@ -39,6 +39,8 @@ struct Scene<'a> {
 
 /// What one method made of one pose.
 struct Trial {
+    /// Open curves give no loop normal, and so nothing to try.
+    applies: bool,
     separated: bool,
     /// Over the refined vector's length.
     length: f64,
@@ -51,7 +53,7 @@ struct Row {
     depth: f64,
     method: &'static str,
     cases: usize,
-    share_separated: f64,
+    share_separated: Option<f64>,
     /// This and the next are over the refined length, among the vectors that separate.
     median_length: Option<f64>,
     worst_length: Option<f64>,
@@ -98,11 +100,12 @@ impl<'a> Scene<'a> {
         let methods: [&dyn Fn() -> Result<Vector>; 4] =
             [&|| along(*pose.translation()), &|| along(normal), &|| ours(None), &theirs];
         let mut trials = Vec::new();
-        for method in methods {
+        for (index, method) in methods.into_iter().enumerate() {
             let start = Instant::now();
             let (vector, seconds) = (method()?, start.elapsed().as_secs_f64());
             let separated = !collide(a.mesh.at(pose.translated(&vector)?), b);
-            trials.push(Trial { separated, length: vector.norm(), seconds });
+            let applies = METHODS[index] != "loop normal" || normal != Vector::zeros();
+            trials.push(Trial { applies, separated, length: vector.norm(), seconds });
         }
         let refined = trials[2].length;
         trials.iter_mut().for_each(|trial| trial.length /= refined);
@@ -111,13 +114,14 @@ impl<'a> Scene<'a> {
 }
 
 fn row(meshes: &str, depth: f64, method: usize, cases: &[Vec<Trial>]) -> Row {
-    let trials = || cases.iter().map(|trials| &trials[method]);
+    let trials = || cases.iter().map(|trials| &trials[method]).filter(|trial| trial.applies);
     let lengths = || trials().filter(|trial| trial.separated).map(|trial| trial.length);
+    let cases = trials().count();
     Row {
         depth,
         method: METHODS[method],
-        cases: cases.len(),
-        share_separated: lengths().count() as f64 / cases.len().max(1) as f64,
+        cases,
+        share_separated: (cases > 0).then(|| lengths().count() as f64 / cases as f64),
         median_length: median(lengths()),
         worst_length: lengths().reduce(f64::max),
         median_ms: median(trials().map(|trial| 1e3 * trial.seconds)),
@@ -163,7 +167,7 @@ fn experiment(args: Args) -> Result {
         run.plot(name, &Plot { x, y, curves })
     };
     plot("plot.svg", Axis::linear("vectors that separate (%)"), |row| {
-        (row.cases > 0).then_some(100.0 * row.share_separated)
+        row.share_separated.map(|share| 100.0 * share)
     })?;
     plot("length.svg", Axis::linear("median length (× refined)"), |row| row.median_length)?;
     plot("cost.svg", Axis::log("median time (ms)"), |row| row.median_ms)?;

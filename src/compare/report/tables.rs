@@ -1,5 +1,7 @@
 //! The tables of a report: how well the spheres fit, how they answer queries, and every run.
 
+use std::collections::HashSet;
+
 use super::Report;
 use crate::compare::group::{Covered, Group, Measure};
 use crate::compare::{CoverGoal, Row};
@@ -112,10 +114,19 @@ impl<'a> Tables<'a> {
 
     fn scope(&self) -> String {
         let seeds = self.groups.iter().flat_map(|group| group.runs.chunk_by(|a, b| a.mesh == b.mesh));
-        match seeds.map(<[_]>::len).max() {
-            Some(seeds @ 2..) => format!("{}, with {seeds} seeds.", self.scope),
-            _ => format!("{}.", self.scope),
-        }
+        let seeds = match seeds.map(<[_]>::len).max() {
+            Some(seeds @ 2..) => format!(", with {seeds} seeds"),
+            _ => String::new(),
+        };
+        let runs = || self.groups.iter().flat_map(|group| &group.runs);
+        let solids =
+            HashSet::<_>::from_iter(runs().filter(|row| row.excess.is_some()).map(|row| &row.mesh)).len();
+        let volumes = match (solids, runs().any(|row| row.excess.is_none())) {
+            (_, false) => String::new(),
+            (0, true) => " A sheet has no volumes, and no point hits it.".into(),
+            (_, true) => format!(" Volumes and points leave out the sheets, which leaves {solids}."),
+        };
+        format!("{}{seeds}.{volumes}", self.scope)
     }
 
     fn names(&self) -> Vec<(Column, Vec<Cell>)> {
@@ -161,7 +172,9 @@ impl<'a> Tables<'a> {
     }
 
     fn table(&self, columns: Vec<(Column, Vec<Cell>)>) -> Table {
-        let goal = if self.report.options.cover == CoverGoal::Solid { "solid" } else { "surface" };
+        let has_solids = self.groups.iter().any(|group| group.count(|row| row.covers_solid.is_some()) > 0);
+        let goal =
+            if has_solids && self.report.options.cover == CoverGoal::Solid { "solid" } else { "surface" };
         Table {
             best: format!(
                 "the least at each budget among the methods that always cover the {goal} within it"
@@ -186,10 +199,6 @@ impl<'a> Tables<'a> {
             (
                 shows_cover && any(&|group| cover(group).contains('/')),
                 "A fraction counts the runs of which that holds.",
-            ),
-            (
-                shows_cover && any(&|group| group.count(|row| row.excess.is_none()) > 0),
-                "A sheet has no volumes.",
             ),
             (any(&|group| group.count(|row| row.grown) > 0), grown),
             (shows_cover && any(&|group| group.is_over_budget()), "‡ Over the budget in some run."),
@@ -251,6 +260,7 @@ fn cover(group: &Group<'_>) -> String {
     match group.least_cover() {
         None => "-".into(),
         Some((least, count)) if count == group.runs.len() => least.word().into(),
+        Some((Covered::Surface, _)) => "solid or surface".into(),
         Some((least, count)) => format!("{} {count}/{}", least.word(), group.runs.len()),
     }
 }

@@ -102,6 +102,18 @@ impl Scale {
         self.ticks.iter().find(|tick| tick.0 == position).map(|tick| tick.1.clone()).unwrap_or_default()
     }
 
+    /// Drops every other tick until the labels stand apart on an axis that is this many `letters` long.
+    pub fn thinned(mut self, letters: f64) -> Self {
+        let letter = (self.range.end - self.range.start) / letters;
+        let collide = |[a, b]: &[(f64, String); 2]| {
+            b.0 - a.0 < letter * ((a.1.chars().count() + b.1.chars().count()) as f64 / 2.0 + 0.5)
+        };
+        while self.ticks.len() > 2 && self.ticks.array_windows().any(collide) {
+            self.ticks = self.ticks.into_iter().step_by(2).collect();
+        }
+        self
+    }
+
     /// The letters of the longest label.
     pub fn widest_label(&self) -> usize {
         self.ticks.iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0)
@@ -142,6 +154,11 @@ mod tests {
     fn ticks_are_round_and_few_at_any_scale() {
         assert_eq!(labels(&Axis::linear(""), [-0.3, 0.6]), ["−0.2", "0", "0.2", "0.4", "0.6"]);
         assert_eq!(labels(&Axis::log(""), [8.0, 512.0]), ["10", "20", "50", "100", "200", "500"]);
+        let crowded = Axis::log("").scale([4e-4, 0.06].map(f64::log10).into_iter()).thinned(40.0);
+        assert_eq!(
+            Vec::from_iter(crowded.ticks.iter().map(|tick| &tick.1[..])),
+            ["0.0005", "0.002", "0.01", "0.05"]
+        );
         for power in -60..60 {
             for (low, factor) in [(0.7, 1.0), (0.7, 1.01), (0.3, 3.0), (1.1, 9.0), (0.3, 1e3), (0.3, 1e20)] {
                 let low = low * 10f64.powi(power);

@@ -98,7 +98,9 @@ fn draw_axes<'a>(area: &Page<'_>, Plot { x, y, curves }: &'a Plot) -> Drawn<Vec<
     let positions = Vec::from_iter(curves.iter().map(shown));
     let points = positions.iter().flatten();
     let heights = points.clone().flat_map(|&((_, up), ends)| ends.into_iter().flatten().chain([up]));
-    let scales = [x.scale(points.map(|((along, _), _)| *along)), y.scale(heights)];
+    // The axis takes about three quarters of the width.
+    let letters = 0.75 * f64::from(WIDTH) / f64::from(LETTER);
+    let scales = [x.scale(points.map(|((along, _), _)| *along)).thinned(letters), y.scale(heights)];
     let mut chart = ChartBuilder::on(area)
         .margin(40)
         .margin_right(40.max(LETTER * scales[0].widest_label() as i32 / 2))

@@ -23,13 +23,8 @@ before the reported time, and one is within the tolerance of it then. No hit is 
   {"path": ["ready", "ready"], "base": [[0, 0, 0], [1, 0, 0, 0, 0, 0.6, 0.8]]}
 
 Examples:
-<<<<<<< HEAD
   osculate robot sweep arm.urdf --scene scene.json --pose lift=1,turn=-1 --pose lift=1,turn=1 --view
-  osculate robot sweep panda.urdf --srdf panda.srdf --scene scene0001.yaml --cases paths.jsonl --spline"#;
-=======
-  osculate robot sweep arm.urdf --scene scene.json --pose lift=1,turn=-1 --pose lift=1,turn=1
   osculate robot sweep panda.urdf --scene scene0001.yaml --cases paths.jsonl --spline"#;
->>>>>>> motion
 
 /// Find the first contact along a path, never late, or prove that there is none
 #[derive(clap::Args)]

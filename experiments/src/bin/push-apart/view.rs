@@ -35,7 +35,7 @@ pub fn new<'a>(meshes: &[Mesh], bodies: Vec<Body<'a>>, end: &[Body<'_>]) -> Resu
 
 impl Simulation for Pile<'_> {
     const TITLE: &'static str = "Push-apart";
-    const PACE: Pace = Pace { step: Duration::from_millis(400), pictured: 6 };
+    const PACE: Pace = Pace { step: Duration::from_millis(400), pictured: 2 };
 
     fn step(&mut self) -> Result {
         if !self.overlapping.is_empty() {
