@@ -87,10 +87,9 @@ def figure(always: Sequence[Part], stages: Sequence[Stage], opening: int, up: Li
         import plotly.graph_objects as go
     except ImportError as error:
         raise ImportError("osculate.show needs plotly: pip install 'osculate[show]'") from error
-    staged = [(None, part) for part in always] + [
-        (k, part) for k, stage in enumerate(stages) for part in stage.parts
-    ]
-    staged = [(stage, part) for stage, part in staged if len(part.points)]
+    groups: list[tuple[int | None, Sequence[Part]]] = [(None, always)]
+    groups += [(k, stage.parts) for k, stage in enumerate(stages)]
+    staged = [(stage, part) for stage, parts in groups for part in parts if len(part.points)]
     points = np.concatenate([part.points for _, part in staged])
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     size = float((high - low).max()) or 1.0
@@ -111,7 +110,7 @@ def figure(always: Sequence[Part], stages: Sequence[Stage], opening: int, up: Li
     turn = "yzx".index(up)
     camera = {
         key: dict(zip("xyz", np.roll(way, turn).tolist()))
-        for key, way in [("up", [0, 1, 0]), ("eye", [0.65, 0.45, 1.35])]
+        for key, way in [("up", [0.0, 1.0, 0.0]), ("eye", [0.65, 0.45, 1.35])]
     }
     steps = [
         {"label": stage.label, "method": "restyle", "args": ["visible", visible(k)]}
