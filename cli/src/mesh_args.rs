@@ -1,6 +1,6 @@
 //! The flags of every command that reads a mesh.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use osculate::Mesh;
 use osculate::formats::{ReadOptions, read_mesh_with_warnings};
@@ -42,6 +42,11 @@ enum InteriorRule {
 }
 
 impl MeshArgs {
+    /// `source`, if it is a file in which another program would find the mesh as it is read here.
+    pub fn file(&self, source: &Path) -> Option<PathBuf> {
+        (self.scale == 1.0 && source.is_file()).then(|| source.to_owned())
+    }
+
     pub fn read(&self, source: &Path, context: &Context) -> Result<Mesh> {
         let (mesh, warnings) = context.watch("reading the mesh", |progress| {
             read_mesh_with_warnings(

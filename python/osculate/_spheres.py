@@ -174,10 +174,19 @@ def read_spheres(
 
 
 def write_spheres(
-    path: PathLike, spheres: Spheres, *, format: SphereFormat | None = None, mesh: MeshLike | None = None
+    path: PathLike,
+    spheres: Spheres,
+    *,
+    format: SphereFormat | None = None,
+    mesh: MeshLike | None = None,
+    mesh_path: PathLike | None = None,
 ) -> None:
-    """Writes what `read_spheres` reads, or an .obj, .ply or .glb to look at, whole or not at all."""
-    _native.write_spheres(path, native_levels(spheres), format, None if mesh is None else native(mesh))
+    """Writes what `read_spheres` reads, or an .obj, .ply or .glb to look at, whole or not at all.
+
+    MorphIt's JSON names the file `mesh_path`, for its viewer.
+    """
+    levels = native_levels(spheres)
+    _native.write_spheres(path, levels, format, None if mesh is None else native(mesh), mesh_path)
 
 
 def one_budget(**kinds: object) -> dict[str, object] | None:

@@ -125,7 +125,8 @@ pub fn write_spheres(
     levels: LevelsIn<'_>,
     format: Option<&str>,
     mesh: Option<Mesh>,
+    mesh_path: Option<PathBuf>,
 ) -> PyResult<()> {
-    let (tree, options) = (tree_in(levels)?, file_options(format, mesh)?);
+    let (tree, options) = (tree_in(levels)?, SphereFileOptions { mesh_path, ..file_options(format, mesh)? });
     run(py, move |_| formats::write_spheres(path, &tree, &options))
 }

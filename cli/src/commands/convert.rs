@@ -34,7 +34,7 @@ pub struct Args {
     /// Write only this level of the spheres, from 0 for the coarsest
     #[arg(long, value_name = "N")]
     level: Option<usize>,
-    /// The spheres' mesh. A .sph file needs it, since its origin is the middle of the mesh
+    /// The spheres' mesh. A .sph file needs it, since its origin is the middle of the mesh; MorphIt's JSON names it
     #[arg(long)]
     mesh: Option<PathBuf>,
     #[command(flatten)]
@@ -72,8 +72,8 @@ fn convert_spheres(args: &Args, context: &Context) -> Result<String> {
     let mut options = SphereFileOptions { format: args.format, ..Default::default() };
     let format = formats::check_sphere_output(&args.output, &options)?;
     let tree = if let Some(mesh) = &args.mesh {
-        let mesh = args.reading.read(mesh, context)?;
-        options = SphereFileOptions { format: args.format, ..SphereFileOptions::for_mesh(&mesh) };
+        let (mesh_path, mesh) = (args.reading.file(mesh), args.reading.read(mesh, context)?);
+        options = SphereFileOptions { format: args.format, mesh_path, ..SphereFileOptions::for_mesh(&mesh) };
         sphere_files::read(&args.input, None, &mesh, context)?
     } else if [Some(format), SphereFormat::from_path(&args.input)].contains(&Some(SphereFormat::Sph)) {
         return Err(Failure::call("a .sph file is centred on its mesh: name that with --mesh"));

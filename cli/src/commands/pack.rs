@@ -214,7 +214,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
 
     let write = |(path, format): (&PathBuf, SphereFormat)| -> Result<(String, String)> {
-        let options = SphereFileOptions { format: Some(format), ..SphereFileOptions::for_mesh(&mesh) };
+        let mesh_path = args.reading.file(&args.mesh);
+        let options =
+            SphereFileOptions { format: Some(format), mesh_path, ..SphereFileOptions::for_mesh(&mesh) };
         context.watch("writing", |_| write_spheres(path, &tree, &options))?;
         Ok((path.display().to_string(), sphere_files::describe_content(&tree, format)))
     };

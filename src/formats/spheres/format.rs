@@ -17,9 +17,9 @@ pub enum SphereFormat {
     Csv,
     /// The full tree of Bradshaw's spheretree, centred on the mesh's bounding box.
     Sph,
-    /// foam's JSON: every level, without parents.
+    /// foam's JSON: every level, without parents. A single level is written below a root.
     Foam,
-    /// MorphIt's `{"centers": [...], "radii": [...]}`.
+    /// MorphIt's `{"centers": [...], "radii": [...], "mesh_path": "..."}`.
     MorphIt,
     /// An OBJ mesh of the spheres, to look at. It is not read back as spheres.
     Obj,

@@ -1,11 +1,13 @@
 //! The four kinds of JSON: ours, plain, MorphIt's and foam's.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, from_str};
+use serde_json::{Value, from_str, json};
 
+use super::sph::root_around;
 use crate::formats::fault::{Parsed, quoted, refuse, require};
 use crate::{Level, Point, Sphere, SphereTree};
 
@@ -58,7 +60,7 @@ struct Plain {
     spheres: Vec<Sphere>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 struct MorphIt {
     centers: Vec<[f64; 3]>,
     radii: Vec<f64>,
@@ -163,17 +165,20 @@ pub(super) fn write_plain(out: &mut dyn Write, spheres: &[Sphere]) -> io::Result
     writeln!(out, "}}")
 }
 
-pub(super) fn write_morphit(out: &mut dyn Write, spheres: &[Sphere]) -> io::Result<()> {
-    let (centers, radii) = spheres.iter().map(|s| (<[f64; 3]>::from(s.center), s.radius)).unzip();
-    write_value(out, MorphIt { centers, radii })?;
+pub(super) fn write_morphit(out: &mut dyn Write, spheres: &[Sphere], mesh: &Path) -> io::Result<()> {
+    let (centers, radii): (Vec<Point>, Vec<f64>) = spheres.iter().map(|s| (s.center, s.radius)).unzip();
+    write_value(out, json!({"centers": centers, "radii": radii, "mesh_path": mesh.to_string_lossy()}))?;
     writeln!(out)
 }
 
 pub(super) fn write_foam(out: &mut dyn Write, tree: &SphereTree) -> io::Result<()> {
-    write_list(out, 2, tree.levels(), |out, level| {
+    // foam's viewer opens level 1, so a single level gets a root above it.
+    let root = (tree.levels().len() == 1).then(|| vec![root_around(tree.leaves())]);
+    let levels = root.iter().chain(tree.levels().iter().map(|level| &level.spheres));
+    write_list(out, 2, levels, |out, level| {
         // foam's reader needs these three errors. They are placeholders: a tree carries no measures.
         write!(out, r#"{{"mean": 0.0, "best": 0.0, "worst": 0.0, "spheres": "#)?;
-        let spheres = level.spheres.iter().map(|s| FoamSphere { origin: s.center.into(), radius: s.radius });
+        let spheres = level.iter().map(|s| FoamSphere { origin: s.center.into(), radius: s.radius });
         write_list(out, 4, spheres, write_value)?;
         write!(out, "}}")
     })?;

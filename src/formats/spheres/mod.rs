@@ -7,7 +7,7 @@ mod json;
 mod mesh;
 mod sph;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::format::SphereFormat;
 use super::fault::{Fault, Parsed, refuse, require};
@@ -27,6 +27,8 @@ pub struct SphereFileOptions {
     /// The bounds of all its vertices, unused ones included, on which spheretree centres a `.sph` file.
     /// Without them `mesh_bounds` stand in.
     pub vertex_bounds: Option<Aabb>,
+    /// The mesh's file, which MorphIt's JSON names for its viewer. Without one, that shows only the spheres.
+    pub mesh_path: Option<PathBuf>,
     #[doc(hidden)]
     pub _rest_default: (),
 }
@@ -92,7 +94,11 @@ pub fn write_spheres(path: impl AsRef<Path>, tree: &SphereTree, options: &Sphere
         SphereFormat::Osculate => write_atomic(path, |out| json::write_ours(out, tree)),
         SphereFormat::Plain => write_atomic(path, |out| json::write_plain(out, leaves)),
         SphereFormat::Foam => write_atomic(path, |out| json::write_foam(out, tree)),
-        SphereFormat::MorphIt => write_atomic(path, |out| json::write_morphit(out, leaves)),
+        SphereFormat::MorphIt => {
+            // The viewer opens the mesh from whichever folder it runs in.
+            let mesh = options.mesh_path.as_ref().and_then(|mesh| std::path::absolute(mesh).ok());
+            write_atomic(path, |out| json::write_morphit(out, leaves, &mesh.unwrap_or_default()))
+        }
         SphereFormat::Csv => write_atomic(path, |out| csv::write(out, leaves)),
         SphereFormat::Sph => {
             let bounds = options.sph_bounds().map_err(in_file)?;

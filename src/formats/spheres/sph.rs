@@ -176,7 +176,7 @@ fn bounds_of(spheres: &[Sphere]) -> Aabb {
 }
 
 /// A sphere that contains `spheres`, centred on their AABB.
-fn root_around(spheres: &[Sphere]) -> Sphere {
+pub(super) fn root_around(spheres: &[Sphere]) -> Sphere {
     let center = bounds_of(spheres).center();
     let radius = spheres.iter().map(|s| (s.center - center).norm() + s.radius).fold(0.0, f64::max);
     // Each term has a relative error of under 3 epsilons, which the factor exceeds.
