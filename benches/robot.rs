@@ -40,7 +40,8 @@ fn row(name: &str, robot: &Robot, scene: &Scene) -> Result<()> {
     let (checker, edges, options) = (new()?, edges(robot), SweepOptions::default());
     let starts = Vec::from_iter(edges.iter().filter(|[from, _]| matches!(checker.collision(from), Ok(None))));
     let paths = starts.iter().map(|[from, to]| JointPath::edge(from, to));
-    let (free, hit): (Vec<_>, Vec<_>) = paths.partition(|path| matches!(checker.is_free(path, &options), Ok(true)));
+    let (free, hit): (Vec<_>, Vec<_>) =
+        paths.partition(|path| matches!(checker.is_free(path, &options), Ok(true)));
     println!(
         "| {name} | {:.0} ms | {:.2} µs | {:.1} µs | {} | {:.1} µs | {:.1} µs | {:.1} µs |",
         best_time(1, 2, new) * 1e3,
@@ -94,17 +95,21 @@ fn main() -> Result<()> {
     if files.is_empty() {
         files.extend(["arm.urdf", "arm.srdf", "scene.json"].map(|name| format!("data/arm/{name}")));
     }
-    let read = || Robot::read(&files[0], &RobotOptions { srdf: files.get(1).map(Into::into), ..Default::default() });
+    let read =
+        || Robot::read(&files[0], &RobotOptions { srdf: files.get(1).map(Into::into), ..Default::default() });
     let ready = || Checker::new(&read()?, &Scene::default(), &CheckerOptions::default());
     println!("From the files to a checker: {:.0} ms\n", best_time(1, 3, ready) * 1e3);
-    println!("| Scene | Ready | Pose | Distance | Free edges in {CASES} | Free edge | First contact | Yes or no |");
+    println!(
+        "| Scene | Ready | Pose | Distance | Free edges in {CASES} | Free edge | First contact | Yes or no |"
+    );
     println!("|---|---|---|---|---|---|---|---|");
     let robot = read()?;
     row("Empty", &robot, &Scene::default())?;
     for file in files.iter().skip(2) {
         row(file, &robot, &Scene::read(file)?)?;
     }
-    let frames: Vec<_> = edges(&robot).iter().map(|[from, _]| robot.link_poses(from)).collect::<Result<_>>()?;
+    let frames: Vec<_> =
+        edges(&robot).iter().map(|[from, _]| robot.link_poses(from)).collect::<Result<_>>()?;
     let reach = frames.iter().flatten().map(|frame| frame.translation().norm()).fold(0.1, f64::max);
     for count in [10, 100, 1000] {
         row(&format!("{count} obstacles"), &robot, &clutter(count, reach)?)?;

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use crate::failure::{Failure, Result};
 
 /// How the library's messages name its options, and the flags that set them.
-const FLAGS: [(&str, &str); 4] = [
+const FLAGS: [(&str, &str); 6] = [
     ("the option `faces`", "--faces"),
+    ("the option `gltf_up`", "--gltf-up"),
     ("the option `obstacle_faces`", "--obstacle-faces"),
     ("the option `packages`, as", "--package"),
+    ("the option `skip`", "--skip"),
     ("the option `welded`", "--weld"),
 ];
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -105,10 +105,12 @@ def load(
     packages: Mapping[str, PathLike] | None = None,
     skip: str | Iterable[str] = (),
     mount: Mount | None = None,
+    gltf_up: Literal["y", "z"] | None = None,
 ) -> Robot:
     """Reads a URDF with its collision shapes, or its `visual` ones, but for the links to `skip`.
 
     The `srdf` names poses and pairs of links to ignore. `packages` gives the folders of package:// names.
+    With `gltf_up="y"` glTF meshes are turned to z-up, as in Drake and RViz; "z" takes them as stored, as in Coal.
     """
     if not isinstance(mount, Mount | None):
         raise TypeError(f"mount must be an osculate.robot.Mount, not {type(mount).__name__}")
@@ -118,6 +120,7 @@ def load(
         packages={name: os.path.abspath(folder) for name, folder in (packages or {}).items()},
         skip=several(skip),
         mount=None if mount is None else dataclasses.asdict(mount),
+        gltf_up=gltf_up,
     )
     robot = Robot(os.fspath(Path(path).absolute()), reading)
     _warn(robot._warnings)
@@ -166,7 +169,7 @@ def grow_to_cover(robot: Robot, model: SphereModel | Mapping[str, ArrayLike]) ->
 
 
 def read_model(path: PathLike) -> SphereModel:
-    """Reads a URDF of spheres, a cuRobo configuration or JSON by link, as the extension says."""
+    """Reads a URDF of spheres, a cuRobo configuration, an XRDF or JSON by link, as the extension says."""
     fields = _native.read_model(path)
     _warn(fields["warnings"])
     return _model(fields)
@@ -179,12 +182,14 @@ def write_model(
     *,
     merge: PathLike | None = None,
     tool_frames: str | Sequence[str] = (),
+    curobo: Literal["0.7", "0.8"] | None = None,
 ) -> list[Path]:
-    """Writes a .urdf (with an .srdf beside it), an .srdf, a cuRobo .yml or .json, and gives the files written.
+    """Writes a .urdf (with an .srdf beside it), an .srdf, a cuRobo .yml, an .xrdf or .json, and gives the files.
 
     A cuRobo configuration is new, with these `tool_frames`, or is the file `merge` with the spheres put in.
+    A new one is for the release `curobo`, which is "0.8" by default.
     """
-    given = options(merge=merge, tool_frames=several(tool_frames))
+    given = options(merge=merge, tool_frames=several(tool_frames), curobo=curobo)
     written, doubts = _robot(robot).write(several(paths), _fields(model), given)
     _warn(doubts)
     return written

@@ -15,11 +15,13 @@ pub(super) struct Shape {
     pub faces: Vec<[u32; 3]>,
     /// The kinds of geometry in the file that the faces leave out, as the format names them.
     pub skipped: BTreeSet<String>,
+    /// The metres in the file's unit, if it declares one. The vertices are scaled by it already.
+    pub unit: Option<f64>,
 }
 
 impl Shape {
     pub fn new(vertices: Vec<Point>, faces: Vec<[u32; 3]>) -> Self {
-        Self { vertices, faces, skipped: BTreeSet::new() }
+        Self { vertices, faces, ..Self::default() }
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Joint {
     pub name: String,
     /// The least and the greatest value; ±π for a continuous joint.
     pub limits: [f64; 2],
-    /// Whether it can turn without end, so that the limits only mark one turn.
+    /// Whether it can move without end, so that the limits only mark one turn, or 2 m of a slide.
     pub continuous: bool,
 }
 

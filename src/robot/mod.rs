@@ -31,7 +31,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use checker::{Checker, CheckerOptions, Item, JointPath, RobotContact, RobotDistance};
-pub use files::{ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
+pub use files::{CuroboRelease, ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
 pub use joints::{Joint, NamedPose};
 pub use measure::{
     BlockedPair, BlockedPoses, IgnoredPair, LinkMeasures, PoseVerdict, RobotMeasureOptions, RobotMeasures,
@@ -41,7 +41,7 @@ pub use measure::{
 pub use model::uncovered_surface;
 pub use model::{SphereModel, grow_to_cover};
 pub use pack::{RobotPackOptions, pack};
-pub use read::{Mount, RobotOptions};
+pub use read::{Mount, RobotOptions, UpAxis};
 pub use scene::{Scene, SceneObject};
 pub use semantics::IgnoreReason;
 pub use shape::Shape;

@@ -51,7 +51,8 @@ fn sweeps_are_never_later_than_dense_samples_and_end_within_the_tolerance() {
         for case in 0..12 {
             let (clearance, tolerance) = ([0.0, 0.0, 0.01][case % 3], [1e-3, 1e-6][case % 2]);
             let options = SweepOptions { tolerance: Some(tolerance), clearance, ..Default::default() };
-            let route = Route::new(&twin, twin.random_pose(&mut random), random.between(0.05, 1.0), &mut random);
+            let route =
+                Route::new(&twin, twin.random_pose(&mut random), random.between(0.05, 1.0), &mut random);
             let (path, label) = (route.path(), format!("seed {seed}, case {case}"));
             let contact = checker.sweep(&path, &options).unwrap();
             let end = contact.map_or(1.0, |contact| contact.time);
@@ -64,19 +65,27 @@ fn sweeps_are_never_later_than_dense_samples_and_end_within_the_tolerance() {
             if let Some(contact) = contact {
                 let (pose, ours) = (route.at(&twin, end), checker.pose_on(&path, end).unwrap());
                 let frames = twin.frames(&pose).into_iter().zip(twin.frames(&ours));
-                assert!(frames.into_iter().all(|(a, b)| (a.to_matrix() - b.to_matrix()).amax() < 1e-9), "{label}");
-                assert!(twin.gap_of(contact.items, &pose) <= clearance + tolerance + FACETS, "{label}: early");
+                assert!(
+                    frames.into_iter().all(|(a, b)| (a.to_matrix() - b.to_matrix()).amax() < 1e-9),
+                    "{label}"
+                );
+                assert!(
+                    twin.gap_of(contact.items, &pose) <= clearance + tolerance + FACETS,
+                    "{label}: early"
+                );
                 assert!(contact.distance <= clearance + tolerance, "{label}: early");
             }
             // Only a pass within the tolerance may be answered either way.
             if checker.is_free(&path, &options).unwrap() != contact.is_none() {
                 let [narrow, wide] = [0.0, 1.1 * tolerance].map(|more| {
-                    let options = SweepOptions { tolerance: Some(1e-7), clearance: clearance + more, ..options };
+                    let options =
+                        SweepOptions { tolerance: Some(1e-7), clearance: clearance + more, ..options };
                     checker.sweep(&path, &options).unwrap()
                 });
                 assert!(narrow.is_none() && wide.is_some(), "{label}");
             }
-            (hits, free) = (hits + usize::from(end > 0.0 && end < 1.0), free + usize::from(contact.is_none()));
+            (hits, free) =
+                (hits + usize::from(end > 0.0 && end < 1.0), free + usize::from(contact.is_none()));
         }
     }
     assert!(hits > 50 && free > 50, "{hits} {free}");
@@ -90,7 +99,8 @@ fn a_grain_that_a_shape_brushes_for_an_instant_is_never_missed() {
         let (twin, mut random) = (Twin::new(seed), Random::new(seed));
         let mut checker = twin.checker();
         for case in 0..50 {
-            let route = Route::new(&twin, twin.random_pose(&mut random), random.between(0.02, 1.0), &mut random);
+            let route =
+                Route::new(&twin, twin.random_pose(&mut random), random.between(0.02, 1.0), &mut random);
             let moving = Vec::from_iter(twin.solids.iter().filter(|solid| solid.link.is_some()));
             let (solid, holder) = (moving[random.below(moving.len())], random.below(14).checked_sub(7));
             if twin.body(holder) == twin.body(solid.link) {
@@ -103,17 +113,24 @@ fn a_grain_that_a_shape_brushes_for_an_instant_is_never_missed() {
                 holder.map_or(own, |holder| frames[holder].inv_mul(&own))
             });
             let corner = solid.mesh.vertices()[0];
-            let outward = (soon * corner - now * corner).cross(&random.vector()).try_normalize(0.0).unwrap_or_default();
-            let corners = solid.mesh.faces().as_flattened().iter().map(|&v| now * solid.mesh.vertices()[v as usize]);
-            let tip = corners.max_by(|a, b| a.coords.dot(&outward).total_cmp(&b.coords.dot(&outward))).unwrap();
+            let outward =
+                (soon * corner - now * corner).cross(&random.vector()).try_normalize(0.0).unwrap_or_default();
+            let corners =
+                solid.mesh.faces().as_flattened().iter().map(|&v| now * solid.mesh.vertices()[v as usize]);
+            let tip =
+                corners.max_by(|a, b| a.coords.dot(&outward).total_cmp(&b.coords.dot(&outward))).unwrap();
             let (place, size) = (tip + outward * solid.radius, 1e-8);
-            let shape = [Shape::Sphere { radius: size }, Shape::Box { size: Vector::repeat(size) }][case % 2].clone();
+            let shape =
+                [Shape::Sphere { radius: size }, Shape::Box { size: Vector::repeat(size) }][case % 2].clone();
             let mut grain = SceneObject::new("grain", shape, Isometry3::from(place).try_into().unwrap());
             grain.link = holder.map(|link| format!("l{link}"));
             let mut scene = twin.scene.clone();
             scene.objects.truncate(1);
-            let names = (0..7).map(|link| (Item::Link(link), format!("l{link}"))).chain([(Item::Object(0), "o0".into())]);
-            scene.allowed = names.filter(|(item, _)| *item != solid.item).map(|(_, name)| [name, "*".into()]).collect();
+            let names = (0..7)
+                .map(|link| (Item::Link(link), format!("l{link}")))
+                .chain([(Item::Object(0), "o0".into())]);
+            scene.allowed =
+                names.filter(|(item, _)| *item != solid.item).map(|(_, name)| [name, "*".into()]).collect();
             scene.objects.push(grain);
             checker.set_scene(&scene).unwrap();
             let options = SweepOptions { tolerance: Some(1e-7), ..Default::default() };
@@ -146,7 +163,10 @@ fn a_spline_is_natural_and_hits_what_its_straight_path_misses() {
 fn a_part_that_enters_an_open_solid_by_its_hole_is_a_contact() {
     let cube = shapes::cuboid(Vector::repeat(1.0)).unwrap();
     let is_lid = |face: &&[u32; 3]| face.iter().all(|&vertex| cube.vertices()[vertex as usize].z > 0.0);
-    let cup = Mesh::new(cube.vertices().to_vec(), cube.faces().iter().filter(|face| !is_lid(face)).copied().collect());
+    let cup = Mesh::new(
+        cube.vertices().to_vec(),
+        cube.faces().iter().filter(|face| !is_lid(face)).copied().collect(),
+    );
     let cup = Shape::Mesh(cup.unwrap().into());
     // A box must be wholly inside, and a ball need only touch the solid.
     for (geometry, height) in [(r#"<box size="0.2 0.2 0.2"/>"#, 0.4), (r#"<sphere radius="0.1"/>"#, 0.6)] {
@@ -160,8 +180,13 @@ fn a_part_that_enters_an_open_solid_by_its_hole_is_a_contact() {
 
 #[test]
 fn a_disc_turns_and_slides_flush_over_another_without_a_hit() {
-    let checker = lone(r#"<cylinder radius="0.2" length="1"/>"#, Shape::Cylinder { radius: 0.2, length: 1.0 }, Pose::identity());
-    let [from, to] = [0.0, 1.0].map(|k| numbers(Isometry3::new(Vector::new(0.1 * k, 0.0, 1.00002), Vector::z() * k)));
+    let checker = lone(
+        r#"<cylinder radius="0.2" length="1"/>"#,
+        Shape::Cylinder { radius: 0.2, length: 1.0 },
+        Pose::identity(),
+    );
+    let [from, to] =
+        [0.0, 1.0].map(|k| numbers(Isometry3::new(Vector::new(0.1 * k, 0.0, 1.00002), Vector::z() * k)));
     assert_eq!(checker.sweep(&JointPath::edge(&from, &to), &SweepOptions::default()).unwrap(), None);
 }
 
@@ -185,9 +210,14 @@ fn queries_allocate_nothing_and_threads_agree() {
     for seed in 0..10 {
         let (twin, mut random) = (Twin::new(seed), Random::new(seed));
         let (mut checker, options) = (twin.checker(), SweepOptions::default());
-        let cloud = Shape::Points { points: (0..500).map(|_| Point::from(random.vector() * 2.0)).collect(), radius: 0.0 };
+        let cloud = Shape::Points {
+            points: (0..500).map(|_| Point::from(random.vector() * 2.0)).collect(),
+            radius: 0.0,
+        };
         checker.add(SceneObject::new("cloud", cloud, twin.scene.base)).unwrap();
-        let routes = Vec::from_iter((0..30).map(|_| Route::new(&twin, twin.random_pose(&mut random), 0.5, &mut random)));
+        let routes = Vec::from_iter(
+            (0..30).map(|_| Route::new(&twin, twin.random_pose(&mut random), 0.5, &mut random)),
+        );
         let answer = |route: &Route| {
             let (pose, path, mut gradient) = (&route.poses[0], route.path(), [0.0; 12]);
             let found = checker.distance(pose).unwrap().unwrap();

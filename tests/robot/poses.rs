@@ -21,14 +21,20 @@ fn poses_are_judged_as_all_pairs_of_shapes_judge_them() {
             let (gaps, pairs) = (twin.gaps(&pose), checker.collisions(&pose).unwrap());
             let pairs = Vec::from_iter(pairs.into_iter().map(sorted));
             assert!(gaps.iter().all(|(pair, gap)| *gap > 0.0 || pairs.contains(pair)), "seed {seed}");
-            assert!(pairs.iter().all(|a| gaps.iter().any(|(b, gap)| a == b && *gap <= FACETS)), "seed {seed}");
+            assert!(
+                pairs.iter().all(|a| gaps.iter().any(|(b, gap)| a == b && *gap <= FACETS)),
+                "seed {seed}"
+            );
             let one = checker.collision(&pose).unwrap();
             assert!(one.map_or(pairs.is_empty(), |pair| pairs.contains(&sorted(pair))), "seed {seed}");
             let found = checker.distance(&pose).unwrap().unwrap();
             let least = gaps.iter().fold(f64::INFINITY, |least, (_, gap)| least.min(gap.max(0.0)));
             assert_eq!(found.colliding, one.is_some());
             assert!((least - FACETS..=least + 1e-9).contains(&found.distance), "seed {seed}: {found:?}");
-            assert!(((found.points[0] - found.points[1]).norm() - found.distance).abs() < 1e-9, "seed {seed}");
+            assert!(
+                ((found.points[0] - found.points[1]).norm() - found.distance).abs() < 1e-9,
+                "seed {seed}"
+            );
             *if found.colliding { &mut colliding } else { &mut free } += 1;
         }
     }
@@ -42,7 +48,9 @@ fn the_gradient_matches_differences() {
         let (twin, mut random) = (Twin::new(seed), Random::new(seed));
         let (checker, joints) = (twin.checker(), twin.robot.joints().len());
         for pose in (0..10).map(|_| twin.random_pose(&mut random)) {
-            let Some(found) = checker.distance(&pose).unwrap().filter(|found| !found.colliding) else { continue };
+            let Some(found) = checker.distance(&pose).unwrap().filter(|found| !found.colliding) else {
+                continue;
+            };
             let mut gradient = vec![f64::NAN; pose.len() - usize::from(twin.has_base)];
             checker.gradient(&pose, &found, &mut gradient).unwrap();
             for (k, slope) in gradient.into_iter().enumerate() {
@@ -57,7 +65,10 @@ fn the_gradient_matches_differences() {
                     }
                     (checker.distance(&moved).unwrap().unwrap().distance - found.distance) / step
                 });
-                assert!((before.min(after) - 1e-4..=before.max(after) + 1e-4).contains(&slope), "seed {seed}");
+                assert!(
+                    (before.min(after) - 1e-4..=before.max(after) + 1e-4).contains(&slope),
+                    "seed {seed}"
+                );
                 (smooth, all) = (smooth + usize::from(slope.abs() > 0.01), all + 1);
             }
         }
@@ -105,17 +116,22 @@ fn round_shapes_are_right_to_a_micrometre_and_never_unsafe() {
         let ball = lone(r#"<sphere radius="0.05"/>"#, cylinder.clone(), Pose::identity());
         let rod = lone(r#"<cylinder radius="0.05" length="0.3"/>"#, cylinder, Pose::identity());
         for _ in 0..100 {
-            let (around, gap) = (Isometry3::rotation(Vector::z() * random.between(0.0, 7.0)), random.between(0.0, 0.01));
+            let (around, gap) =
+                (Isometry3::rotation(Vector::z() * random.between(0.0, 7.0)), random.between(0.0, 0.01));
             // The ball is off the side, the rim or the end, and the rod crosses the side at any angle.
             let (sine, cosine) = random.between(-1.0, 2.5).clamp(0.0, std::f64::consts::FRAC_PI_2).sin_cos();
-            let off_rim = |gap| Isometry3::translation(radius + (0.05 + gap) * cosine, 0.0, 0.2 + (0.05 + gap) * sine);
+            let off_rim =
+                |gap| Isometry3::translation(radius + (0.05 + gap) * cosine, 0.0, 0.2 + (0.05 + gap) * sine);
             let tilt = Vector::x() * random.between(0.0, 3.0);
             let across = |gap| Isometry3::new(Vector::x() * (radius + 0.05 + gap), tilt);
             for (checker, place) in [(&ball, &off_rim as &dyn Fn(f64) -> _), (&rod, &across)] {
                 let at = |gap| numbers(around * place(gap));
                 let found = checker.distance(&at(gap)).unwrap().unwrap().distance;
                 assert!((gap - 1e-6..=gap + 1e-14).contains(&found), "{radius}: {found} for {gap}");
-                assert_eq!([-1e-14, 1e-6].map(|gap| checker.collision(&at(gap)).unwrap().is_some()), [true, false]);
+                assert_eq!(
+                    [-1e-14, 1e-6].map(|gap| checker.collision(&at(gap)).unwrap().is_some()),
+                    [true, false]
+                );
             }
         }
     }
@@ -149,7 +165,9 @@ fn containment_counts_either_way_round() {
 
 #[test]
 fn flush_faces_touch_and_a_hair_more_is_free() {
-    for obstacle in [Shape::Box { size: Vector::new(4.0, 4.0, 1.0) }, Shape::Cylinder { radius: 0.5, length: 1.0 }] {
+    for obstacle in
+        [Shape::Box { size: Vector::new(4.0, 4.0, 1.0) }, Shape::Cylinder { radius: 0.5, length: 1.0 }]
+    {
         for geometry in [r#"<box size="1 1 1"/>"#, r#"<cylinder radius="0.5" length="1"/>"#] {
             let checker = lone(geometry, obstacle.clone(), Pose::identity());
             let meets = |z| checker.collision(&[0.0, 0.0, z, 0.0, 0.0, 0.0, 1.0]).unwrap().is_some();

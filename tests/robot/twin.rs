@@ -49,7 +49,10 @@ impl Random {
             2 => Shape::Cylinder { radius, length },
             3 => Shape::Capsule { radius, length },
             4 => Shape::Mesh(shapes::torus(0.04 + radius, 0.02, 10, 5).unwrap().into()),
-            _ => Shape::Points { points: (0..12).map(|_| (self.vector() * 0.2).into()).collect(), radius: radius / 4.0 },
+            _ => Shape::Points {
+                points: (0..12).map(|_| (self.vector() * 0.2).into()).collect(),
+                radius: radius / 4.0,
+            },
         }
     }
 }
@@ -69,9 +72,13 @@ fn solids(item: Item, link: Option<usize>, shape: &Shape, offset: Isometry3<f64>
     let on_axis = |z| Point::new(0.0, 0.0, z);
     match *shape {
         Shape::Sphere { radius } => vec![solid(segment(on_axis(0.0), on_axis(0.0)), radius)],
-        Shape::Capsule { radius, length } => vec![solid(segment(on_axis(-length / 2.0), on_axis(length / 2.0)), radius)],
+        Shape::Capsule { radius, length } => {
+            vec![solid(segment(on_axis(-length / 2.0), on_axis(length / 2.0)), radius)]
+        }
         Shape::Cylinder { radius, length } => vec![solid(inscribed_prism(radius, length), 0.0)],
-        Shape::Points { ref points, radius } => points.iter().map(|&point| solid(segment(point, point), radius)).collect(),
+        Shape::Points { ref points, radius } => {
+            points.iter().map(|&point| solid(segment(point, point), radius)).collect()
+        }
         _ => vec![solid(shape.mesh().unwrap(), 0.0)],
     }
 }
@@ -135,14 +142,17 @@ impl Twin {
     /// By turns the root is fixed, far from the origin, free, or carries a floating or a planar joint.
     pub fn new(seed: u64) -> Self {
         let (mut random, folder) = (Random::new(seed), Folder::new());
-        let (mut links, mut all, mut urdf, mut leaders) = (Vec::<Link>::new(), Vec::new(), String::new(), Vec::new());
-        let stand = if seed % 5 == 1 { Isometry3::translation(900.0, -400.0, 30.0) } else { Isometry3::identity() };
+        let (mut links, mut all, mut urdf, mut leaders) =
+            (Vec::<Link>::new(), Vec::new(), String::new(), Vec::new());
+        let stand =
+            if seed % 5 == 1 { Isometry3::translation(900.0, -400.0, 30.0) } else { Isometry3::identity() };
         for index in 0..7 {
             urdf += &format!(r#"<link name="l{index}">"#);
             for own in 0..1 + random.below(3) / 2 {
                 let (shape, offset) = (random.shape(5), random.placement(0.08));
                 let geometry = geometry_tag(&shape, &folder, &format!("{index}-{own}.obj"));
-                urdf += &format!("<collision>{}<geometry>{geometry}</geometry></collision>", origin_tag(&offset));
+                urdf +=
+                    &format!("<collision>{}<geometry>{geometry}</geometry></collision>", origin_tag(&offset));
                 all.extend(solids(Item::Link(index), Some(index), &shape, offset));
             }
             urdf += "</link>";
@@ -152,7 +162,8 @@ impl Twin {
                 continue;
             };
             // The last link starts a branch, which keeps the links in the order in which a robot lists them.
-            let (parent, origin) = (if index == 6 { 1 + random.below(5) } else { last }, random.placement(0.3));
+            let (parent, origin) =
+                (if index == 6 { 1 + random.below(5) } else { last }, random.placement(0.3));
             let kind = match (index, seed % 5) {
                 (1, 3) => "floating",
                 (1, 4) => "planar",
@@ -160,14 +171,19 @@ impl Twin {
             };
             let (axis, slides) = (random.vector().normalize(), kind == "prismatic");
             let mut inside = origin_tag(&origin)
-                + &format!(r#"<axis xyz="{} {} {}"/><limit lower="-0.6" upper="0.6"/>"#, axis.x, axis.y, axis.z);
+                + &format!(
+                    r#"<axis xyz="{} {} {}"/><limit lower="-0.6" upper="0.6"/>"#,
+                    axis.x, axis.y, axis.z
+                );
             let drive = match kind {
                 "fixed" => Drive::Fixed,
                 "floating" | "planar" => Drive::Base,
                 _ if !leaders.is_empty() && random.below(4) == 0 => {
                     let (coordinate, multiplier) = (random.below(leaders.len()), random.between(-1.5, 1.5));
                     let (leader, offset) = (leaders[coordinate], random.between(-0.2, 0.2));
-                    inside += &format!(r#"<mimic joint="to_l{leader}" multiplier="{multiplier}" offset="{offset}"/>"#);
+                    inside += &format!(
+                        r#"<mimic joint="to_l{leader}" multiplier="{multiplier}" offset="{offset}"/>"#
+                    );
                     Drive::Joint { axis, slides, coordinate, multiplier, offset }
                 }
                 _ => {
@@ -183,7 +199,8 @@ impl Twin {
             let word = if are_tested(&links, [a, b]) { "enable" } else { "disable" };
             format!(r#"<{word}_collisions link1="l{a}" link2="l{b}"/>"#)
         };
-        let srdf = String::from_iter((0..7).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| rule(a, b)));
+        let srdf =
+            String::from_iter((0..7).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| rule(a, b)));
         let robot = folder.robot_with(&urdf, &folder.srdf(&srdf)).unwrap();
         assert!(robot.links().iter().enumerate().all(|(index, link)| link.name() == format!("l{index}")));
         let mut scene = Scene::default();
@@ -206,8 +223,9 @@ impl Twin {
 
     pub fn random_pose(&self, random: &mut Random) -> Vec<f64> {
         let reach = |continuous| if continuous { 4.0 } else { 0.8 };
-        let mut pose =
-            Vec::from_iter(self.robot.joints().iter().map(|joint| random.between(-1.0, 1.0) * reach(joint.continuous)));
+        let mut pose = Vec::from_iter(
+            self.robot.joints().iter().map(|joint| random.between(-1.0, 1.0) * reach(joint.continuous)),
+        );
         if self.has_base {
             pose.extend(<[f64; 7]>::from(Pose::try_from(random.placement(0.4)).unwrap()));
         }
@@ -226,7 +244,8 @@ impl Twin {
                     if slides { step.into() } else { Isometry3::rotation(step) }
                 }
             };
-            frames.push(link.parent.map_or(Isometry3::identity(), |parent| frames[parent]) * link.origin * own);
+            frames
+                .push(link.parent.map_or(Isometry3::identity(), |parent| frames[parent]) * link.origin * own);
         }
         frames
     }
@@ -239,7 +258,8 @@ impl Twin {
     pub fn gaps(&self, pose: &[f64]) -> Vec<([Item; 2], f64)> {
         let (frames, mut gaps) = (self.frames(pose), Vec::new());
         let place = |solid: &Solid| solid.link.map_or(solid.offset, |link| frames[link] * solid.offset);
-        let placed = Vec::from_iter(self.solids.iter().map(|solid| solid.mesh.at(place(solid).try_into().unwrap())));
+        let placed =
+            Vec::from_iter(self.solids.iter().map(|solid| solid.mesh.at(place(solid).try_into().unwrap())));
         for (i, a) in self.solids.iter().enumerate() {
             for (j, b) in self.solids[..i].iter().enumerate() {
                 let is_tested = match (a.item, b.item) {
@@ -247,7 +267,10 @@ impl Twin {
                     _ => self.body(a.link) != self.body(b.link),
                 };
                 if is_tested {
-                    gaps.push((sorted([a.item, b.item]), distance(placed[i], placed[j]).distance - a.radius - b.radius));
+                    gaps.push((
+                        sorted([a.item, b.item]),
+                        distance(placed[i], placed[j]).distance - a.radius - b.radius,
+                    ));
                 }
             }
         }

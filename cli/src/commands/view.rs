@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(help = mesh_help() + ", or a robot's .urdf")]
     mesh: PathBuf,
     /// Sphere files: .json (ours, plain, foam's or MorphIt's), .csv or spheretree's .sph; several stand side
-    /// by side. For a robot: .urdf, .yml or .json
+    /// by side. For a robot: .urdf, .yml, .xrdf or .json
     spheres: Vec<PathBuf>,
     /// The sphere files' format, if their extension does not tell
     #[arg(long, ignore_case = true, value_parser = sphere_files::format_parser())]

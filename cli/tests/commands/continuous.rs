@@ -58,7 +58,10 @@ fn a_wrong_case_names_its_line_and_field() {
         (r#"{"a_to": [1, 2]}"#, "line 2: `a_to`: a pose has 3 numbers"),
         (r#"{"b_screw": {"axis": [0, 0, 0]}}"#, "line 2: `b_screw`: a screw's axis must not be zero"),
         (r#"{"a_screw": {"axis": [0, 0, 1], "turns": 2}}"#, "line 2: `a_screw.turns`: unknown field"),
-        (r#"{"a_to": [1, 2, 3], "a_path": []}"#, "line 2: give only one of `a_to`, `a_path`, `a_screw` and `a_spin`\n"),
+        (
+            r#"{"a_to": [1, 2, 3], "a_path": []}"#,
+            "line 2: give only one of `a_to`, `a_path`, `a_screw` and `a_spin`\n",
+        ),
     ] {
         let (status, text) = run(&format!("{BOXES} --cases FILE"), &format!("{{}}\n{case}\n"));
         assert!(status == Some(1) && text.contains(cause), "{text}");

@@ -35,7 +35,7 @@ fn read_document(document: &Document<'_>, progress: &Progress) -> Parsed<Shape> 
     let geometries = children(root, "library_geometries").flat_map(|library| children(library, "geometry"));
     let kinds = geometries.flat_map(|geometry| geometry.children()).map(tag);
     let skipped = kinds.filter(|kind| SKIPPED.contains(kind)).map(|kind| format!("<{kind}>")).collect();
-    Ok(Shape { skipped, ..scene::flatten(&nodes, 0, &mut file, progress)? })
+    Ok(Shape { skipped, unit: Some(unit(root)?), ..scene::flatten(&nodes, 0, &mut file, progress)? })
 }
 
 fn unit(root: Element<'_>) -> Parsed<f64> {

@@ -1,6 +1,7 @@
 //! A robot's spheres in the files that planners load.
 
 mod curobo;
+pub(super) mod findings;
 mod json;
 mod outputs;
 pub(super) mod text;
@@ -11,6 +12,7 @@ mod yaml;
 
 use std::path::Path;
 
+pub use curobo::CuroboRelease;
 pub use outputs::{ModelFileOptions, ModelFiles, WrittenFiles};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,8 @@ pub enum ModelFormat {
     Curobo,
     /// `.json`: spheres by link.
     Json,
+    /// `.xrdf`: what cuRobo and cuMotion load beside the URDF.
+    Xrdf,
 }
 
 impl ModelFormat {
@@ -39,6 +43,7 @@ impl ModelFormat {
             "urdf" | "xacro" => Some(Self::Urdf),
             "srdf" => Some(Self::Srdf),
             "yml" | "yaml" => Some(Self::Curobo),
+            "xrdf" => Some(Self::Xrdf),
             "json" => Some(Self::Json),
             _ => None,
         }
@@ -49,14 +54,16 @@ fn refusal(path: &Path, cause: &str) -> Error {
     Error::File { path: path.to_owned(), place: None, cause: cause.into() }
 }
 
-/// Reads a URDF of spheres, a cuRobo configuration or JSON by link, as the extension says.
+/// Reads a URDF of spheres, a cuRobo configuration, an XRDF or JSON by link, as the extension says.
 pub fn read_model(path: impl AsRef<Path>) -> Result<SphereModel> {
     let path = path.as_ref();
     let mut model = match ModelFormat::from_path(path) {
         Some(ModelFormat::Urdf) => urdf::read(path)?,
-        Some(ModelFormat::Curobo) => curobo::read(path)?,
+        Some(format @ (ModelFormat::Curobo | ModelFormat::Xrdf)) => {
+            curobo::read(path, format == ModelFormat::Xrdf)?
+        }
         Some(ModelFormat::Json) => json::read(path)?,
-        _ => return Err(refusal(path, "a robot's spheres are read from .urdf, .yml, .yaml or .json")),
+        _ => return Err(refusal(path, "a robot's spheres are read from .urdf, .yml, .yaml, .xrdf or .json")),
     };
     model.links.retain(|_, spheres| !spheres.is_empty());
     if model.links.is_empty() { Err(refusal(path, "no link has a sphere")) } else { Ok(model) }

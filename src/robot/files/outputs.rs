@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ModelFormat, curobo, json, refusal, urdf};
+use super::{CuroboRelease, ModelFormat, curobo, json, refusal, urdf};
 use crate::Result;
 use crate::formats::{check_output, ensure_not_input, write_atomic};
 use crate::robot::{Robot, SphereModel};
 
-/// What goes into a cuRobo configuration, beside the spheres.
+/// What goes into a cuRobo configuration or an XRDF, beside the spheres.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelFileOptions {
-    /// A configuration to put the spheres into, in place of a new one.
+    /// A configuration to put the spheres into, in place of a new one. It keeps its layout. An XRDF is always new.
     pub merge: Option<PathBuf>,
     /// The tool frames of a new one. By default those of the SRDF, or else the ends of the longest chains.
     pub tool_frames: Vec<String>,
+    /// The release that a new one is for.
+    pub curobo: CuroboRelease,
     #[doc(hidden)]
     #[serde(skip)]
     pub _rest_default: (),
@@ -75,6 +77,9 @@ impl<'a> ModelFiles<'a> {
                 ));
             }
         }
+        // Two files for one planner have the same faults.
+        let mut seen = hashbrown::HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
         for (path, bytes) in &files {
             write_atomic(path, |out| out.write_all(bytes))?;
         }
@@ -93,17 +98,18 @@ impl<'a> ModelFiles<'a> {
                     warnings
                         .push(format!("{path} keeps the URDF's relative paths, but is in another folder"));
                 }
+                warnings.extend(urdf::vamp_warning(robot));
                 urdf::write(robot, model)
             }
             (Some(ModelFormat::Srdf), _) => urdf::write_srdf(robot, &spheres),
             (Some(ModelFormat::Curobo), Some(old)) => curobo::merge(old, robot, model, warnings),
-            (Some(ModelFormat::Curobo), None) => {
-                curobo::write(robot, &spheres, &self.options.tool_frames, warnings)
-            }
+            (Some(ModelFormat::Curobo), None) => curobo::write(robot, &spheres, &self.options, warnings),
+            (Some(ModelFormat::Xrdf), _) => curobo::xrdf::write(robot, &spheres, &self.options, warnings),
             (Some(ModelFormat::Json), _) => Ok(json::write(model)),
-            (None, _) => {
-                Err(refusal(path, "a robot's spheres are written as .urdf, .srdf, .yml, .yaml or .json"))
-            }
+            (None, _) => Err(refusal(
+                path,
+                "a robot's spheres are written as .urdf, .srdf, .yml, .yaml, .xrdf or .json",
+            )),
         }
     }
 }

@@ -2,23 +2,27 @@
 
 use std::path::Path;
 
+use super::findings::Findings;
 use super::xml::Xml;
 use super::xml_edits::escaped;
-use crate::formats::xml::children;
+use crate::formats::xml::{child, children};
 use crate::robot::semantics::{IgnoreReason, LinkPair};
-use crate::robot::{Robot, SphereModel};
+use crate::robot::{Robot, SphereModel, names};
 use crate::{Result, Sphere};
 
 pub(super) fn read(path: &Path) -> Result<SphereModel> {
     let (urdf, mut model, mut others) = (Xml::read(path)?, SphereModel::default(), 0);
     let document = urdf.document()?;
     for link in children(document.root_element(), "link") {
-        let spheres = model.links.entry(urdf.attribute(link, "name")?.into()).or_default();
+        let name = urdf.attribute(link, "name")?;
+        let spheres = model.links.entry(name.into()).or_default();
         for collision in children(link, "collision") {
-            let (shape, center) = (urdf.shape(collision)?, urdf.origin(collision)?.translation.vector);
-            match shape.tag_name().name() {
-                "sphere" => spheres.push(Sphere::new(center.into(), urdf.lengths::<1>(shape, "radius")?[0])),
-                _ => others += 1,
+            let center = urdf.origin(collision)?.translation.vector.into();
+            for shape in urdf.shapes(collision, name, &mut Findings::default())? {
+                match shape.tag_name().name() {
+                    "sphere" => spheres.push(Sphere::new(center, urdf.lengths::<1>(shape, "radius")?[0])),
+                    _ => others += 1,
+                }
             }
         }
     }
@@ -50,6 +54,22 @@ pub(super) fn write(robot: &Robot, model: &SphereModel) -> Result<Vec<u8>> {
         edits.extend((!elements.is_empty()).then(|| urdf.append(link, &elements)));
     }
     Ok(urdf.file.edited(edits))
+}
+
+/// The joints that VAMP's compiler does not move as the URDF does. It takes its coordinates from Pinocchio, which
+/// gives a continuous joint a cosine and a sine, and a mimic joint a value of its own.
+pub(super) fn vamp_warning(robot: &Robot) -> Option<String> {
+    let document = robot.urdf.document().ok()?;
+    let joints = children(document.root_element(), "joint").filter(|&joint| match joint.attribute("type") {
+        Some("revolute" | "prismatic") => child(joint, "mimic").is_some(),
+        kind => kind == Some("continuous"),
+    });
+    names::listed(joints.filter_map(|joint| joint.attribute("name"))).map(|names| {
+        format!(
+            "in VAMP, continuous and mimic joints become independent coordinates, so make them revolute or fixed \
+             for it: {names}"
+        )
+    })
 }
 
 pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u8>> {

@@ -17,22 +17,38 @@ pub(in crate::robot) struct Xml {
     pub file: Text,
     /// The text as valid XML, with the same offsets.
     repaired: String,
+    /// Whether there is more after `</robot>`, which is ignored.
+    has_tail: bool,
 }
+
+/// Stands in the repaired text for an `&` that starts no reference.
+const BARE_AMPERSAND: &str = "\x7f";
+
+/// What the prefix of a xacro tag becomes in the repaired text, so that a macro named `link` is no link.
+const MACRO: &str = "xacro_";
 
 impl Xml {
     pub fn read(path: &Path) -> Result<Self> {
         let file = Text::read(path)?;
-        let mut repaired = file.text.clone();
-        xml::repair_and_read(&mut repaired, path, |_| ())?;
-        Ok(Self { file, repaired })
+        let renamed =
+            |text: String, start| text.replace(&format!("{start}xacro:"), &format!("{start}{MACRO}"));
+        let mut repaired = ["<", "</"].into_iter().fold(file.text.clone(), renamed);
+        let Err(error) = xml::repair_and_read(&mut repaired, path, |_| ()) else {
+            return Ok(Self { file, repaired, has_tail: false });
+        };
+        // TinyXML, on which urdfdom and Drake stand, takes a bare `&` as text and reads only the first root.
+        let end = repaired.find("</robot>").map_or(repaired.len(), |start| start + "</robot>".len());
+        let has_tail = !repaired[end..].trim().is_empty();
+        let mut repaired = without_bare_ampersands(&repaired[..end]);
+        xml::repair_and_read(&mut repaired, path, |_| ()).map_err(|_| error)?;
+        Ok(Self { file, repaired, has_tail })
     }
 
-    /// The document, whose root is a `<robot>` with no macro in it.
+    /// The document, whose root is a `<robot>`. A `.xacro` file must have no macro in it.
     pub fn document(&self) -> Result<Document<'_>> {
         let document = xml::parse(&self.repaired, &self.file.path)?;
         let root = document.root_element();
-        let is_macro = |element: &Element<'_>| self.file.text[element.range()].starts_with("<xacro:");
-        if let Some(element) = root.descendants().filter(Element::is_element).find(is_macro) {
+        if let Some(element) = macros(root).next().filter(|_| self.is_named_xacro()) {
             return Err(self.needs_xacro(element));
         }
         match root.tag_name().name() {
@@ -41,10 +57,43 @@ impl Xml {
         }
     }
 
-    fn needs_xacro(&self, element: Element<'_>) -> Error {
+    /// What is ignored under `root`, or is read otherwise than by some loaders.
+    pub fn warnings(&self, root: Element<'_>) -> Vec<String> {
+        let at = |element, cause: &str| self.fault(element, cause).to_string();
+        let mut warnings = Vec::from_iter(macros(root).next().map(|element| {
+            let command = self.xacro_command();
+            at(
+                element,
+                &format!("xacro tags are ignored, with whatever they would add: `{command}` expands them"),
+            )
+        }));
+        let turned = root.descendants().filter(|element| element.has_attribute("quat_xyzw"));
+        let is_old = root.attribute("version").is_none_or(|version| version.trim() == "1.0");
+        let both = turned.clone().find(|origin| origin.has_attribute("rpy"));
+        warnings.extend(both.map(|origin| at(origin, "`quat_xyzw` is ignored beside `rpy`, as in Drake")));
+        let alone = turned.filter(|_| is_old).find(|origin| !origin.has_attribute("rpy"));
+        warnings.extend(alone.map(|origin| {
+            at(origin, "`quat_xyzw` is heeded, but urdfdom ignores it unless <robot> has version=\"1.1\"")
+        }));
+        warnings.extend(
+            self.has_tail.then(|| self.file.fault(None, "what follows </robot> is ignored").to_string()),
+        );
+        warnings
+    }
+
+    /// `error`, unless there are macros under `root`, which are then the likelier cause.
+    pub fn unless_xacro(&self, root: Element<'_>, error: Error) -> Error {
+        macros(root).next().map_or(error, |element| self.needs_xacro(element))
+    }
+
+    fn is_named_xacro(&self) -> bool {
+        self.file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xacro"))
+    }
+
+    fn xacro_command(&self) -> String {
         let path = &self.file.path;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let plain = match path.extension().is_some_and(|extension| extension == "xacro") {
+        let plain = match self.is_named_xacro() {
             true if stem.contains('.') => stem.into_owned(),
             true => format!("{stem}.urdf"),
             false => format!("expanded-{}", path.file_name().unwrap_or_default().display()),
@@ -53,7 +102,11 @@ impl Xml {
             let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
             if is_plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
         });
-        self.fault(element, format!("this is a xacro file: expand it first, with `xacro {from} -o {to}`"))
+        format!("xacro {from} -o {to}")
+    }
+
+    fn needs_xacro(&self, element: Element<'_>) -> Error {
+        self.fault(element, format!("this is a xacro file: expand it first, with `{}`", self.xacro_command()))
     }
 
     pub fn fault(&self, element: Element<'_>, cause: impl ToString) -> Error {
@@ -67,6 +120,9 @@ impl Xml {
             Some(text) if text.contains("${") || text.contains("$(") => Err(self.needs_xacro(element)),
             Some(text) if text.contains('\u{fffd}') => {
                 Err(self.fault(element, format!("`{name}` of <{tag}> is not UTF-8: save the file as UTF-8")))
+            }
+            Some(text) if text.contains(BARE_AMPERSAND) => {
+                Err(self.fault(element, format!("`{name}` of <{tag}> has a bare `&`: write it as `&amp;`")))
             }
             Some(text) => Ok(text),
         }
@@ -111,16 +167,32 @@ impl Xml {
     }
 
     fn rotation(&self, origin: Element<'_>) -> Result<UnitQuaternion<f64>> {
-        if !origin.has_attribute("quat_xyzw") {
+        if origin.has_attribute("rpy") || !origin.has_attribute("quat_xyzw") {
             let [roll, pitch, yaw] = self.numbers_or(Some(origin), "rpy", [0.0; 3])?;
             return Ok(axis_angle(Vector::z(), yaw)
                 * axis_angle(Vector::y(), pitch)
                 * axis_angle(Vector::x(), roll));
         }
-        if origin.has_attribute("rpy") {
-            return Err(self.fault(origin, "<origin> has both `rpy` and `quat_xyzw`"));
-        }
         UnitQuaternion::try_new(self.numbers::<4>(origin, "quat_xyzw")?.into(), 0.0)
             .ok_or_else(|| self.fault(origin, "`quat_xyzw` has no length"))
     }
+}
+
+/// The joints of a robot. Drake's own are `<drake:joint>`, whose prefix is part of the tag if it is undeclared.
+pub(in crate::robot) fn joint_elements(root: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    root.children().filter(|&element| matches!(xml::tag(element), "joint" | "drake_joint"))
+}
+
+fn macros(root: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    root.descendants().filter(|&element| xml::tag(element).starts_with(MACRO))
+}
+
+fn without_bare_ampersands(text: &str) -> String {
+    const REFERENCES: [&str; 6] = ["#", "amp;", "lt;", "gt;", "quot;", "apos;"];
+    let mut pieces = text.split('&');
+    let first = pieces.next();
+    let marked = pieces.flat_map(|piece| {
+        [if REFERENCES.iter().any(|start| piece.starts_with(start)) { "&" } else { BARE_AMPERSAND }, piece]
+    });
+    first.into_iter().chain(marked).collect()
 }

@@ -1,5 +1,8 @@
 //! Reading a robot.
 
+pub(super) mod joints;
+mod meshes;
+mod named;
 mod options;
 pub(super) mod paths;
 mod shapes;
@@ -8,9 +11,10 @@ mod tree;
 
 use std::path::Path;
 
-pub use options::{Mount, RobotOptions};
+pub use options::{Mount, RobotOptions, UpAxis};
 
 use self::shapes::ShapeLoader;
+use super::files::findings::Findings;
 use super::files::xml::Xml;
 use super::semantics::Semantics;
 use super::{Robot, names};
@@ -35,8 +39,9 @@ impl Robot {
         let urdf = Xml::read(path.as_ref())?;
         let document = urdf.document()?;
         let root = document.root_element();
-        let mut warnings = Vec::new();
-        let tree::KinematicTree { mut links, joints, elements } = tree::read(&urdf, root, &mut warnings)?;
+        let (mut warnings, mut findings) = (urdf.warnings(root), Findings::default());
+        let tree::KinematicTree { mut links, joints, elements } =
+            tree::read(&urdf, root, &mut findings).map_err(|error| urdf.unless_xacro(root, error))?;
         let find = |name: &String| names::find("link", name, links.iter().map(super::Link::name));
         let skipped: Vec<usize> = options.skip.iter().map(find).collect::<Result<_>>()?;
         let semantics = match &options.srdf {
@@ -59,7 +64,7 @@ impl Robot {
                 continue;
             }
             visual_only.extend((!has_shapes && child(element, "visual").is_some()).then_some(index));
-            let mut shapes = loader.shapes(element, &link.name, &mut warnings)?;
+            let mut shapes = loader.shapes(element, &link.name, &mut findings, &mut warnings)?;
             let blame = |error| urdf.fault(element, format!("link `{}`: {error}", link.name));
             let mut geometry = shapes.clone().finish(&mut known).map_err(blame)?;
             let collision_mesh = geometry.as_ref().map(|geometry| geometry.outline.clone());
@@ -76,8 +81,10 @@ impl Robot {
         if links.iter().all(|link| link.geometry.is_none()) {
             let hint =
                 if visual_only.is_empty() { "" } else { "; its visual shapes can be asked for instead" };
-            return Err(urdf.file.fault(None, format!("no link has a shape to cover{hint}")));
+            let error = urdf.file.fault(None, format!("no link has a shape to cover{hint}"));
+            return Err(urdf.unless_xacro(root, error));
         }
+        warnings.extend(findings.warnings());
         for (indices, what) in
             [(below_mount, "lie wholly below the mounting band"), (visual_only, "have only visual shapes")]
         {

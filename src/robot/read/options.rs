@@ -19,12 +19,25 @@ pub struct RobotOptions {
     pub skip: Vec<String>,
     /// The plane that the robot stands on.
     pub mount: Option<Mount>,
+    /// The axis that is up in glTF files. By default they are taken as stored, with a warning.
+    pub gltf_up: Option<UpAxis>,
     /// Watches the work.
     #[serde(skip)]
     pub progress: Progress,
     #[doc(hidden)]
     #[serde(skip)]
     pub _rest_default: (),
+}
+
+/// The axis that is up in a mesh file. A link's frame has z up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// The mesh is turned about x so that y becomes z, before it is scaled. Drake and RViz do so with glTF.
+    Y,
+    /// The mesh is taken as stored, as Coal takes it.
+    Z,
 }
 
 /// A level plane that the base stands on. The base is the root link and those that are fixed to it.

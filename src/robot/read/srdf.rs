@@ -23,10 +23,10 @@ impl Semantics {
         if let Some(link) = child(root, "link") {
             return Err(srdf.fault(link, "this is a URDF, not an SRDF"));
         }
-        let mut unknown = BTreeSet::new();
+        warnings.extend(srdf.warnings(root));
+        let (link_names, mut unknown) = (links.iter().map(Link::name), BTreeSet::new());
         let mut link = |element: Element<'_>, attribute| -> Result<Option<usize>> {
-            let found =
-                names::find("link", srdf.attribute(element, attribute)?, links.iter().map(Link::name));
+            let found = find("link", srdf.attribute(element, attribute)?, link_names.clone());
             Ok(found.map_err(|error| unknown.insert(error.to_string())).ok())
         };
         let mut disabled = BTreeSet::<LinkPair>::new();
@@ -46,9 +46,7 @@ impl Semantics {
         let disabled = &(&disabled - &enabled) | &pairs("disable_collisions")?;
         let named = |tag: &str, attribute: &str| -> BTreeSet<usize> {
             let found = root.descendants().filter(|element| element.has_tag_name(tag));
-            found
-                .filter_map(|e| links.iter().position(|link| e.attribute(attribute) == Some(link.name())))
-                .collect()
+            found.filter_map(|e| find("link", e.attribute(attribute)?, link_names.clone()).ok()).collect()
         };
         let tools = Some(named("end_effector", "parent_link")).filter(|tools| !tools.is_empty());
         let tools = tools.unwrap_or_else(|| named("chain", "tip_link"));
@@ -58,17 +56,17 @@ impl Semantics {
             let (mut values, mut moves) = (rest(joints), false);
             for element in children(state, "joint") {
                 let name = srdf.attribute(element, "name")?;
-                if let Some(joint) = joints.iter().position(|joint| joint.name == name) {
+                let is_virtual =
+                    |joint: Element<'_>| joint.attribute("name").map(str::trim) == Some(name.trim());
+                if let Ok(joint) = find("joint", name, joints.iter().map(|joint| joint.name.as_str())) {
                     ([values[joint]], moves) = (srdf.numbers(element, "value")?, true);
-                } else if !children(root, "virtual_joint").any(|joint| joint.attribute("name") == Some(name))
-                {
-                    unknown
-                        .extend(names::find("joint", name, all_joints.clone()).err().map(|e| e.to_string()));
+                } else if !children(root, "virtual_joint").any(is_virtual) {
+                    unknown.extend(find("joint", name, all_joints.clone()).err().map(|e| e.to_string()));
                 }
             }
-            let mut name = srdf.attribute(state, "name")?.to_owned();
+            let mut name = srdf.attribute(state, "name")?.trim().to_owned();
             if poses.iter().any(|other| other.name == name) {
-                name = format!("{}/{name}", state.attribute("group").unwrap_or_default());
+                name = format!("{}/{name}", state.attribute("group").unwrap_or_default().trim());
             }
             poses.extend(moves.then_some(NamedPose { name, joint_values: values }));
         }
@@ -82,4 +80,10 @@ impl Semantics {
         }
         Ok(Self { srdf: Some(srdf), disabled, enabled, poses, tools })
     }
+}
+
+/// The index of a name, which may have spaces around it, since MoveIt trims those.
+fn find<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    let exact = known.clone().position(|other| other == name);
+    exact.map_or_else(|| names::find(kind, name.trim(), known.map(str::trim)), Ok)
 }

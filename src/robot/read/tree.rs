@@ -1,80 +1,70 @@
-//! The links and joints of a URDF.
+//! The tree that the joints of a URDF make of its links.
 
-use std::f64::consts::{PI, TAU};
+use nalgebra::Isometry3;
 
-use hashbrown::HashMap;
-
+use super::joints::{floating, motions};
+use super::named::NamedElements;
+use crate::Result;
 use crate::formats::xml::{Element, child, children};
-use crate::robot::files::xml::Xml;
-use crate::robot::joints::{JointMotion, ParentJoint};
+use crate::robot::files::findings::Findings;
+use crate::robot::files::xml::{Xml, joint_elements};
+use crate::robot::joints::ParentJoint;
 use crate::robot::{Joint, Link, names};
-use crate::{Result, Vector};
+
+/// The link that Drake and Gazebo know without a declaration.
+const WORLD: &str = "world";
 
 pub(super) struct KinematicTree<'a> {
     /// Without their shapes.
     pub links: Vec<Link>,
     pub joints: Vec<Joint>,
-    /// Each link's element.
+    /// Each link's element. That of an undeclared `world` is a `<parent>` that names it.
     pub elements: Vec<Element<'a>>,
 }
 
-/// The elements of one kind, which have unique names.
-struct NamedElements<'a> {
-    urdf: &'a Xml,
-    kind: &'a str,
-    all: Vec<(&'a str, Element<'a>)>,
-    indices: HashMap<&'a str, usize>,
-}
-
-impl<'a> NamedElements<'a> {
-    fn new(urdf: &'a Xml, root: Element<'a>, kind: &'a str) -> Result<Self> {
-        let (mut all, mut indices) = (Vec::new(), HashMap::new());
-        for element in children(root, kind) {
-            let name = urdf.attribute(element, "name")?;
-            if indices.insert(name, all.len()).is_some() {
-                return Err(urdf.fault(element, format!("a second {kind} is named `{name}`")));
-            }
-            all.push((name, element));
-        }
-        Ok(Self { urdf, kind, all, indices })
+pub(super) fn read<'a>(urdf: &Xml, root: Element<'a>, findings: &mut Findings) -> Result<KinematicTree<'a>> {
+    let mut links = NamedElements::new(urdf, "link", children(root, "link"))?;
+    let joints = NamedElements::new(urdf, "joint", joint_elements(root))?;
+    let mut parents = joints.all.iter().filter_map(|&(_, joint)| child(joint, "parent"));
+    if links.index(WORLD).is_none()
+        && let Some(parent) = parents.find(|parent| parent.attribute("link") == Some(WORLD))
+    {
+        findings.add("a link that is not declared is added as the root, with no shapes", WORLD);
+        links.add(WORLD, parent);
     }
-
-    /// The one that `element` refers to.
-    fn find(&self, element: Element<'_>) -> Result<usize> {
-        let name = self.urdf.attribute(element, self.kind)?;
-        let unknown = || names::unknown(self.kind, name, self.all.iter().map(|entry| entry.0));
-        self.indices.get(name).copied().ok_or_else(|| self.urdf.fault(element, unknown()))
-    }
-}
-
-pub(super) fn read<'a>(
-    urdf: &'a Xml,
-    root: Element<'a>,
-    warnings: &mut Vec<String>,
-) -> Result<KinematicTree<'a>> {
-    let (links, joints) = (NamedElements::new(urdf, root, "link")?, NamedElements::new(urdf, root, "joint")?);
+    let find = |joint: Element<'a>, end: &'static str| {
+        let element = urdf.needed(joint, end)?;
+        let name = urdf.attribute(element, "link")?;
+        let unknown = || names::unknown("link", name, links.all.iter().map(|entry| entry.0));
+        links.index(name).ok_or_else(|| urdf.fault(element, unknown()))
+    };
+    // Each link's children, each with its joint if it has one.
     let (mut below, mut has_parent) = (vec![Vec::new(); links.all.len()], vec![false; links.all.len()]);
     for (index, &(_, joint)) in joints.all.iter().enumerate() {
-        let link = links.find(urdf.needed(joint, "child")?)?;
+        let link = find(joint, "child")?;
         if std::mem::replace(&mut has_parent[link], true) {
             return Err(urdf.fault(joint, format!("link `{}` has two parents", links.all[link].0)));
         }
-        below[links.find(urdf.needed(joint, "parent")?)?].push((link, index));
+        below[find(joint, "parent")?].push((link, Some(index)));
     }
-    let mut roots = (0..links.all.len()).filter(|&link| !has_parent[link]);
-    let mut todo = Vec::from_iter(roots.next().map(|root| (root, None::<(usize, usize)>)));
-    let (motions, moving) = motions(&joints, warnings)?;
+    let mut roots = Vec::from_iter((0..links.all.len()).filter(|&link| !has_parent[link]));
+    roots.sort_by_key(|&link| (links.all[link].0 != WORLD, below[link].is_empty()));
+    for &free in roots.iter().skip(1) {
+        // To Drake each is a free body.
+        findings.add("links that no joint joins to the root are held at its origin", links.all[free].0);
+        below[roots[0]].push((free, None));
+    }
+    let (motions, moving) = motions(urdf, &joints, findings)?;
     let mut tree = KinematicTree { links: Vec::new(), joints: moving, elements: Vec::new() };
+    let mut todo = Vec::from_iter(roots.first().map(|&root| (root, None::<(usize, Option<usize>)>)));
     while let Some((link, above)) = todo.pop() {
         let (index, (name, element)) = (tree.links.len(), links.all[link]);
-        let attach = |(parent, joint): (usize, usize)| {
-            let (name, element) = joints.all[joint];
-            urdf.origin(element).map(|origin| ParentJoint {
-                name: name.into(),
-                parent,
-                origin,
-                motion: motions[joint],
-            })
+        let attach = |(parent, joint): (usize, Option<usize>)| -> Result<ParentJoint> {
+            let (name, origin, motion) = match joint {
+                Some(joint) => (joints.all[joint].0, urdf.origin(joints.all[joint].1)?, motions[joint]),
+                None => (name, Isometry3::identity(), Some(floating())),
+            };
+            Ok(ParentJoint { name: name.into(), parent, origin, motion })
         };
         let parent_joint = above.map(attach).transpose()?;
         let fixed = parent_joint.as_ref().filter(|parent_joint| parent_joint.motion.is_none());
@@ -91,100 +81,8 @@ pub(super) fn read<'a>(
         tree.elements.push(element);
         todo.extend(below[link].iter().rev().map(|&(link, joint)| (link, Some((index, joint)))));
     }
-    if let Some((name, element)) = roots.next().map(|root| links.all[root]) {
-        return Err(urdf.fault(element, format!("no joint joins link `{name}` to `{}`", tree.links[0].name)));
-    }
     if tree.links.len() < links.all.len() {
         return Err(urdf.fault(root, "the joints form a loop, and a URDF must be a tree"));
     }
     if tree.links.is_empty() { Err(urdf.fault(root, "the robot has no links")) } else { Ok(tree) }
-}
-
-/// Each joint's motion, with chains of `<mimic>` resolved, and the independent joints.
-fn motions(
-    joints: &NamedElements<'_>,
-    warnings: &mut Vec<String>,
-) -> Result<(Vec<Option<JointMotion>>, Vec<Joint>)> {
-    let (urdf, mut motions, mut moving) = (joints.urdf, Vec::new(), Vec::new());
-    for &(name, element) in &joints.all {
-        let kind = urdf.attribute(element, "type")?;
-        match kind {
-            "revolute" | "continuous" | "prismatic" | "fixed" => {}
-            "floating" | "planar" => warnings.push(format!(
-                "the {kind} joint `{name}` is held at its origin, unless a query gives the base a pose"
-            )),
-            _ => return Err(urdf.fault(element, format!("joint `{name}` has the unknown type `{kind:.60}`"))),
-        }
-        if kind == "fixed" {
-            motions.push(None);
-            continue;
-        }
-        let mut motion = JointMotion {
-            axis: Vector::x(),
-            is_prismatic: kind == "prismatic",
-            is_floating: matches!(kind, "floating" | "planar"),
-            joint: None,
-            multiplier: 1.0,
-            offset: 0.0,
-        };
-        if !motion.is_floating {
-            let axis = Vector::from(urdf.numbers_or(child(element, "axis"), "xyz", [1.0, 0.0, 0.0])?);
-            let no_axis = || urdf.fault(element, format!("the axis of joint `{name}` has no length"));
-            motion.axis = axis.try_normalize(0.0).ok_or_else(no_axis)?;
-            if child(element, "mimic").is_none() {
-                motion.joint = Some(moving.len());
-                let (limits, continuous) = limits(urdf, element, kind)?;
-                moving.push(Joint { name: name.into(), limits, continuous });
-            }
-        }
-        motions.push(Some(motion));
-    }
-    // SolidWorks writes limits of 0 until they are filled in.
-    let without_range = moving.iter().filter(|joint| joint.limits[0] == joint.limits[1]);
-    warnings.extend(
-        names::listed(without_range.map(|joint| joint.name.as_str()))
-            .map(|names| format!("joints whose limits are equal are tested in that one position: {names}")),
-    );
-    for (index, &(name, element)) in joints.all.iter().enumerate() {
-        let Some(mut motion) = motions[index] else { continue };
-        let (mut leader, mut steps) = (index, 0);
-        while let Some(mimic) = child(joints.all[leader].1, "mimic").filter(|_| motions[leader].is_some()) {
-            motion.offset += motion.multiplier * urdf.numbers_or(Some(mimic), "offset", [0.0])?[0];
-            motion.multiplier *= urdf.numbers_or(Some(mimic), "multiplier", [1.0])?[0];
-            (leader, steps) = (joints.find(mimic)?, steps + 1);
-            if steps > joints.all.len() {
-                return Err(
-                    urdf.fault(element, format!("joint `{name}` mimics joints that mimic each other"))
-                );
-            }
-        }
-        motions[index] =
-            Some(JointMotion { joint: motions[leader].and_then(|leader| leader.joint), ..motion });
-    }
-    Ok((motions, moving))
-}
-
-/// The limits, and whether the joint has no end.
-fn limits(urdf: &Xml, joint: Element<'_>, kind: &str) -> Result<([f64; 2], bool)> {
-    let limit = match child(joint, "limit") {
-        Some(limit) if kind != "continuous" => limit,
-        None if kind == "prismatic" => urdf.needed(joint, "limit")?,
-        _ => return Ok(([-PI, PI], true)),
-    };
-    let end = |name: &str| match limit.attribute(name).and_then(|text| text.trim().parse::<f64>().ok()) {
-        Some(end) if end.is_infinite() && kind == "revolute" => Ok(end),
-        _ => urdf.numbers_or(Some(limit), name, [0.0]).map(|[end]| end),
-    };
-    let ends = [end("lower")?, end("upper")?];
-    let [low, high] = match ends {
-        [low, high] if low.is_infinite() && high.is_infinite() => [-PI, PI],
-        [low, high] if low.is_infinite() => [high - TAU, high],
-        [low, high] if high.is_infinite() => [low, low + TAU],
-        finite => finite,
-    };
-    if low <= high {
-        Ok(([low, high], ends != [low, high]))
-    } else {
-        Err(urdf.fault(limit, "the lower limit is above the upper"))
-    }
 }

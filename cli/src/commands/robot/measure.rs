@@ -33,12 +33,12 @@ Examples:
 pub struct Args {
     /// The robot, with its true shapes
     urdf: PathBuf,
-    /// Its spheres: a .urdf, a cuRobo .yml or .json by link
+    /// Its spheres: a .urdf, a cuRobo .yml, an .xrdf or .json by link
     spheres: PathBuf,
     /// Also enlarge the spheres until they cover, and measure those
     #[arg(long)]
     grow: bool,
-    /// Write the grown spheres, as .urdf, .srdf, .yml or .json; may be repeated
+    /// Write the grown spheres, as .urdf, .srdf, .yml, .xrdf or .json; may be repeated
     #[arg(short, long, value_name = "FILE", requires = "grow")]
     output: Vec<PathBuf>,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use osculate::formats::ensure_not_input;
-use osculate::robot::{ModelFileOptions, ModelFiles, ModelFormat, Robot, SphereModel};
+use osculate::robot::{CuroboRelease, ModelFileOptions, ModelFiles, ModelFormat, Robot, SphereModel};
 
 use crate::failure::{Failure, Result};
 use crate::output;
@@ -14,9 +14,20 @@ pub struct CuroboArgs {
     /// Put the spheres into a copy of this configuration, in place of a new one
     #[arg(long, value_name = "YAML")]
     merge: Option<PathBuf>,
-    /// A tool frame of a new configuration; may be repeated [default: the SRDF's, or the farthest tip]
+    /// A tool frame of a new configuration or an XRDF; may be repeated [default: the SRDF's, or the farthest tip]
     #[arg(long, value_name = "LINK", conflicts_with = "merge")]
     tool_frame: Vec<String>,
+    /// The release of cuRobo that a new configuration is for; each refuses the other's [default: 0.8]
+    #[arg(long, value_enum, value_name = "RELEASE", conflicts_with = "merge")]
+    curobo: Option<Release>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Release {
+    #[value(name = "0.7")]
+    V0_7,
+    #[value(name = "0.8")]
+    V0_8,
 }
 
 impl CuroboArgs {
@@ -30,11 +41,19 @@ impl CuroboArgs {
         let options = ModelFileOptions {
             merge: self.merge.clone(),
             tool_frames: self.tool_frame.clone(),
+            curobo: match self.curobo {
+                Some(Release::V0_7) => CuroboRelease::V0_7,
+                Some(Release::V0_8) | None => CuroboRelease::V0_8,
+            },
             ..Default::default()
         };
-        let has_curobo = paths.iter().any(|path| ModelFormat::from_path(path) == Some(ModelFormat::Curobo));
-        if !has_curobo && (options.merge.is_some() || !options.tool_frames.is_empty()) {
-            return Err(Failure::call("--merge and --tool-frame need a .yml file to write"));
+        let has = |format| paths.iter().any(|path| ModelFormat::from_path(path) == Some(format));
+        if !has(ModelFormat::Curobo) && self.merge.is_some() {
+            return Err(Failure::call("--merge needs a .yml file to write"));
+        }
+        let is_described = self.curobo.is_some() || !self.tool_frame.is_empty();
+        if is_described && !has(ModelFormat::Curobo) && !has(ModelFormat::Xrdf) {
+            return Err(Failure::call("--tool-frame and --curobo need a .yml or .xrdf file to write"));
         }
         paths.iter().try_for_each(|path| ensure_not_input(path, input))?;
         Ok(ModelFiles::new(robot, paths, &options)?)

@@ -52,7 +52,7 @@ pub struct Args {
     /// From 1 to 9: each step about doubles the time, for a little less waste
     #[arg(long, value_name = "N", default_value_t = RobotPackOptions::default().effort)]
     effort: u8,
-    /// Write a .urdf (and an .srdf beside it), an .srdf, a cuRobo .yml or .json by link; may be repeated
+    /// Write a .urdf (and an .srdf beside it), an .srdf, a cuRobo .yml, an .xrdf or .json by link; may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     #[command(flatten)]

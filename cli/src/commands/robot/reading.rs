@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use osculate::robot::{Mount, Robot, RobotOptions};
+use osculate::robot::{Mount, Robot, RobotOptions, UpAxis};
 
 use crate::context::Context;
 use crate::failure::Result;
@@ -31,6 +31,17 @@ pub struct RobotArgs {
     /// How far above that plane the base needs no cover [default: 0.01]
     #[arg(long, value_name = "D", requires = "mount_plane")]
     mount_band: Option<f64>,
+    /// The axis that is up in glTF meshes [default: z, with a warning]
+    #[arg(long, value_enum, value_name = "AXIS", ignore_case = true)]
+    gltf_up: Option<Axis>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Axis {
+    /// Turn them so that y becomes z, as Drake and RViz do
+    Y,
+    /// Take them as stored, as Coal does
+    Z,
 }
 
 /// What `view` takes for a URDF.
@@ -58,6 +69,7 @@ impl RobotArgs {
                 srdf: self.srdf.clone(),
                 skip: self.skip.clone(),
                 mount: self.mount_plane.map(|plane| Mount { plane, band, ..Default::default() }),
+                gltf_up: self.gltf_up.map(|axis| if axis == Axis::Y { UpAxis::Y } else { UpAxis::Z }),
                 progress,
                 ..Default::default()
             };

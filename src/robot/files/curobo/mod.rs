@@ -1,12 +1,17 @@
-//! cuRobo's configurations.
+//! cuRobo's configurations, and the spheres that it takes from one.
 
+mod faults;
+mod growth;
 mod merge;
+mod start;
+mod tree;
 mod write;
+pub(super) mod xrdf;
 
 use std::path::Path;
 
 pub(super) use merge::merge;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 pub(super) use write::write;
 
@@ -20,6 +25,25 @@ const SPHERES: &str = "collision_spheres";
 const LINKS: &str = "collision_link_names";
 const IGNORE: &str = "self_collision_ignore";
 const PADDING: &str = "self_collision_buffer";
+const BUFFER: &str = "collision_sphere_buffer";
+const RESERVED: &str = "extra_collision_spheres";
+const LOCKS: &str = "lock_joints";
+
+/// The most placeholders that a link may reserve. cuRobo numbers its spheres with 16 bits and a sign.
+const MAX_SLOTS: u64 = i16::MAX as u64;
+
+/// The release of cuRobo that a new configuration is for. Each refuses the layout of the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum CuroboRelease {
+    /// 0.7, with `ee_link`, `link_names` and `retract_config`.
+    #[serde(rename = "0.7")]
+    V0_7,
+    /// 0.8, with `format_version: 2.0`, `tool_frames` and `default_joint_position`.
+    #[default]
+    #[serde(rename = "0.8")]
+    V0_8,
+}
 
 #[derive(Deserialize)]
 struct SphereEntry {
@@ -38,6 +62,13 @@ impl Config {
     fn read(path: &Path) -> Result<Self> {
         let file = Text::read(path)?;
         let root = yaml::parse(&file, &file.text)?;
+        if xrdf::is_xrdf(&root) {
+            return Err(file.fault(None, "this is an XRDF, where a cuRobo configuration is needed"));
+        }
+        Self::new(file, root)
+    }
+
+    fn new(file: Text, root: Value) -> Result<Self> {
         let is_home = |pointer: &&str| {
             root.pointer(pointer)
                 .is_some_and(|map| map.is_object() && (!pointer.is_empty() || map.get(SPHERES).is_some()))
@@ -50,6 +81,19 @@ impl Config {
 
     fn get(&self, key: &str) -> &Value {
         self.root.pointer(self.pointer).map_or(&Value::Null, |pointer| &pointer[key])
+    }
+
+    /// A copy of the map at `key`, which is empty if there is none.
+    fn map(&self, key: &str) -> Map<String, Value> {
+        self.get(key).as_object().cloned().unwrap_or_default()
+    }
+
+    /// The number of placeholders that cuRobo puts in place of the link's spheres, if it does.
+    fn slots(&self, link: &str) -> Result<Option<usize>> {
+        let Some(count) = self.get(RESERVED).get(link) else { return Ok(None) };
+        let cause = || format!("`{RESERVED}` of link `{link}` must be a count up to {MAX_SLOTS}");
+        let count = count.as_u64().filter(|&count| count <= MAX_SLOTS);
+        count.map(|count| Some(count as usize)).ok_or_else(|| self.file.fault(None, cause()))
     }
 
     /// Each link's list, from this file or from the one that it names.
@@ -76,7 +120,7 @@ impl Config {
     }
 
     fn buffer(&self, link: &str) -> Result<f64> {
-        let buffer = self.get("collision_sphere_buffer");
+        let buffer = self.get(BUFFER);
         match if buffer.is_object() { &buffer[link] } else { buffer } {
             Value::Null => Ok(0.0),
             value => value
@@ -97,8 +141,8 @@ impl Config {
     }
 
     /// The rules for self-collision, with `ignored` as the map of pairs to ignore.
-    fn rules(&self, ignored: &Value) -> Option<PlannerRules> {
-        let pairs = ignored.as_object().into_iter().flatten().flat_map(|(link, others)| {
+    fn rules(&self, ignored: &Map<String, Value>) -> Option<PlannerRules> {
+        let pairs = ignored.iter().flat_map(|(link, others)| {
             others.as_array().into_iter().flatten().map(|other| [link.clone(), link_name(other)])
         });
         let padding = self.get(PADDING).as_object().into_iter().flatten();
@@ -112,19 +156,42 @@ fn link_name(name: &Value) -> String {
     name.as_str().map_or_else(|| name.to_string(), String::from)
 }
 
-pub(super) fn read(path: &Path) -> Result<SphereModel> {
-    let (config, mut model) = (Config::read(path)?, SphereModel::default());
+/// Whether a map of pairs to ignore has these two links, in either order.
+fn is_ignored(ignored: &Map<String, Value>, a: &str, b: &str) -> bool {
+    let lists = |one: &str, other: &str| {
+        ignored
+            .get(one)
+            .and_then(Value::as_array)
+            .is_some_and(|list| list.iter().any(|name| link_name(name) == other))
+    };
+    lists(a, b) || lists(b, a)
+}
+
+/// Reads a configuration, or an XRDF if its content or `is_xrdf` says that it is one.
+pub(super) fn read(path: &Path, is_xrdf: bool) -> Result<SphereModel> {
+    let (file, mut model) = (Text::read(path)?, SphereModel::default());
+    let root = yaml::parse(&file, &file.text)?;
+    let config = match is_xrdf || xrdf::is_xrdf(&root) {
+        true => xrdf::to_config(file, &root, &mut model.warnings)?,
+        false => Config::new(file, root)?,
+    };
     let active = config.active();
     if active.is_none() && config.is_whole() {
         model
             .warnings
             .push(format!("{}: cuRobo uses no sphere until `{LINKS}` lists its link", path.display()));
     }
-    model.rules = config.rules(config.get(IGNORE));
+    model.rules = config.rules(&config.map(IGNORE));
     for (link, list) in config.spheres()? {
         let entries = config.entries(&link, &list)?;
         if active.as_ref().is_some_and(|active| !active.contains(&link)) {
             model.warnings.push(format!("`{link}` is not in `{LINKS}`, so cuRobo ignores its spheres"));
+            continue;
+        }
+        if config.get(RESERVED).get(&link).is_some() {
+            let warning =
+                format!("`{link}` is in `{RESERVED}`, so cuRobo replaces its spheres with placeholders");
+            model.warnings.extend(entries.iter().any(|entry| entry.radius >= 0.0).then_some(warning));
             continue;
         }
         let buffer = config.buffer(&link)?;

@@ -5,19 +5,20 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::{IGNORE, LINKS, PADDING, SPHERES};
-use crate::formats::xml::{Element, child, children};
-use crate::robot::files::yaml;
-use crate::robot::joints::rest;
-use crate::robot::self_collision::SelfCollision;
-use crate::robot::{Robot, names};
+use super::faults::Loader;
+use super::start::start;
+use super::tree::Tree;
+use super::{BUFFER, CuroboRelease, IGNORE, LINKS, PADDING, SPHERES, is_ignored};
+use crate::robot::Robot;
+use crate::robot::files::{ModelFileOptions, yaml};
 use crate::{Error, Result, Sphere};
 
-/// Random poses that are tried for a start, when the spheres block every named one.
-const STARTS: usize = 200;
+/// The limits of a joint whose URDF gives none, as in cuRobo's own files.
+const ACCELERATION: f64 = 15.0;
+const JERK: f64 = 500.0;
 
 /// The list for spheres that cuRobo will add `buffer` to.
-pub(super) fn list(spheres: &[Sphere], buffer: f64) -> Value {
+pub(super) fn list(spheres: &[Sphere], buffer: f64) -> Vec<Value> {
     let radius = |radius: f64| if buffer == 0.0 { radius } else { (radius - buffer).max(0.0).next_up() };
     spheres.iter().map(|sphere| json!({"center": sphere.center, "radius": radius(sphere.radius)})).collect()
 }
@@ -31,9 +32,9 @@ pub(super) fn add_ignored(
 ) {
     for (pair, _) in robot.ignored_pairs(spheres) {
         let [a, b] = pair.map(|link| robot.links[link].name());
-        let listed = |one: &str| map.get(one).and_then(Value::as_array).cloned().unwrap_or_default();
-        if (wanted(a) || wanted(b)) && !listed(a).contains(&b.into()) && !listed(b).contains(&a.into()) {
-            map.insert(a.into(), listed(a).into_iter().chain([b.into()]).collect());
+        if (wanted(a) || wanted(b)) && !is_ignored(map, a, b) {
+            let listed = map.get(a).and_then(Value::as_array).cloned().unwrap_or_default();
+            map.insert(a.into(), listed.into_iter().chain([b.into()]).collect());
         }
     }
 }
@@ -51,96 +52,121 @@ fn tips(robot: &Robot) -> Vec<usize> {
     ends.filter(|&link| Some(rank(link)) == best).collect()
 }
 
-/// The pose from which cuRobo starts its searches: the first named, resting or random one that is free.
-fn start(robot: &Robot, spheres: &[Vec<Sphere>]) -> Vec<f64> {
-    let within = |values: &[f64]| {
-        Vec::from_iter(
-            values.iter().zip(&robot.joints).map(|(x, joint)| x.clamp(joint.limits[0], joint.limits[1])),
-        )
-    };
-    let named = robot.named_poses().iter().map(|pose| within(&pose.joint_values));
-    let mut poses = named.chain([rest(&robot.joints)]).chain((0..STARTS).map(|k| robot.random_pose(0, k)));
-    let checker = SelfCollision::new(robot, spheres);
-    poses
-        .find(|values| checker.overlaps(&robot.forward_kinematics(values)).is_empty())
-        .unwrap_or_else(|| rest(&robot.joints))
+/// What a new configuration says, in any layout.
+pub(super) struct Contents<'a> {
+    pub tools: Vec<&'a str>,
+    /// The links that have spheres, in the robot's order.
+    pub links: Vec<String>,
+    pub spheres: Map<String, Value>,
+    /// 0 for each of the `links`.
+    pub buffers: Map<String, Value>,
+    pub ignored: Map<String, Value>,
+    /// All the independent joints, in the robot's order.
+    pub joints: Vec<JointEntry<'a>>,
 }
 
-/// Warns of the joints of these `links` that cuRobo cannot load or move.
-fn check_joints(robot: &Robot, links: &BTreeSet<usize>, warnings: &mut Vec<String>) -> Result<()> {
-    let (urdf, document) = (&robot.urdf, robot.urdf.document()?);
-    let moving = links.iter().filter_map(|&link| robot.links[link].parent_joint.as_ref());
-    let moving: BTreeSet<&str> =
-        moving.filter_map(|joint| joint.motion.map(|_| joint.name.as_str())).collect();
-    let fault = |joint: Element<'_>| {
-        let axis = urdf.numbers_or(child(joint, "axis"), "xyz", [1.0, 0.0, 0.0]).unwrap_or_default();
-        match child(joint, "limit") {
-            _ if matches!(joint.attribute("type"), Some("floating" | "planar")) => Some(0),
-            None => Some(1),
-            Some(limit) if matches!(urdf.numbers::<1>(limit, "velocity"), Ok([0.0])) => Some(2),
-            _ => axis.iter().all(|part| part.abs() != 1.0).then_some(3),
-        }
-    };
-    let faults = [
-        "load floating or planar joints",
-        "load joints with no <limit>",
-        "move joints whose velocity limit is 0",
-        "load joints whose axis is not x, y or z",
-    ];
-    for (index, what) in faults.into_iter().enumerate() {
-        let joints = children(document.root_element(), "joint").filter(|&joint| fault(joint) == Some(index));
-        let found = joints.filter_map(|joint| joint.attribute("name")).filter(|name| moving.contains(name));
-        warnings.extend(names::listed(found).map(|names| format!("cuRobo cannot {what}: {names}")));
+pub(super) struct JointEntry<'a> {
+    pub name: &'a str,
+    pub start: f64,
+    pub acceleration: f64,
+    pub jerk: f64,
+    /// Whether it is on the way to a tool frame or a sphere. cuRobo loads no other joint.
+    pub is_needed: bool,
+}
+
+impl<'a> Contents<'a> {
+    /// Warns of what will keep cuRobo from loading them, or from moving the links as the URDF does.
+    pub fn new(
+        robot: &'a Robot,
+        spheres: &[Vec<Sphere>],
+        options: &ModelFileOptions,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let tools = match &options.tool_frames[..] {
+            [] if robot.semantics.tools.is_empty() => tips(robot),
+            [] => robot.semantics.tools.iter().copied().collect(),
+            names => names.iter().map(|name| robot.find_link(name)).collect::<Result<_>>()?,
+        };
+        let links = (0..spheres.len()).filter(|&link| !spheres[link].is_empty());
+        let name = |link: usize| robot.links[link].name.clone();
+        let (tree, document) =
+            (Tree::new(robot, 0, tools.iter().copied().chain(links.clone())), robot.urdf.document()?);
+        let loader = Loader::new(robot, document.root_element(), options.curobo);
+        let (needed, start) =
+            (Vec::from_iter(tree.drives().map(|drive| drive.joint)), start(robot, spheres, &[]));
+        let entry = |joint: usize| JointEntry {
+            name: &robot.joints[joint].name,
+            start: start[joint],
+            // cuRobo has one limit for speeding up and slowing down.
+            acceleration: loader.limit(joint, &["acceleration", "deceleration"]).unwrap_or(ACCELERATION),
+            jerk: loader.limit(joint, &["jerk"]).unwrap_or(JERK),
+            is_needed: needed.contains(&joint),
+        };
+        let mut contents = Self {
+            tools: tools.iter().map(|&link| robot.links[link].name()).collect(),
+            links: links.clone().map(name).collect(),
+            spheres: links.clone().map(|link| (name(link), list(&spheres[link], 0.0).into())).collect(),
+            buffers: links.map(|link| (name(link), json!(0.0))).collect(),
+            ignored: Map::new(),
+            joints: (0..robot.joints.len()).map(entry).collect(),
+        };
+        add_ignored(&mut contents.ignored, robot, spheres, |_| true);
+        warnings.extend(loader.warnings(&tree, &[]));
+        warnings.extend(loader.sphere_refusal(
+            &contents.links,
+            spheres.iter().map(Vec::len).sum(),
+            &contents.ignored,
+        ));
+        Ok(contents)
     }
-    Ok(())
 }
 
 pub(in crate::robot::files) fn write(
     robot: &Robot,
     spheres: &[Vec<Sphere>],
-    tool_frames: &[String],
+    options: &ModelFileOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
-    let tools = match tool_frames {
-        [] if robot.semantics.tools.is_empty() => tips(robot),
-        [] => robot.semantics.tools.iter().copied().collect(),
-        names => names.iter().map(|name| robot.find_link(name)).collect::<Result<_>>()?,
-    };
-    let links: Vec<usize> = (0..spheres.len()).filter(|&link| !spheres[link].is_empty()).collect();
-    let names = |links: &[usize]| Value::from_iter(links.iter().map(|&link| robot.links[link].name()));
-    let each = |value: &dyn Fn(usize) -> Value| {
-        Value::from_iter(links.iter().map(|&link| (robot.links[link].name(), value(link))))
-    };
-    // cuRobo knows only the joints on the way to those links.
-    let chains = links.iter().chain(&tools).flat_map(|&link| robot.ancestors(link).chain([link]));
-    let chains: BTreeSet<usize> = chains.collect();
-    check_joints(robot, &chains, warnings)?;
-    let joints: BTreeSet<usize> =
-        chains.iter().filter_map(|&link| robot.links[link].parent_joint.as_ref()?.motion?.joint).collect();
-    let start = start(robot, spheres);
+    let Contents { tools, links, spheres, buffers, ignored, mut joints } =
+        Contents::new(robot, spheres, options, warnings)?;
+    joints.retain(|joint| joint.is_needed);
     let path = &robot.urdf.file.path;
     let path = std::path::absolute(path).map_err(|source| Error::Io { path: path.clone(), source })?;
-    let mut ignored = Map::new();
-    add_ignored(&mut ignored, robot, spheres, |_| true);
-    let kinematics = json!({
-        "format_version": 2.0,
+    let limits = |limit: fn(&JointEntry<'_>) -> f64, default: f64| {
+        let limits = Vec::from_iter(joints.iter().map(limit));
+        if limits.iter().all(|&limit| limit == default) { json!(default) } else { json!(limits) }
+    };
+    let mut kinematics = json!({
         "urdf_path": path.to_string_lossy(),
         "asset_root_path": path.parent().map(Path::to_string_lossy),
         "base_link": robot.links[0].name,
-        "tool_frames": names(&tools),
-        LINKS: names(&links),
-        SPHERES: each(&|link| list(&spheres[link], 0.0)),
-        "collision_sphere_buffer": 0.0,
+        LINKS: links,
+        SPHERES: spheres,
+        BUFFER: 0.0,
         IGNORE: ignored,
-        PADDING: each(&|_| json!(0.0)),
+        PADDING: buffers,
         "cspace": {
-            "joint_names": Vec::from_iter(joints.iter().map(|&joint| &robot.joints[joint].name)),
-            "default_joint_position": Vec::from_iter(joints.iter().map(|&joint| start[joint])),
+            "joint_names": Vec::from_iter(joints.iter().map(|joint| joint.name)),
             "cspace_distance_weight": vec![1.0; joints.len()],
             "null_space_weight": vec![1.0; joints.len()],
-            "max_acceleration": 15.0,
-            "max_jerk": 500.0,
+            "max_acceleration": limits(|joint| joint.acceleration, ACCELERATION),
+            "max_jerk": limits(|joint| joint.jerk, JERK),
         },
     });
-    Ok(yaml::entry("robot_cfg", &json!({"kinematics": kinematics}), 0).into())
+    let start = Value::from_iter(joints.iter().map(|joint| joint.start));
+    let title = match options.curobo {
+        CuroboRelease::V0_7 => {
+            kinematics["ee_link"] = json!(tools[0]);
+            kinematics["link_names"] = json!(tools);
+            kinematics["cspace"]["retract_config"] = start;
+            "# For cuRobo 0.7. Releases from 0.8 on need another layout.\n"
+        }
+        CuroboRelease::V0_8 => {
+            kinematics["format_version"] = json!(2.0);
+            kinematics["tool_frames"] = json!(tools);
+            kinematics["cspace"]["default_joint_position"] = start;
+            "# For cuRobo 0.8. Releases up to 0.7 need another layout.\n"
+        }
+    };
+    Ok((title.to_owned() + &yaml::entry("robot_cfg", &json!({"kinematics": kinematics}), 0)).into())
 }
