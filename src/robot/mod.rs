@@ -1,5 +1,5 @@
-//! Whole robots: spheres that are proven to cover each link (`docs/robots.md`), and a [`Checker`] for poses and
-//! paths in a scene (`docs/robot-motion.md`).
+//! Whole robots: spheres that are proven to cover each link (`docs/robots.md`), their files
+//! (`docs/robot-files.md`), and a [`Checker`] for poses and paths in a scene (`docs/robot-motion.md`).
 //!
 //! ```
 //! use osculate::robot::{self, Robot, RobotMeasureOptions, RobotOptions, RobotPackOptions};

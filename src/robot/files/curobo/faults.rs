@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 use serde_json::{Map, Value};
 
+use super::CuroboRelease;
+use super::ignored::ignores_all;
 use super::tree::Tree;
-use super::{CuroboRelease, is_ignored};
 use crate::formats::xml::{Element, child, children, tag};
 use crate::robot::Robot;
 use crate::robot::files::findings::Findings;
@@ -226,11 +227,10 @@ impl<'a> Loader<'a> {
         count: usize,
         ignored: &Map<String, Value>,
     ) -> Option<String> {
-        let is_untested = |(k, a): (usize, &String)| links[..k].iter().all(|b| is_ignored(ignored, a, b));
         match self.release {
             CuroboRelease::V0_7 => (count >= MAX_SPHERES)
                 .then(|| format!("cuRobo 0.7 holds fewer than {MAX_SPHERES} spheres, and there are {count}")),
-            CuroboRelease::V0_8 => (count > 0 && links.iter().enumerate().all(is_untested)).then(|| {
+            CuroboRelease::V0_8 => (count > 0 && ignores_all(ignored, links)).then(|| {
                 "cuRobo cannot load a robot with no pair of links left to test against each other".into()
             }),
         }

@@ -6,8 +6,9 @@ use serde_json::{Map, Value, json};
 
 use super::faults::Loader;
 use super::growth::Growth;
+use super::ignored::with_pairs;
 use super::start::start;
-use super::write::{add_ignored, list};
+use super::write::list;
 use super::{BUFFER, Config, CuroboRelease, IGNORE, LINKS, LOCKS, PADDING, RESERVED, SPHERES, link_name};
 use crate::robot::files::yaml;
 use crate::robot::{Robot, SphereModel, names};
@@ -39,9 +40,6 @@ pub(in crate::robot::files) fn merge(
         config.entries(link, list)?;
         config.buffer(link)?;
     }
-    let mut warn = |what: &str, names: &mut dyn Iterator<Item = &str>| {
-        warnings.extend(names::listed(names).map(|names| format!("{}: {what}: {names}", path.display())));
-    };
 
     let (mut lists, mut reserved) = (old.clone(), config.map(RESERVED));
     let mut listed = config.get(LINKS).as_array().cloned().unwrap_or_default();
@@ -58,10 +56,14 @@ pub(in crate::robot::files) fn merge(
     }
     let had_spheres =
         |link: &str| old.get(link).and_then(Value::as_array).is_some_and(|list| !list.is_empty());
-    let mut ignored = config.map(IGNORE);
-    add_ignored(&mut ignored, robot, &spheres, |link| !had_spheres(link) || !active.contains(&link.into()));
+    let names = Vec::from_iter(listed.iter().map(link_name));
+    let is_new = |link: &str| config.is_whole() && (!had_spheres(link) || !active.contains(&link.into()));
+    let mut ignored = with_pairs(&config.map(IGNORE), robot, &spheres, &names, is_new, warnings);
     ignored.values_mut().filter(|others| others.is_null()).for_each(|others| *others = json!([]));
 
+    let mut warn = |what: &str, names: &mut dyn Iterator<Item = &str>| {
+        warnings.extend(names::listed(names).map(|names| format!("{}: {what}: {names}", path.display())));
+    };
     let is_stale =
         |link: &&str| had_spheres(link) && !is_packed(link) && config.get("extra_links")[link].is_null();
     warn(
@@ -82,7 +84,6 @@ pub(in crate::robot::files) fn merge(
     if !config.is_whole() {
         return Ok(edited(&config, vec![(SPHERES, lists.into())]));
     }
-    let names = Vec::from_iter(listed.iter().map(link_name));
     let slots = |link: &String| match reserved.contains_key(link) {
         true => config.slots(link).map(Option::unwrap_or_default),
         false => Ok(lists.get(link).and_then(Value::as_array).map_or(0, Vec::len)),

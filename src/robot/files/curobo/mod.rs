@@ -2,6 +2,7 @@
 
 mod faults;
 mod growth;
+mod ignored;
 mod merge;
 mod start;
 mod tree;
@@ -154,17 +155,6 @@ impl Config {
 /// YAML reads some names as numbers.
 fn link_name(name: &Value) -> String {
     name.as_str().map_or_else(|| name.to_string(), String::from)
-}
-
-/// Whether a map of pairs to ignore has these two links, in either order.
-fn is_ignored(ignored: &Map<String, Value>, a: &str, b: &str) -> bool {
-    let lists = |one: &str, other: &str| {
-        ignored
-            .get(one)
-            .and_then(Value::as_array)
-            .is_some_and(|list| list.iter().any(|name| link_name(name) == other))
-    };
-    lists(a, b) || lists(b, a)
 }
 
 /// Reads a configuration, or an XRDF if its content or `is_xrdf` says that it is one.

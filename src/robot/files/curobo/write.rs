@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::faults::Loader;
+use super::ignored::with_pairs;
 use super::start::start;
 use super::tree::Tree;
-use super::{BUFFER, CuroboRelease, IGNORE, LINKS, PADDING, SPHERES, is_ignored};
+use super::{BUFFER, CuroboRelease, IGNORE, LINKS, PADDING, SPHERES};
 use crate::robot::Robot;
 use crate::robot::files::{ModelFileOptions, yaml};
 use crate::{Error, Result, Sphere};
@@ -21,22 +22,6 @@ const JERK: f64 = 500.0;
 pub(super) fn list(spheres: &[Sphere], buffer: f64) -> Vec<Value> {
     let radius = |radius: f64| if buffer == 0.0 { radius } else { (radius - buffer).max(0.0).next_up() };
     spheres.iter().map(|sphere| json!({"center": sphere.center, "radius": radius(sphere.radius)})).collect()
-}
-
-/// Adds the pairs to ignore in which a link is `wanted`.
-pub(super) fn add_ignored(
-    map: &mut Map<String, Value>,
-    robot: &Robot,
-    spheres: &[Vec<Sphere>],
-    wanted: impl Fn(&str) -> bool,
-) {
-    for (pair, _) in robot.ignored_pairs(spheres) {
-        let [a, b] = pair.map(|link| robot.links[link].name());
-        if (wanted(a) || wanted(b)) && !is_ignored(map, a, b) {
-            let listed = map.get(a).and_then(Value::as_array).cloned().unwrap_or_default();
-            map.insert(a.into(), listed.into_iter().chain([b.into()]).collect());
-        }
-    }
 }
 
 /// The frames with no shape that end a chain, or failing those any ends, behind the most moving joints.
@@ -110,7 +95,7 @@ impl<'a> Contents<'a> {
             ignored: Map::new(),
             joints: (0..robot.joints.len()).map(entry).collect(),
         };
-        add_ignored(&mut contents.ignored, robot, spheres, |_| true);
+        contents.ignored = with_pairs(&Map::new(), robot, spheres, &contents.links, |_| true, warnings);
         warnings.extend(loader.warnings(&tree, &[]));
         warnings.extend(loader.sphere_refusal(
             &contents.links,
