@@ -46,6 +46,27 @@ fn every_format_reads_back_what_it_can_hold() {
 }
 
 #[test]
+fn morphit_s_json_names_its_mesh_and_foam_s_has_a_level_1() {
+    let flat = SphereTree::flat(tree().levels()[1].spheres.clone()).unwrap();
+    let foam = SphereFileOptions { format: Some(SphereFormat::Foam), ..Default::default() };
+    let found = round_trip("a.json", &flat, &foam).unwrap();
+    assert_eq!((found.levels().len(), found.leaves()), (2, flat.leaves()));
+    let root = found.levels()[0].spheres[0];
+    assert!(flat.leaves().iter().all(|leaf| (leaf.center - root.center).norm() + leaf.radius <= root.radius));
+
+    let absolute = std::path::absolute("a \"b\".obj").unwrap();
+    for (mesh_path, expected) in [(Some("a \"b\".obj".into()), absolute.to_str().unwrap()), (None, "")] {
+        let options =
+            SphereFileOptions { format: Some(SphereFormat::MorphIt), mesh_path, ..Default::default() };
+        let text = with_file("a.json", "", |path| {
+            write_spheres(path, &flat, &options).unwrap();
+            std::fs::read_to_string(path).unwrap()
+        });
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap()["mesh_path"], expected);
+    }
+}
+
+#[test]
 fn a_glb_has_a_node_for_each_level_and_reads_back_as_the_spheres_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tree.glb");

@@ -15,7 +15,7 @@ fn every_format_reads_back_the_same_spheres_and_names() {
     let robot = folder.robot(&(links + &joints)).unwrap();
     let mut model = pack(&robot, &quick(9)).unwrap();
     model.links.get_mut("no").unwrap().push([1e-7, -0.0, 1e21, 2.0].into());
-    for name in ["out.urdf", "out.yml", "out.json"] {
+    for name in ["out.urdf", "out.yml", "out.xrdf", "out.json"] {
         write_model(folder.path(name), &robot, &model, &ModelFileOptions::default()).unwrap();
         assert_eq!(read_model(folder.path(name)).unwrap().links, model.links, "{name}");
     }
@@ -155,30 +155,28 @@ fn curobo_s_own_rules_for_self_collision_are_told() {
 }
 
 #[test]
-fn a_new_curobo_file_starts_free_takes_the_srdf_s_tool_and_tells_what_curobo_refuses() {
+fn a_new_curobo_file_starts_free_and_takes_the_srdf_s_tool() {
     let folder = Folder::new();
     let state =
         |at: &str| format!(r#"<group_state name="{at}"><joint name="to_c" value="{at}"/></group_state>"#);
     let options = folder.srdf(&format!(r#"{}{}<end_effector parent_link="b"/>"#, state("0"), state("4")));
     let spheres = model(&["a", "c"].map(|link| (link, [0.0, 0.0, 0.0, 1.0])));
-    let cases = [
-        (r#"<limit upper="5" velocity="1"/>"#, "prismatic", None),
-        (r#"<limit upper="5" velocity="0"/>"#, "prismatic", Some("velocity")),
-        (r#"<limit upper="5"/><axis xyz="1 1e-3 0"/>"#, "prismatic", None),
-        (r#"<limit upper="5"/><axis xyz="0.6 0.8 0"/>"#, "prismatic", Some("axis")),
-        ("", "continuous", Some("<limit>")),
-    ];
-    for (inside, kind, fault) in cases {
-        let links = [cube("a", "0 0 0"), cube("b", "0 9 0"), cube("c", "0 0 0")].concat();
-        let body = links + &joint("fixed", "a", "b", "") + &joint(kind, "b", "c", inside);
-        let robot = folder.robot_with(&body, &options).unwrap();
-        let written = write_model(folder.path("new.yml"), &robot, &spheres, &Default::default()).unwrap();
-        assert_eq!(written.warnings.len(), usize::from(fault.is_some()), "{inside}");
-        assert!(fault.is_none_or(|fault| written.warnings[0].contains(fault)));
-        let text = fs::read_to_string(folder.path("new.yml")).unwrap();
-        assert!(text.contains("tool_frames:\n      - b\n"));
-        assert!(kind != "prismatic" || text.contains("default_joint_position: [4.0]"), "{text}");
-    }
+    let links = [cube("a", "0 0 0"), cube("b", "0 9 0"), cube("c", "0 0 0")].concat();
+    let body = links
+        + &joint("fixed", "a", "b", "")
+        + &joint("prismatic", "b", "c", r#"<limit lower="0" upper="5"/>"#);
+    let robot = folder.robot_with(&body, &options).unwrap();
+    assert!(
+        write_model(folder.path("new.yml"), &robot, &spheres, &Default::default())
+            .unwrap()
+            .warnings
+            .is_empty()
+    );
+    let text = fs::read_to_string(folder.path("new.yml")).unwrap();
+    assert!(
+        text.contains("tool_frames:\n      - b\n") && text.contains("default_joint_position: [4.0]"),
+        "{text}"
+    );
     let written = write_model(folder.path("arm.yml"), &arm(), &model(&[]), &Default::default()).unwrap();
     assert!(written.warnings.is_empty());
 }

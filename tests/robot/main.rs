@@ -1,6 +1,8 @@
 //! Whole robots.
 
+mod curobo;
 mod files;
+mod lenient;
 mod measuring;
 mod packing;
 mod pairs;

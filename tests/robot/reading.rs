@@ -103,6 +103,7 @@ fn meshes_are_found_by_every_kind_of_path() {
             && error.contains("option `packages`, as lost=DIR")
             && error.contains("tried")
     );
+    assert!(error.find("`packages`") < error.find("not found") && !error.contains(", /"), "{error}");
     let visual =
         Robot::read(folder.put("v.urdf", with_mesh(&mesh)), &RobotOptions { visual: true, ..options });
     assert!(visual.unwrap_err().to_string().contains("gone.dae"));
@@ -112,21 +113,20 @@ fn meshes_are_found_by_every_kind_of_path() {
 fn bad_robots_are_refused_with_the_cause() {
     let (a, b) = (format!(r#"<link name="a">{CUBE}</link>"#), r#"<link name="b"/>"#);
     let cases = [
-        (format!("{a}<xacro:include filename=\"x\"/>"), "`xacro "),
+        ("<xacro:include filename=\"x\"/>".into(), "`xacro "),
+        (a.replace("box", "xacro:box"), "`xacro "),
+        (a.replace("\"a\"", "\"a&b\""), "`&amp;`"),
         (a.replace("1 1 1", "${side} 1 1"), "`xacro "),
         (a.replace("1 1 1", "1,5 1 1"), "3 finite numbers"),
-        (a.replace("1 1 1", "-1 1 1"), "negative"),
         (a.replace("box", "cone"), "<cone>"),
-        (a.replace("<geometry>", r#"<origin rpy="0 0 0" quat_xyzw="0 0 0 1"/><geometry>"#), "both"),
         (a.replace("<geometry>", r#"<origin quat_xyzw="0 0 0 0"/><geometry>"#), "no length"),
         (a.replace("\"a\"", "\"\u{fffd}\""), "save the file as UTF-8"),
         (format!("{a}<!-- -"), "expected '-->'"),
         (a.repeat(2), "a second link"),
-        (format!("{a}{b}"), "no joint joins"),
         (format!("{a}{b}{}", joint("fixed", "a", "bb", "")), "the nearest is `b`"),
         (format!("{a}{b}{}{}", joint("fixed", "a", "b", ""), joint("fixed", "b", "a", "")), "loop"),
-        (format!("{a}{b}{}", joint("revolute", "a", "b", r#"<mimic joint="to_b"/>"#)), "mimic each other"),
-        (format!("{a}{b}{}", joint("revolute", "a", "b", r#"<axis xyz="0 0 0"/>"#)), "no length"),
+        (format!("{a}{b}{}", joint("revolute", "a", "b", r#"<limit lower="nan"/>"#)), "`lower` must be"),
+        (format!("{a}{b}{}", joint("hinge", "a", "b", "")), "unknown type `hinge`"),
         (b.into(), "no link has a shape"),
         (String::new(), "no links"),
     ];

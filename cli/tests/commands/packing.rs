@@ -98,3 +98,20 @@ fn a_build_without_the_viewer_says_so() {
     let (status, text) = run(Path::new("."), "view builtin:box --screenshot box.png");
     assert!(status == 2 && text.contains("--no-default-features"), "{text}");
 }
+
+#[test]
+fn morphit_s_json_names_the_mesh_if_its_file_is_what_was_packed() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    json(here, "convert builtin:box -o m.obj");
+    for (line, is_named) in [
+        ("pack m.obj --spheres 2 --effort 1 -o a.json", true),
+        ("convert a.json --mesh m.obj -o b.json", true),
+        ("pack m.obj --scale 2 --spheres 2 --effort 1 -o c.json", false),
+    ] {
+        json(here, &format!("{line} --format morphit"));
+        let text = std::fs::read_to_string(here.join(line.rsplit(' ').next().unwrap())).unwrap();
+        let file: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(std::path::Path::new(file["mesh_path"].as_str().unwrap()).is_file(), is_named, "{line}");
+    }
+}
