@@ -155,7 +155,7 @@ fn a_spline_is_natural_and_hits_what_its_straight_path_misses() {
     assert!(bend(1e-4).abs() < 0.01 && (bend(0.333) - bend(0.334)).abs() < 0.1);
     let wire = Shape::Cylinder { radius: 0.0005, length: 3.0 };
     checker.add(SceneObject::new("wire", wire, "0.39,0.1,0".parse().unwrap())).unwrap();
-    let is_free = |path| checker.is_free(path, &SweepOptions::default()).unwrap();
+    let is_free = |path: &JointPath| checker.is_free(path, &SweepOptions::default()).unwrap();
     assert!(is_free(&JointPath::straight(&poses, 5).unwrap()) && !is_free(&spline));
 }
 
