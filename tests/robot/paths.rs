@@ -156,7 +156,8 @@ fn a_spline_is_natural_and_hits_what_its_straight_path_misses() {
     let wire = Shape::Cylinder { radius: 0.0005, length: 3.0 };
     checker.add(SceneObject::new("wire", wire, "0.39,0.1,0".parse().unwrap())).unwrap();
     let is_free = |path: &JointPath| checker.is_free(path, &SweepOptions::default()).unwrap();
-    assert!(is_free(&JointPath::straight(&poses, 5).unwrap()) && !is_free(&spline));
+    let straight = JointPath::straight(&poses, 5).unwrap();
+    assert!(is_free(&straight) && !is_free(&spline));
 }
 
 #[test]
