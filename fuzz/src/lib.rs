@@ -44,7 +44,10 @@ pub fn write_model(robot: &Robot, paths: &[&Path], options: &ModelFileOptions) {
     let model = SphereModel::from(links);
     for path in paths {
         let written = ModelFiles::new(robot, &[path], options).and_then(|files| files.write(&model));
-        if written.is_ok() && !model.links.is_empty() {
+        // A merge says so when it leaves links out.
+        let is_whole =
+            written.is_ok_and(|files| files.warnings.iter().all(|text| !text.contains("not covered")));
+        if is_whole && !model.links.is_empty() {
             let copy = read_model(path).expect("our own file reads back");
             assert!(model.links.keys().all(|link| copy.links.contains_key(link)), "a link is lost");
         }

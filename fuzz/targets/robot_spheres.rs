@@ -1,4 +1,4 @@
-//! A robot's spheres in cuRobo's YAML and in JSON, and the merge into such YAML.
+//! A robot's spheres in cuRobo's YAML, in XRDF and in JSON, and the merge into such YAML.
 #![no_main]
 
 use std::sync::LazyLock;

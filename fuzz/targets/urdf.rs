@@ -12,8 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let robot = srdf
             .map_or_else(|| read(None), |srdf| with_file("input.srdf", srdf, |srdf| read(Some(srdf.into()))));
         if let Ok(robot) = robot {
-            let [urdf, yaml] = ["output.urdf", "output.yml"].map(|name| path.with_file_name(name));
-            write_model(&robot, &[&urdf, &yaml], &Default::default());
+            let [urdf, yaml, xrdf] =
+                ["output.urdf", "output.yml", "output.xrdf"].map(|name| path.with_file_name(name));
+            write_model(&robot, &[&urdf, &yaml, &xrdf], &Default::default());
         }
         _ = read_model(path);
     });
