@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::findings::Findings;
 use super::xml::Xml;
 use super::xml_edits::escaped;
 use crate::formats::xml::{child, children};
@@ -14,16 +13,13 @@ pub(super) fn read(path: &Path) -> Result<SphereModel> {
     let (urdf, mut model, mut others) = (Xml::read(path)?, SphereModel::default(), 0);
     let document = urdf.document()?;
     for link in children(document.root_element(), "link") {
-        let name = urdf.attribute(link, "name")?;
-        let spheres = model.links.entry(name.into()).or_default();
+        let spheres = model.links.entry(urdf.attribute(link, "name")?.into()).or_default();
         for collision in children(link, "collision") {
-            let center = urdf.origin(collision)?.translation.vector.into();
-            for shape in urdf.shapes(collision, name, &mut Findings::default())? {
-                match shape.tag_name().name() {
-                    "sphere" => spheres.push(Sphere::new(center, urdf.lengths::<1>(shape, "radius")?[0])),
-                    _ => others += 1,
-                }
+            let (center, before) = (urdf.origin(collision)?.translation.vector.into(), spheres.len());
+            for shape in children(collision, "geometry").flat_map(|geometry| children(geometry, "sphere")) {
+                spheres.push(Sphere::new(center, urdf.lengths::<1>(shape, "radius")?[0]));
             }
+            others += usize::from(spheres.len() == before);
         }
     }
     if others > 0 {

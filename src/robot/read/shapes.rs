@@ -139,7 +139,7 @@ fn kind_of(shape: Element<'_>) -> &str {
 impl Xml {
     /// The shapes in a `<collision>` or a `<visual>` of a `link`. A tag that is not known may stand beside a shape.
     /// Alone it is refused, since it would be a shape that nothing covers.
-    pub fn shapes<'a>(
+    fn shapes<'a>(
         &self,
         element: Element<'a>,
         link: &str,
