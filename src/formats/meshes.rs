@@ -95,7 +95,8 @@ pub fn read_mesh_with_warnings(
     shape.and_then(|shape| finish(shape, source, scale)).map_err(|fault| fault.in_file(source))
 }
 
-fn finish(shape: Shape, source: &Path, scale: f64) -> Parsed<(Mesh, Vec<String>)> {
+/// The scaled mesh, and a warning of the geometry that was skipped.
+pub(super) fn finish(shape: Shape, source: &Path, scale: f64) -> Parsed<(Mesh, Vec<String>)> {
     let skipped = Vec::from_iter(shape.skipped.iter().cloned()).join(", ");
     if skipped.is_empty() {
         return Ok((scaled(shape, scale)?, Vec::new()));
@@ -103,32 +104,6 @@ fn finish(shape: Shape, source: &Path, scale: f64) -> Parsed<(Mesh, Vec<String>)
     let cause = format!("its {skipped} geometry is not read: export that as triangles");
     require!(!shape.faces.is_empty(), "the file has no triangles, and {cause}");
     Ok((scaled(shape, scale)?, vec![format!("{}: {cause}", source.display())]))
-}
-
-/// A mesh file that a robot names.
-#[derive(Default)]
-pub(crate) struct Part {
-    /// `None` if the file holds no geometry at all, as CAD exporters write it for a link that is only a frame.
-    pub mesh: Option<Mesh>,
-    /// The metres in the file's unit, if it declares one. The mesh is scaled by it already.
-    pub unit: Option<f64>,
-    pub warnings: Vec<String>,
-}
-
-pub(crate) fn read_part(path: &Path) -> Result<Part> {
-    let read = || {
-        let is_blank = is_mesh_file(path) && path.metadata()?.len() == 0;
-        if is_blank || extension(path) == "stl" && stl::is_bare_header(path)? {
-            return Ok(Part::default());
-        }
-        let shape = read_file(path, &Progress::default())?;
-        if shape.vertices.is_empty() && shape.skipped.is_empty() {
-            return Ok(Part::default());
-        }
-        let unit = shape.unit;
-        finish(shape, path, 1.0).map(|(mesh, warnings)| Part { mesh: Some(mesh), unit, warnings })
-    };
-    read().map_err(|fault| fault.in_file(path))
 }
 
 /// The vertices of a mesh file, which need have no faces, or the rows of an `.npy` array.
@@ -140,7 +115,7 @@ pub(crate) fn read_points(path: &Path) -> Result<Vec<crate::Point>> {
     points.map_err(|fault| fault.in_file(path))
 }
 
-fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
+pub(super) fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
     let Some(read) = reader(path) else {
         let known = READERS.map(|(extension, _)| extension).join(", .");
         refuse!("not a known kind of mesh: use a file that ends in .{known}, or builtin:NAME")

@@ -13,6 +13,7 @@ mod npy;
 mod obj;
 mod off;
 mod output;
+mod part;
 mod ply;
 mod polygon;
 mod queries;
@@ -29,8 +30,9 @@ pub mod limits;
 pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
 pub use marks::{write_colored_mesh, write_curves};
+pub(crate) use meshes::read_points;
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, read_mesh_with_warnings, write_mesh};
-pub(crate) use meshes::{read_part, read_points};
+pub(crate) use part::read_part;
 pub use queries::{LinearQuery, read_queries};
 pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, read_spheres_with_warnings, write_spheres};
 

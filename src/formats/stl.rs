@@ -28,13 +28,6 @@ pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
     read_binary(&mut binary, count.unwrap_or(0) as usize)?.finish()
 }
 
-/// Whether the file is a binary header that ends before its count, as SolidWorks writes for a part with no body.
-pub(super) fn is_bare_header(path: &Path) -> Parsed<bool> {
-    let input = Input::binary(path, &Progress::default())?;
-    let is_text = memchr::memmem::find(&input.peek(HEADER).to_ascii_lowercase(), b"facet").is_some();
-    Ok(input.size() == HEADER - 4 && !is_text)
-}
-
 fn read_binary(input: &mut Input, count: usize) -> Parsed<Builder> {
     input.bytes(HEADER)?;
     let room = input.size().saturating_sub(HEADER) / RECORD;

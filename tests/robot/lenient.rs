@@ -97,7 +97,9 @@ fn a_placeholder_mesh_is_left_out_and_a_damaged_one_is_not() {
         assert!(robot.links()[1].mesh().is_none() && robot.files().any(|file| file.ends_with(name)));
         assert_warns(&robot, name);
     }
-    for (name, bytes) in [("cut.stl", &[1; 90][..]), ("cloud.obj", b"v 0 0 0\n")] {
+    for (name, bytes) in
+        [("cut.stl", &[1; 90][..]), ("cloud.obj", b"v 0 0 0\n"), ("page.obj", b"404: Not Found")]
+    {
         folder.put(name, bytes);
         let link = cube("b", "0 0 0").replace(r#"box size="1 1 1""#, &format!(r#"mesh filename="{name}""#));
         assert!(folder.robot(&(cube("a", "0 0 0") + &link + &weld)).unwrap_err().to_string().contains(name));
