@@ -18,12 +18,14 @@ fn arm() -> tempfile::TempDir {
 fn what_robot_pack_writes_measures_the_same_and_can_be_grown() {
     let folder = arm();
     let (here, flags) = (folder.path(), "--srdf arm.srdf --poses 500");
-    let packed = json(
+    let outputs = "-o s.urdf -o s.yml -o s.xrdf --curobo 0.7";
+    let (_, text) = run(
         here,
-        &format!(
-            "robot pack arm.urdf --spheres 16 --effort 1 --margin -0.004 -o s.urdf -o s.yml -o s.xrdf --curobo 0.7 {flags}"
-        ),
+        &format!("robot pack arm.urdf --spheres 16 --effort 1 --margin -0.004 {outputs} {flags} --json"),
     );
+    let (packed, warning) = text.split_once("warning: ").unwrap();
+    assert!(warning.contains("VAMP") && warning.lines().count() == 1, "{warning}");
+    let packed: serde_json::Value = serde_json::from_str(packed).unwrap();
     assert_eq!(packed["outputs"], serde_json::json!(["s.urdf", "s.yml", "s.xrdf", "s.srdf"]));
     assert!(fs::read_to_string(here.join("s.yml")).unwrap().contains("ee_link: tool"));
     for file in ["s.urdf", "s.yml", "s.xrdf"] {
