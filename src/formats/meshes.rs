@@ -92,16 +92,18 @@ pub fn read_mesh_with_warnings(
         }
         None => read_file(source, &options.progress),
     };
-    let finish = |shape: Shape| {
-        let skipped = Vec::from_iter(shape.skipped.iter().cloned()).join(", ");
-        if skipped.is_empty() {
-            return Ok((scaled(shape, scale)?, Vec::new()));
-        }
-        let cause = format!("its {skipped} geometry is not read: export that as triangles");
-        require!(!shape.faces.is_empty(), "the file has no triangles, and {cause}");
-        Ok((scaled(shape, scale)?, vec![format!("{}: {cause}", source.display())]))
-    };
-    shape.and_then(finish).map_err(|fault| fault.in_file(source))
+    shape.and_then(|shape| finish(shape, source, scale)).map_err(|fault| fault.in_file(source))
+}
+
+/// The scaled mesh, and a warning of the geometry that was skipped.
+pub(super) fn finish(shape: Shape, source: &Path, scale: f64) -> Parsed<(Mesh, Vec<String>)> {
+    let skipped = Vec::from_iter(shape.skipped.iter().cloned()).join(", ");
+    if skipped.is_empty() {
+        return Ok((scaled(shape, scale)?, Vec::new()));
+    }
+    let cause = format!("its {skipped} geometry is not read: export that as triangles");
+    require!(!shape.faces.is_empty(), "the file has no triangles, and {cause}");
+    Ok((scaled(shape, scale)?, vec![format!("{}: {cause}", source.display())]))
 }
 
 /// The vertices of a mesh file, which need have no faces, or the rows of an `.npy` array.
@@ -113,7 +115,7 @@ pub(crate) fn read_points(path: &Path) -> Result<Vec<crate::Point>> {
     points.map_err(|fault| fault.in_file(path))
 }
 
-fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
+pub(super) fn read_file(path: &Path, progress: &Progress) -> Parsed<Shape> {
     let Some(read) = reader(path) else {
         let known = READERS.map(|(extension, _)| extension).join(", .");
         refuse!("not a known kind of mesh: use a file that ends in .{known}, or builtin:NAME")

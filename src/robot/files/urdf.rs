@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::xml::Xml;
 use super::xml_edits::escaped;
-use crate::formats::xml::children;
+use crate::formats::xml::{child, children};
 use crate::robot::semantics::{IgnoreReason, LinkPair};
-use crate::robot::{Robot, SphereModel};
+use crate::robot::{Robot, SphereModel, names};
 use crate::{Result, Sphere};
 
 pub(super) fn read(path: &Path) -> Result<SphereModel> {
@@ -15,11 +15,11 @@ pub(super) fn read(path: &Path) -> Result<SphereModel> {
     for link in children(document.root_element(), "link") {
         let spheres = model.links.entry(urdf.attribute(link, "name")?.into()).or_default();
         for collision in children(link, "collision") {
-            let (shape, center) = (urdf.shape(collision)?, urdf.origin(collision)?.translation.vector);
-            match shape.tag_name().name() {
-                "sphere" => spheres.push(Sphere::new(center.into(), urdf.lengths::<1>(shape, "radius")?[0])),
-                _ => others += 1,
+            let (center, before) = (urdf.origin(collision)?.translation.vector.into(), spheres.len());
+            for shape in children(collision, "geometry").flat_map(|geometry| children(geometry, "sphere")) {
+                spheres.push(Sphere::new(center, urdf.lengths::<1>(shape, "radius")?[0]));
             }
+            others += usize::from(spheres.len() == before);
         }
     }
     if others > 0 {
@@ -50,6 +50,22 @@ pub(super) fn write(robot: &Robot, model: &SphereModel) -> Result<Vec<u8>> {
         edits.extend((!elements.is_empty()).then(|| urdf.append(link, &elements)));
     }
     Ok(urdf.file.edited(edits))
+}
+
+/// The joints that VAMP's compiler does not move as the URDF does. It takes its coordinates from Pinocchio, which
+/// gives a continuous joint a cosine and a sine, and a mimic joint a value of its own.
+pub(super) fn vamp_warning(robot: &Robot) -> Option<String> {
+    let document = robot.urdf.document().ok()?;
+    let joints = children(document.root_element(), "joint").filter(|&joint| match joint.attribute("type") {
+        Some("revolute" | "prismatic") => child(joint, "mimic").is_some(),
+        kind => kind == Some("continuous"),
+    });
+    names::listed(joints.filter_map(|joint| joint.attribute("name"))).map(|names| {
+        format!(
+            "in VAMP, continuous and mimic joints become independent coordinates, so make them revolute or fixed \
+             for it: {names}"
+        )
+    })
 }
 
 pub(super) fn write_srdf(robot: &Robot, spheres: &[Vec<Sphere>]) -> Result<Vec<u8>> {
