@@ -3,12 +3,13 @@
     python benches/robot_pinocchio.py ROBOT.urdf ROBOT.srdf PROBLEMS
 
 PROBLEMS has a folder of sceneN.yaml and requestN.yaml for each family. Needs osculate, pin and PyYAML, and a robot
-with no continuous or mimic joint. The peer runs with all pairs and with its broad phase, and the faster counts.
+with no continuous or mimic joint. The peer runs twice: over all pairs, which is its default, and with its broad phase.
 """
 
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ def ends_of(request: Path, names: list[str]) -> Any:
 
 
 def race(args: argparse.Namespace, robot: Any, file: Path, rng: Any) -> list[float]:
-    """Microseconds for a pose and for a free edge, the peer's and ours, and the count of poses judged otherwise."""
+    """Microseconds for a pose and for a free edge, the peer's two and ours, and the count of poses judged otherwise."""
     scene, names = osculate.robot.read_scene(file), [joint.name for joint in robot.joints]
     checker, (order, tests) = osculate.robot.Checker(robot, scene), peer_tests(args.urdf, args.srdf, scene)
     low, high = np.transpose([joint.limits for joint in robot.joints])
@@ -86,19 +87,24 @@ def race(args: argparse.Namespace, robot: Any, file: Path, rng: Any) -> list[flo
     edges = edges[checker.is_free(edges)][:30]
     samples = np.linspace(edges[:, 0], edges[:, 1], EDGE_SAMPLES, axis=1).reshape(-1, len(names))
 
-    def peer(batch: Any) -> float:
-        ordered = list(np.ascontiguousarray(batch[:, [names.index(name) for name in order]]))
-        return min(seconds(lambda test=test: list(map(test, ordered))) for test in tests)  # type: ignore[misc]
+    def in_peer_order(batch: Any) -> list[Any]:
+        return list(np.ascontiguousarray(batch[:, [names.index(name) for name in order]]))
+
+    def peer(batch: list[Any], count: int) -> list[float]:
+        return [1e6 * seconds(partial(run_all, test, batch)) / count for test in tests]
 
     many_poses, many_edges = np.tile(poses, (20, 1)), np.tile(edges, (50, 1, 1))
-    theirs = [tests[0](pose[[names.index(name) for name in order]]) for pose in poses]
     return [
-        1e6 * peer(poses) / len(poses),
+        *peer(in_peer_order(poses), len(poses)),
         1e6 * seconds(lambda: checker.collide(many_poses)) / len(many_poses),
-        1e6 * peer(samples) / len(edges),
+        *peer(in_peer_order(samples), len(edges)),
         1e6 * seconds(lambda: checker.is_free(many_edges)) / len(many_edges),
-        np.sum(checker.collide(poses) != theirs),
+        np.sum(checker.collide(poses) != run_all(tests[1], in_peer_order(poses))),
     ]
+
+
+def run_all(test: Test, poses: list[Any]) -> list[bool]:
+    return list(map(test, poses))
 
 
 def main() -> None:
@@ -111,12 +117,12 @@ def main() -> None:
     robot, rng = osculate.robot.load(args.urdf, srdf=args.srdf), np.random.default_rng(1)
     ready = seconds(lambda: osculate.robot.Checker(osculate.robot.load(args.urdf, srdf=args.srdf)))
     print(f"Read and ready in {ready:.3f} s. Microseconds, in geometric means:")
-    print(f"{'family':20}" + f"{'peer':>10}{'ours':>8}{'ratio':>7}" * 2 + "  poses that differ")
+    print(f"{'family':20}" + f"{'all pairs':>11}{'broad':>8}{'ours':>8}{'ratios':>12}" * 2 + "  poses that differ")
 
     def show(name: str, rows: list[list[float]]) -> None:
-        means = np.exp(np.log(np.array(rows)[:, :4]).mean(axis=0)).reshape(2, 2)
-        cells = "".join(f"{peer:10.1f}{ours:8.2f}{peer / ours:7.0f}" for peer, ours in means)
-        print(f"{name:20}{cells}  {sum(row[4] for row in rows)}", flush=True)
+        means = np.exp(np.log(np.array(rows)[:, :6]).mean(axis=0)).reshape(2, 3)
+        cells = "".join(f"{a:11.0f}{b:8.0f}{ours:8.2f}{a / ours:6.0f}{b / ours:6.0f}" for a, b, ours in means)
+        print(f"{name:20}{cells}  {sum(row[6] for row in rows)}", flush=True)
 
     rows: list[list[float]] = []
     for family in sorted(folder for folder in args.problems.iterdir() if folder.is_dir()):
