@@ -5,6 +5,7 @@ mod support;
 
 use std::f64::consts::TAU;
 
+use cpu_time::ProcessTime;
 use osculate::continuous::SweepOptions;
 use osculate::nalgebra::Isometry3;
 use osculate::robot::{Checker, CheckerOptions, JointPath, Robot, RobotOptions, Scene, SceneObject, Shape};
@@ -29,10 +30,20 @@ fn edges(robot: &Robot) -> Vec<[Vec<f64>; 2]> {
     (0..CASES).map(draw).collect()
 }
 
+/// The least CPU seconds that `work` takes on one thread, in `runs` runs.
+fn cpu_seconds<T>(runs: usize, work: impl Fn() -> T + Sync) -> f64 {
+    let once = |_| {
+        let start = ProcessTime::now();
+        best_time(1, 1, &work);
+        start.elapsed().as_secs_f64()
+    };
+    (0..runs).map(once).fold(f64::INFINITY, f64::min)
+}
+
 /// The microseconds for each case.
 fn each<C: Sync, T>(cases: &[C], query: impl Fn(&C) -> T + Sync) -> f64 {
     let all = || cases.iter().for_each(|case| drop(std::hint::black_box(query(case))));
-    best_time(1, 7, all) * 1e6 / cases.len() as f64
+    cpu_seconds(5, all) * 1e6 / cases.len() as f64
 }
 
 fn row(name: &str, robot: &Robot, scene: &Scene) -> Result<()> {
@@ -44,7 +55,7 @@ fn row(name: &str, robot: &Robot, scene: &Scene) -> Result<()> {
         paths.partition(|path| matches!(checker.is_free(path, &options), Ok(true)));
     println!(
         "| {name} | {:.0} ms | {:.2} µs | {:.1} µs | {} | {:.1} µs | {:.1} µs | {:.1} µs |",
-        best_time(1, 2, new) * 1e3,
+        cpu_seconds(2, new) * 1e3,
         each(&edges, |[from, _]| checker.collision(from)),
         each(&starts, |[from, _]| checker.distance(from)),
         free.len(),
@@ -98,7 +109,7 @@ fn main() -> Result<()> {
     let read =
         || Robot::read(&files[0], &RobotOptions { srdf: files.get(1).map(Into::into), ..Default::default() });
     let ready = || Checker::new(&read()?, &Scene::default(), &CheckerOptions::default());
-    println!("From the files to a checker: {:.0} ms\n", best_time(1, 3, ready) * 1e3);
+    println!("From the files to a checker: {:.0} ms\n", cpu_seconds(3, ready) * 1e3);
     println!(
         "| Scene | Ready | Pose | Distance | Free edges in {CASES} | Free edge | First contact | Yes or no |"
     );
