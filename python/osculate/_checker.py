@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ class Checker:
     threads. Answers are those of the true shapes, containment included.
     """
 
-    def __init__(self, robot: Robot, scene: Scene | None = None, moving_base: bool = False) -> None:
+    def __init__(self, robot: Robot, scene: Scene | None = None, *, moving_base: bool = False) -> None:
         self._native = _native.Checker(native_robot(robot), native_scene(scene), moving_base)
         self._robot, self._moving_base, self._width = robot, moving_base, len(self._native.rest())
 
@@ -81,8 +82,12 @@ class Checker:
         self._native.move_object(name, pose_rows("pose", pose))
 
     def remove(self, name: str) -> None:
-        """Removes an object."""
+        """Removes an object, and its allowed pairs."""
         self._native.remove(name)
+
+    def allow(self, a: str, b: str) -> None:
+        """Stops testing two links or objects against each other, as for a grasp. "*" stands for anything."""
+        self._native.allow(a, b)
 
     def collide(self, pose: ArrayLike) -> Any:
         """Whether anything touches or overlaps. A batch gives an array."""
@@ -155,12 +160,14 @@ class Checker:
     def _paths(
         self, path: ArrayLike, velocities: ArrayLike | None, spline: bool
     ) -> tuple[tuple[Floats, Floats | None, bool], bool]:
+        if spline and velocities is not None:
+            raise ValueError("a spline has its own velocities: give one or the other")
         paths, is_batch = self._cases("path", path, (None, self._width))
         rates = None if velocities is None else floats("velocities", velocities, paths.shape[not is_batch :])
         return (paths, rates, spline), is_batch
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Checker, (self._robot, self.scene, self._moving_base)
+        return partial(Checker, moving_base=self._moving_base), (self._robot, self.scene)
 
     def __repr__(self) -> str:
         return f"<osculate.robot.Checker of {self._robot.name!r}>"

@@ -1,7 +1,7 @@
 """The obstacles around a robot, and the objects that it holds. Lengths are metres."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,6 +60,7 @@ class SceneObject:
     name: str
     shapes: Shape | Sequence[tuple[Shape, ArrayLike | None]]
     pose: ArrayLike | None = None
+    _: KW_ONLY
     link: str | None = None
     frame: str | None = None
 
@@ -121,9 +122,13 @@ def from_native(fields: Any) -> Scene:
     objects, allowed, base = fields
     own = [
         SceneObject(
-            name, [(_shape(*shape), at.reshape(4, 4)) for *shape, at in shapes], pose.reshape(4, 4), *links
+            name,
+            [(_shape(*shape), at.reshape(4, 4)) for *shape, at in shapes],
+            pose.reshape(4, 4),
+            link=link,
+            frame=frame,
         )
-        for name, pose, shapes, *links in objects
+        for name, pose, shapes, link, frame in objects
     ]
     return Scene(own, [tuple(pair) for pair in allowed], base.reshape(4, 4))
 

@@ -7,6 +7,7 @@ use osculate::Result;
 use osculate::continuous::SweepOptions;
 use osculate::robot::{self, CheckerOptions, Item, Joint, JointPath, RobotContact};
 use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
 
 use crate::convert::{Floats, Object, exception, flat, warn};
 use crate::motion::matrices;
@@ -19,6 +20,8 @@ use crate::work::{each, run};
 pub struct Checker {
     robot: Arc<robot::Robot>,
     current: Mutex<Arc<robot::Checker>>,
+    /// Held during a change, so that none is lost to another.
+    changing: Mutex<()>,
 }
 
 /// The poses, their velocities, and whether they are joined by the natural spline.
@@ -34,7 +37,7 @@ impl Checker {
         let options = CheckerOptions { moving_base, ..Default::default() };
         let checker = run(py, move |_| robot::Checker::new(&own, &scene, &options))?;
         warn(py, checker.warnings())?;
-        Ok(Self { robot: robot.0.clone(), current: Mutex::new(checker.into()) })
+        Ok(Self { robot: robot.0.clone(), current: Mutex::new(checker.into()), changing: Mutex::new(()) })
     }
 
     fn rest<'py>(&self, py: Python<'py>) -> Object<'py> {
@@ -47,8 +50,7 @@ impl Checker {
 
     fn set_scene(&self, py: Python<'_>, given: SceneOf<Floats<'_>>) -> PyResult<()> {
         let scene = scene(given)?;
-        self.change(py, |checker| checker.set_scene(&scene))?;
-        warn(py, self.now().warnings())
+        self.change(py, move |checker| checker.set_scene(&scene))
     }
 
     fn add(&self, py: Python<'_>, given: ObjectOf<Floats<'_>>) -> PyResult<()> {
@@ -56,13 +58,17 @@ impl Checker {
         self.change(py, |checker| checker.add(object))
     }
 
-    fn move_object(&self, py: Python<'_>, name: &str, pose: Floats<'_>) -> PyResult<()> {
+    fn move_object(&self, py: Python<'_>, name: String, pose: Floats<'_>) -> PyResult<()> {
         let pose = one_pose(&pose)?;
-        self.change(py, |checker| checker.move_object(name, pose))
+        self.change(py, move |checker| checker.move_object(&name, pose))
     }
 
-    fn remove(&self, py: Python<'_>, name: &str) -> PyResult<()> {
-        self.change(py, |checker| checker.remove(name))
+    fn remove(&self, py: Python<'_>, name: String) -> PyResult<()> {
+        self.change(py, move |checker| checker.remove(&name))
+    }
+
+    fn allow(&self, py: Python<'_>, a: String, b: String) -> PyResult<()> {
+        self.change(py, move |checker| checker.allow(&a, &b))
     }
 
     fn collide<'py>(&self, py: Python<'py>, poses: Floats<'_>) -> PyResult<Object<'py>> {
@@ -135,19 +141,25 @@ impl Checker {
         self.current.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// The lock is released before the GIL is taken again, so the two never wait for each other.
+    /// Changes a copy, which then takes the place of the checker. Warns of what is new.
     fn change(
         &self,
         py: Python<'_>,
-        change: impl FnOnce(&mut robot::Checker) -> Result<()> + Send,
+        change: impl FnOnce(&mut robot::Checker) -> Result<()> + Send + 'static,
     ) -> PyResult<()> {
-        let locked =
-            || change(Arc::make_mut(&mut self.current.lock().unwrap_or_else(PoisonError::into_inner)));
-        py.detach(locked).map_err(exception)
+        let turn = self.changing.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let old = self.now();
+        let mut new = robot::Checker::clone(&old);
+        let new = run(py, move |_| change(&mut new).map(|()| new))?;
+        let warnings = new.warnings().iter().filter(|warning| !old.warnings().contains(warning));
+        let warnings = Vec::from_iter(warnings.cloned());
+        *self.current.lock().unwrap_or_else(PoisonError::into_inner) = new.into();
+        drop(turn);
+        warn(py, &warnings)
     }
 
-    /// Asks `query` with the index and the numbers of each of the `cases`. A lone case takes less time than it
-    /// would to hand it to another thread.
+    /// Asks `query` with the index and the numbers of each of the `cases`. A lone pose or edge takes less time than
+    /// it would to hand it to another thread.
     fn answer<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -158,7 +170,7 @@ impl Checker {
         let past_limits = cases.as_slice()?.chunks(checker.width().max(1)).find_map(|pose| {
             self.robot.joints().iter().zip(pose).find(|(joint, value)| !joint.admits(**value))
         });
-        let answers = if count == 1 {
+        let answers = if count == 1 && numbers.len() <= 2 * checker.width() {
             vec![py.detach(|| query(&checker, 0, &numbers)).map_err(exception)?]
         } else {
             let length = numbers.len() / count.max(1);

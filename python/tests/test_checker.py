@@ -40,8 +40,13 @@ def test_a_sweep_finds_the_wire_that_both_ends_miss(arm):
     assert checker.sweep(path, clearance=0.005).time < contact.time
     checker.move_object("wire", [3, 0, 0])
     assert checker.is_free(path)
+    checker.move_object("wire", [0.3, 0, 0])
+    checker.allow("wire", "*")
+    assert checker.is_free(path)
     checker.remove("wire")
-    assert not checker.scene.objects
+    assert not checker.scene.objects and not checker.scene.allowed
+    with pytest.warns(UserWarning, match="no link `bse`"):
+        checker.add(SceneObject("far", Box([1, 1, 1]), [5, 0, 0], frame="bse"))
 
 
 def test_a_spline_overshoots_into_what_straight_edges_miss(arm):

@@ -1,6 +1,6 @@
 //! Scene files.
 
-use osculate::robot::{Checker, CheckerOptions, Scene};
+use osculate::robot::{Checker, CheckerOptions, JointPath, Scene, SceneObject, Shape};
 use osculate::{Point, Result};
 
 use crate::support::*;
@@ -103,4 +103,48 @@ fn a_wrong_scene_names_its_line_and_field() {
     assert!(
         read("request.yaml", "goal_constraints: []").unwrap_err().to_string().contains("no planning scene")
     );
+}
+
+fn arm_among(shape: Shape, place: &str) -> Checker {
+    let mut checker = Checker::new(&arm(), &Scene::default(), &CheckerOptions::default()).unwrap();
+    checker.add(SceneObject::new("thing", shape, place.parse().unwrap())).unwrap();
+    checker
+}
+
+#[test]
+fn of_two_defaults_in_a_matrix_false_wins() {
+    for (default, collides) in [(true, false), (false, true)] {
+        let text = format!(
+            "world: {{collision_objects: [{{id: wall, primitives: [{{type: box, dimensions: [1, 1, 0.02]}}]}}]}}\n\
+             allowed_collision_matrix: {{default_entry_names: [base, wall], default_entry_values: [true, {default}]}}"
+        );
+        let checker =
+            Checker::new(&arm(), &read("a.yaml", &text).unwrap(), &CheckerOptions::default()).unwrap();
+        assert_eq!(checker.collision(&checker.rest()).unwrap().is_some(), collides);
+    }
+}
+
+#[test]
+fn a_soup_has_no_inside_for_a_pose_or_a_path_and_gets_a_warning() {
+    let ball = osculate::shapes::sphere(3.0, 2).unwrap();
+    let shrunk = |face| {
+        let corners = ball.triangle(face);
+        let middle = corners.iter().map(|corner| corner.coords).sum::<osculate::Vector>() / 3.0;
+        corners.map(|corner| corner.lerp(&middle.into(), 0.1))
+    };
+    let faces = (0..ball.faces().len() as u32).map(|face| [0, 1, 2].map(|k| 3 * face + k)).collect();
+    let soup = osculate::Mesh::new((0..ball.faces().len()).flat_map(shrunk).collect(), faces).unwrap();
+    let checker = arm_among(Shape::Mesh(soup.into()), "0,0,0");
+    assert!(checker.warnings()[0].contains("soups") && checker.warnings()[0].contains("thing"));
+    let pose = checker.rest();
+    assert!(checker.collision(&pose).unwrap().is_none());
+    assert!(checker.is_free(&JointPath::edge(&pose, &pose), &Default::default()).unwrap());
+}
+
+#[test]
+fn a_far_obstacle_does_not_coarsen_the_tolerance_unasked() {
+    let checker = arm_among(Shape::Sphere { radius: 1.0 }, "1e12,0,0");
+    let pose = checker.rest();
+    let error = checker.sweep(&JointPath::edge(&pose, &pose), &Default::default()).unwrap_err();
+    assert!(error.to_string().contains("far from the origin"));
 }

@@ -90,7 +90,8 @@ impl Form {
             let length =
                 |six: &[u32; 6]| Aabb::around(six.map(|v| mesh.vertices()[v as usize])).extents().max();
             shortest_part = mesh.parts().extremes.iter().map(length).fold(f64::INFINITY, f64::min);
-            if mesh.solid_kind() != SolidKind::Sheet {
+            // A soup has gaps with no caps, so no sweep could tell when something gets inside.
+            if matches!(mesh.solid_kind(), SolidKind::Closed | SolidKind::Capped) {
                 room = mesh.bounds().diagonal() * (1.0 + 1e-6);
             }
         }
@@ -115,6 +116,11 @@ impl Form {
     #[inline]
     pub fn has_room_for(&self, inner: &Self) -> bool {
         inner.shortest_part <= self.room
+    }
+
+    /// Whether it is a mesh whose inside is in doubt.
+    pub fn is_soup(&self) -> bool {
+        self.kind == Kind::Mesh && self.mesh.solid_kind() == SolidKind::Soup
     }
 
     /// The triangles that close its holes.

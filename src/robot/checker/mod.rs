@@ -45,7 +45,7 @@ pub struct CheckerOptions {
 /// A robot in a scene, ready for many queries from many threads.
 ///
 /// Answers are those of the true shapes, containment included. Every link is tested against every object, and
-/// against the links that [`IgnoreReason`](super::IgnoreReason) gives no reason to ignore, other than `Never`.
+/// against the other links, unless the SRDF disables the pair or it is [`Adjacent` or `Always`](super::IgnoreReason).
 ///
 /// ```
 /// use osculate::continuous::SweepOptions;
@@ -106,8 +106,8 @@ impl Checker {
     /// Adds an object, whose name must be new.
     pub fn add(&mut self, object: SceneObject) -> Result<()> {
         let new = setup::object_forms(std::slice::from_ref(&object))?;
-        self.change(|objects, forms| {
-            objects.push(object);
+        self.change(|scene, forms| {
+            scene.objects.push(object);
             forms.extend(new);
         })
     }
@@ -115,16 +115,27 @@ impl Checker {
     /// Gives an object another pose.
     pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<()> {
         let index = self.find_object(name)?;
-        self.change(|objects, _| objects[index].pose = pose)
+        self.change(|scene, _| scene.objects[index].pose = pose)
     }
 
-    /// Removes an object. Those after it move up by one index.
+    /// Removes an object, and its allowed pairs. Those after it move up by one index.
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let index = self.find_object(name)?;
-        self.change(|objects, forms| {
-            objects.remove(index);
+        self.change(|scene, forms| {
+            scene.objects.remove(index);
+            scene.allowed.retain(|pair| pair.iter().all(|other| other != name));
             forms.remove(index);
         })
+    }
+
+    /// Stops testing two links or objects against each other, as for a grasp. `*` stands for anything.
+    pub fn allow(&mut self, a: &str, b: &str) -> Result<()> {
+        for name in [a, b] {
+            if name != "*" && self.robot.link_names.iter().all(|link| link != name) {
+                self.find_object(name)?;
+            }
+        }
+        self.change(|scene, _| scene.allowed.push([a.into(), b.into()]))
     }
 
     /// The name of a link or an object; nothing if there is no such item.
@@ -150,9 +161,9 @@ impl Checker {
         self.robot.rest.iter().copied().chain(<[f64; 7]>::from(base)).take(self.width()).collect()
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Vec<SceneObject>, &mut Vec<ObjectForms>)) -> Result<()> {
+    fn change(&mut self, change: impl FnOnce(&mut Scene, &mut Vec<ObjectForms>)) -> Result<()> {
         let (mut scene, mut forms) = (self.scene.clone(), self.forms.clone());
-        change(&mut scene.objects, &mut forms);
+        change(&mut scene, &mut forms);
         *self = Self::assemble(self.robot.clone(), scene, forms)?;
         Ok(())
     }

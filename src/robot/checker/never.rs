@@ -38,8 +38,9 @@ const TOLERANCE: f64 = 1e-6;
 /// Those of `pairs` that are proven never to meet. No joint between them may be floating or planar.
 pub(in crate::robot) fn never_meeting(robot: &Robot, pairs: Vec<LinkPair>) -> Vec<LinkPair> {
     let skeleton = Skeleton::new(robot, false);
-    // A clearance from the faces alone would not keep a part from slipping in by a hole.
+    // A clearance from the faces alone would not keep a part from slipping in by a hole, and a soup's have no caps.
     let seal = |pieces: &Vec<Piece>| {
+        pieces.iter().all(|piece| !piece.form.is_soup()).then_some(())?;
         let sealed =
             pieces.iter().map(|piece| Some(Piece::new(piece.item, piece.form.sealed().ok()?, piece.offset)));
         Group::new(sealed.collect::<Option<_>>()?)

@@ -1,5 +1,6 @@
 //! Puts a robot and a scene together. The robot's part is made once, and each change of the scene reuses it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
@@ -78,6 +79,7 @@ impl RobotPart {
     ) -> Result<(usize, Pose)> {
         let (skeleton, names) = (&self.assembly.skeleton, self.link_names.iter().map(String::as_str));
         if let Some(link) = &object.link {
+            ensure!(object.frame.is_none(), "it has both a link and a frame: give one");
             return Ok(skeleton.links[names::find("link", link, names)?]);
         }
         let Some(frame) = &object.frame else { return Ok((WORLD, Pose::identity())) };
@@ -123,6 +125,15 @@ impl Checker {
         for (group, added) in groups.iter_mut().zip(added).filter(|(_, added)| !added.is_empty()) {
             *group = Group::new(group.iter().flat_map(|group| group.pieces.clone()).chain(added).collect());
         }
+        let pieces = groups.iter().flatten().flat_map(|group| &group.pieces);
+        let soups =
+            HashSet::<_>::from_iter(pieces.filter(|piece| piece.form.is_soup()).map(|piece| piece.item));
+        let soups = items.iter().filter(|(_, item)| soups.contains(*item)).map(|(name, _)| *name);
+        warnings.extend(names::listed(BTreeSet::from_iter(soups).into_iter()).map(|names| {
+            format!(
+                "only the faces count, and not what is wholly inside, for these soups of triangles: {names}"
+            )
+        }));
         drop(items);
         Ok(Self { assembly: Assembly::new(skeleton, groups, ignored), robot, scene, forms, mounts, warnings })
     }
@@ -134,7 +145,7 @@ fn allow(
     items: &HashMap<&str, Item>,
     ignored: &mut HashSet<[Item; 2]>,
 ) -> Option<String> {
-    let mut unknown = std::collections::BTreeSet::new();
+    let mut unknown = BTreeSet::new();
     for pair in allowed {
         let [first, second] = pair.each_ref().map(|name| match items.get(name.as_str()) {
             Some(item) => vec![*item],

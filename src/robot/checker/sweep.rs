@@ -14,6 +14,7 @@ use arrayvec::ArrayVec;
 
 use super::assembly::{Assembly, Frame, PerBody, encounter};
 use super::encounter::{Encounter, Gap, time_of_impact};
+use super::form::Kind;
 use super::group::Piece;
 use super::path::Segment;
 use super::skeleton::RelativeMotion;
@@ -30,12 +31,22 @@ const DEFAULT_TOLERANCE: f64 = 1e-5;
 /// The joints between a body and the world turn by at most this in all, in a window that is not yet halved.
 const WINDOW_ANGLE: f64 = 4.0;
 
+/// The coarsest tolerance that rounding may force without the user's word, in metres.
+const COARSEST_TOLERANCE: f64 = 1e-3;
+
 /// Two bodies are taken apart into their shapes once the bend is below this fraction of the robot's reach and they
 /// turn by less than this angle in half a window, or else after this many halvings.
-const COARSE: (f64, f64, usize) = (0.04, 0.5, 4);
+const COARSE_BEND: f64 = 0.04;
+const COARSE_ANGLE: f64 = 0.5;
+const COARSE_HALVINGS: usize = 4;
 
 /// The exact sweep takes over once the bend is below this fraction of the reach, or after this many halvings.
-const FINE: (f64, usize) = (1e-5, 7);
+const FINE_BEND: f64 = 1e-5;
+const FINE_HALVINGS: usize = 7;
+
+/// A cylinder's prism has thousands of faces, which slow the exact sweep. Against a convex shape its hull decides
+/// until the bend is below the tolerance, or for this many halvings.
+const PRISM_HALVINGS: usize = 20;
 
 /// A window is halved once this many faces have been tested in it, times two for each halving so far. In a long
 /// window the boxes of a fine mesh let thousands through.
@@ -109,6 +120,11 @@ impl<'a> SegmentSweep<'a> {
             "the joints may make {MAX_TURNS} turns in all between two poses, not {turns:.6e}"
         );
         let least = 17.0 * GAP_ERROR * (magnitude + options.clearance);
+        ensure!(
+            options.tolerance.is_some() || least <= COARSEST_TOLERANCE,
+            "the robot or an obstacle is so far from the origin that rounding needs a tolerance of {least:.1e}: \
+             move them nearer, or ask for that tolerance"
+        );
         let tolerance = options.tolerance.or(Some(DEFAULT_TOLERANCE.max(least)));
         let margins = Margins::new(&SweepOptions { tolerance, ..*options }, magnitude, [0.0; 2])?;
         let (windows, first) = (1 + (angle / WINDOW_ANGLE) as usize, Cell::new(None));
@@ -247,9 +263,16 @@ impl<'a> SegmentSweep<'a> {
     /// Whether the window is too long for boxes to drop most pairs of shapes.
     #[inline]
     fn is_coarse(&self, window: Window, stride: &Stride) -> bool {
-        let (bend, angle, halvings) = COARSE;
-        let turns_far = stride.displacement.turn.norm_squared() > angle * angle;
-        window.halvings < halvings && (turns_far || stride.bend > bend * self.assembly.size)
+        let turns_far = stride.displacement.turn.norm_squared() > COARSE_ANGLE * COARSE_ANGLE;
+        window.halvings < COARSE_HALVINGS && (turns_far || stride.bend > COARSE_BEND * self.assembly.size)
+    }
+
+    /// Whether the exact sweep takes what the filters leave of `shapes` in this window.
+    #[inline]
+    fn is_last(&self, window: Window, bend: f64, shapes: &Encounter<'_>) -> bool {
+        let has_prism = || shapes.are_convex() && shapes.forms.iter().any(|form| form.kind == Kind::Mesh);
+        (window.halvings >= FINE_HALVINGS || bend <= FINE_BEND * self.assembly.size)
+            && (window.halvings >= PRISM_HALVINGS || bend <= 0.125 * self.margins.tolerance || !has_prism())
     }
 
     /// Settles two shapes for the window, or else returns them for its halves.
@@ -265,7 +288,7 @@ impl<'a> SegmentSweep<'a> {
         let (safe, mut candidate) = (self.margins.safe(), Candidate { pieces: Some(pieces), ..candidate });
         // A gap of `soon` will do in the halves.
         let (margin, soon) = (safe + bend, safe + 0.125 * bend);
-        let is_last = window.halvings >= FINE.1 || *bend <= FINE.0 * self.assembly.size;
+        let is_last = self.is_last(window, *bend, &shapes);
         let is_enough =
             |lower: f64, upper: f64| lower > margin || upper < soon || lower > soon && upper < margin;
         let meet_at = |time| self.first.set(Some(Impact { time, pieces, bodies: *bodies }));

@@ -193,15 +193,23 @@ impl Reader<'_> {
             let allowed = (0..i).filter(|&j| row.values()[j] && rows[j].values()[i]);
             self.scene.allowed.extend(allowed.map(|j| [names[j].clone(), names[i].clone()]));
         }
-        for (name, _) in default_entry_names.iter().zip(default_entry_values).filter(|(_, allowed)| **allowed)
-        {
-            // An entry of the matrix comes before a default, so the default then counts only outside the matrix.
-            if names.contains(name) {
-                let others = self.scene.objects.iter().filter(|object| !names.contains(&object.name));
-                self.scene.allowed.extend(others.map(|object| [name.clone(), object.name.clone()]));
-            } else {
+        let with_default = |wanted: bool| {
+            let defaults = default_entry_names.iter().zip(default_entry_values);
+            Vec::from_iter(defaults.filter(|(_, allowed)| **allowed == wanted).map(|(name, _)| name))
+        };
+        let forbidden = with_default(false);
+        for name in with_default(true) {
+            if !names.contains(name) && forbidden.is_empty() {
                 self.scene.allowed.push([name.clone(), "*".into()]);
+                continue;
             }
+            // An entry of the matrix comes before a default, and of two defaults `false` wins. A link that the
+            // file does not name stays tested.
+            let others = self.scene.objects.iter().map(|object| &object.name).chain(names);
+            let others = others.filter(|&other| {
+                !(forbidden.contains(&other) || names.contains(name) && names.contains(other))
+            });
+            self.scene.allowed.extend(others.map(|other| [name.clone(), other.clone()]));
         }
         Ok(())
     }

@@ -172,7 +172,7 @@ fn summary(method: &'static str, rows: &[Row]) -> Summary {
     }
 }
 
-/// The share of the problems that have a free path by each time, at up to a dozen of those times.
+/// The fraction of the problems that have a free path by each time, at up to a dozen of those times.
 fn curve(method: &str, rows: &[Row]) -> Curve {
     let good = rows.iter().filter(|row| row.method == method && row.solved && !row.collides);
     let mut times = Vec::from_iter(good.map(|row| row.cpu_ms));

@@ -15,9 +15,9 @@ pub fn distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
-/// The pose at `share` of the way from `a` to `b`.
-pub fn between<'a>(a: &'a [f64], b: &'a [f64], share: f64) -> impl Iterator<Item = f64> + 'a {
-    a.iter().zip(b).map(move |(a, b)| a + (b - a) * share)
+/// The pose at `fraction` of the way from `a` to `b`.
+pub fn between<'a>(a: &'a [f64], b: &'a [f64], fraction: f64) -> impl Iterator<Item = f64> + 'a {
+    a.iter().zip(b).map(move |(a, b)| a + (b - a) * fraction)
 }
 
 pub fn random_pose(limits: &[[f64; 2]], rng: &mut impl Rng) -> Vec<f64> {
