@@ -27,7 +27,13 @@ pub(crate) struct Leg {
 impl Leg {
     #[inline]
     pub fn pose_at(&self, time: f64) -> Pose {
-        self.screw.carry(&self.start, time - self.from).shifted(&(self.drift * (time - self.from)))
+        self.turned_at(time).shifted(&(self.drift * (time - self.from)))
+    }
+
+    /// The pose without the drift.
+    #[inline]
+    pub fn turned_at(&self, time: f64) -> Pose {
+        self.screw.carry(&self.start, time - self.from)
     }
 
     pub fn is_screw(&self) -> bool {
@@ -38,7 +44,7 @@ impl Leg {
 impl ScrewProduct for [&Leg; 2] {
     fn follow(&self, time: f64, chain: &mut Chain) {
         let [a, b] = self;
-        let [turned_a, turned_b] = self.map(|leg| *leg.screw.carry(&leg.start, time - leg.from).isometry());
+        let [turned_a, turned_b] = self.map(|leg| *leg.turned_at(time).isometry());
         chain.enter(&turned_a);
         chain.follow(&a.screw, Rate::steady(1.0));
         chain.enter(&Isometry3::from(a.drift * (time - a.from) - b.drift * (time - b.from)));

@@ -14,11 +14,10 @@
 //! parabolas closes the gap along a separating axis (compare Zhang, Redon, Lee and Kim 2007).
 
 use crate::motion::Screw;
-use crate::{Point, Pose, Vector};
+use crate::{Point, Vector};
 
-/// Two bodies at one time.
+/// The relative motion of two bodies at one time.
 pub(super) struct Instant<'a> {
-    pub poses: [Pose; 2],
     /// The relative twist D.
     pub relative: Screw,
     pub change: TwistChange<'a>,

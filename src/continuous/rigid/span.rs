@@ -107,34 +107,31 @@ impl<'a> Span<'a> {
     }
 
     pub fn poses(&self, time: f64) -> [Pose; 2] {
-        self.at(time, 0.0, &Point::origin()).poses
+        self.at(time, 0.0, &Point::origin()).0
     }
 
     /// The bodies at `time`, with bounds that hold within `horizon` of it, and are tightest near the point
     /// `focus` of A's frame.
-    #[inline]
-    pub(super) fn at(&self, time: f64, horizon: f64, focus: &Point) -> Instant<'_> {
+    pub(super) fn at(&self, time: f64, horizon: f64, focus: &Point) -> ([Pose; 2], Instant<'_>) {
         let of_product = |product: &dyn ScrewProduct| {
             let focus = if let Some((0, origin)) = self.origin { origin + focus.coords } else { *focus };
             let chain = Chain::of(product, time, horizon, Sphere::new(focus, 0.0));
             let (linear, angular) = (chain.bounds.twist_change, chain.bounds.angular_acceleration);
             let change = TwistChange::Bounded { linear, angular };
-            Instant { poses: [chain.pose(), Pose::identity()], relative: chain.twist(), change }
+            ([chain.pose(), Pose::identity()], Instant { relative: chain.twist(), change })
         };
-        let mut instant = match &self.course {
-            Course::Screws { legs: [a, b], relative, bracket } => Instant {
-                poses: [a.pose_at(time), b.pose_at(time)],
-                relative: *relative,
-                change: TwistChange::Bracket { screws: [&a.screw, &b.screw], bracket },
-            },
+        let (mut poses, instant) = match &self.course {
+            Course::Screws { legs: legs @ [a, b], relative, bracket } => {
+                ([a.turned_at(time), b.turned_at(time)], on_screws(legs, relative, bracket))
+            }
             Course::Legs(legs) => of_product(legs),
             Course::Product(product) => of_product(*product),
         };
         if let Some((side, origin)) = &self.origin {
-            let pose = &mut instant.poses[*side];
+            let pose = &mut poses[*side];
             *pose = pose.shifted(&(pose.rotation() * origin.coords));
         }
-        instant
+        (poses, instant)
     }
 
     /// How far ahead to look at first. E grows with the horizon, so all but a screw get half a radian.
@@ -153,7 +150,7 @@ impl<'a> Span<'a> {
         &self,
         times: Range<f64>,
         focus: &Point,
-        mut safe_step: impl FnMut(&Instant, f64) -> Option<f64>,
+        mut safe_step: impl FnMut(&[Pose; 2], &Instant, f64) -> Option<f64>,
     ) -> Option<f64> {
         let mut horizon = self.first_horizon();
         // A product's bounds grow faster with the horizon than a bracket's.
@@ -161,7 +158,20 @@ impl<'a> Span<'a> {
             if matches!(self.course, Course::Screws { .. }) { f64::INFINITY } else { 4.0 * horizon };
         advance(times.start, times.end, |time| {
             let ahead = horizon.min(times.end - time);
-            let step = safe_step(&self.at(time, ahead, focus), ahead)?;
+            // Two screws are placed here, since a copy of their poses in each step would cost a sweep 3%.
+            let (placed, steady, other);
+            let (poses, now) = match &self.course {
+                Course::Screws { legs: legs @ [a, b], relative, bracket } if self.origin.is_none() => {
+                    placed = [a.turned_at(time), b.turned_at(time)];
+                    steady = on_screws(legs, relative, bracket);
+                    (&placed, &steady)
+                }
+                _ => {
+                    other = self.at(time, ahead, focus);
+                    (&other.0, &other.1)
+                }
+            };
+            let step = safe_step(poses, now, ahead)?;
             horizon = if self.screw().is_some() { 1.0 } else { longest.min(8.0 * step) };
             Some(step)
         })
@@ -176,10 +186,10 @@ impl<'a> Span<'a> {
         margins: &Margins,
     ) -> Option<f64> {
         let mut steps = 0;
-        self.advance(times, &first[0], |now, horizon| {
+        self.advance(times, &first[0], |poses, now, horizon| {
             let (mut first, mut second) = (*first, *second);
-            first.iter_mut().for_each(|corner| *corner = now.poses[0].place(corner));
-            second.iter_mut().for_each(|corner| *corner = now.poses[1].place(corner));
+            first.iter_mut().for_each(|corner| *corner = poses[0].place(corner));
+            second.iter_mut().for_each(|corner| *corner = poses[1].place(corner));
             let Witness { distance, normal, .. } = Witness::new(&first, &second);
             steps += 1;
             (distance > margins.contact()).then(|| {
@@ -191,4 +201,10 @@ impl<'a> Span<'a> {
             })
         })
     }
+}
+
+/// The relative motion of two screws, which is the same at all times.
+#[inline(always)]
+fn on_screws<'a>([a, b]: &[&'a Leg; 2], relative: &Screw, bracket: &'a Screw) -> Instant<'a> {
+    Instant { relative: *relative, change: TwistChange::Bracket { screws: [&a.screw, &b.screw], bracket } }
 }

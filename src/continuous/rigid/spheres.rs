@@ -93,8 +93,7 @@ pub(super) fn sphere_hit(
             let (normal, (center, pose)) = (unit(&normal).unwrap_or_default(), placed(0.0));
             let normal = if normal.dot(&(pose.unplace(&center) - point)) < 0.0 { -normal } else { normal };
             let time = spans.find_map(|span| {
-                span.advance(span.times(), &origin, |now, horizon| {
-                    let poses = &now.poses;
+                span.advance(span.times(), &origin, |poses, now, horizon| {
                     let (center, point) = (poses[0].place(&origin), poses[1].place(&point));
                     let (axis, least_gap) = (poses[1].rotation() * normal, margins.target());
                     let separating = SeparatingAxis { corners: [&[center], &[point]], axis, least_gap };

@@ -85,10 +85,10 @@ pub(super) fn first_leaves(
         let time = f64::from_bits(time);
         let (left, focus) = (span.to - time, &trees[0][nodes[0] as usize].sphere.center);
         let horizon = span.first_horizon().min(left);
-        let now = span.at(time, horizon, focus);
+        let (poses, now) = span.at(time, horizon, focus);
         pending.push(nodes);
         while let Some(nodes) = pending.pop() {
-            let spheres = placed(trees, nodes, &now.poses);
+            let spheres = placed(trees, nodes, &poses);
             let [first, second] = spheres.map(|sphere| [sphere.center]);
             let distance = (first[0] - second[0]).norm();
             let margins = margins.widened(spheres[0].radius + spheres[1].radius);

@@ -56,8 +56,8 @@ pub(super) fn first_impact(
     let (mut work, mut work_budget) = (0, meshes[0].faces().len() + meshes[1].faces().len());
     loop {
         length = length.min(until - time).min(span.first_horizon());
-        let now = span.at(time, length, &trees[0].origin);
-        let [a, b] = [0, 1].map(|side| meshes[side].at(now.poses[side]));
+        let (poses, now) = span.at(time, length, &trees[0].origin);
+        let [a, b] = [0, 1].map(|side| meshes[side].at(poses[side]));
         let offset = a.spacing(&b).0;
         // From afar, `f32` would blur the boxes. Advancing the bounding spheres brings them within reach.
         if offset.norm() > 3.0 * reach {
@@ -209,8 +209,9 @@ impl Query for Window<'_> {
     fn culls(&mut self, subtrees: [Subtree; 2], key: f32) -> bool {
         let (times, least_gap) = (self.times_from(key), self.margins.safe());
         let horizon = (times.end - times.start).max(0.0);
-        let then = self.span.at(times.end, horizon, &self.meshes[0].box_tree().origin).reversed();
-        let bodies @ [a, b] = [0, 1].map(|side| self.meshes[side].at(then.poses[side]));
+        let (poses, then) = self.span.at(times.end, horizon, &self.meshes[0].box_tree().origin);
+        let then = then.reversed();
+        let bodies @ [a, b] = [0, 1].map(|side| self.meshes[side].at(poses[side]));
         let contact_normal =
             |FaceImpact { faces, .. }| Witness::new(&a.triangle(faces[0]), &b.triangle(faces[1])).normal;
         self.culling.axis = self.culling.axis.or_else(|| self.first.map(contact_normal));
