@@ -27,6 +27,10 @@ def peer_tests(urdf: Path, srdf: Path, scene: Any) -> tuple[list[str], list[Test
     """The peer's order of joints, and its two ways to test a pose."""
     model = pinocchio.buildModelFromUrdf(str(urdf))
     shapes = pinocchio.buildGeomFromUrdf(model, str(urdf), pinocchio.COLLISION, package_dirs=[str(urdf.parent)])
+    # Coal's reader joins the wrong vertices in an OBJ with several materials, such as the Panda's sixth link.
+    for shape in shapes.geometryObjects:
+        if shape.meshPath.endswith(".obj"):
+            shape.geometry = peer_mesh(osculate.load(shape.meshPath), shape.meshScale)
     shapes.addAllCollisionPairs()
     pinocchio.removeCollisionPairs(model, shapes, str(srdf))
     own = range(shapes.ngeoms)
@@ -44,6 +48,16 @@ def peer_tests(urdf: Path, srdf: Path, scene: Any) -> tuple[list[str], list[Test
         lambda pose: pinocchio.computeCollisions(model, data, shapes, state, pose, True),
         lambda pose: pinocchio.computeCollisions(model, data, manager, pose, True),
     ]
+
+
+def peer_mesh(mesh: Any, scale: Any) -> Any:
+    model = coal.BVHModelOBBRSS()
+    model.beginModel(len(mesh.faces), len(mesh.vertices))
+    model.addVertices(mesh.vertices * scale)
+    model.addTriangles(np.array(mesh.faces))
+    model.endModel()
+    model.computeLocalAABB()
+    return model
 
 
 def peer_shape(shape: Any) -> Any:
