@@ -71,7 +71,7 @@ class Motion:
 
     _paths: Floats
     # For each case: a screw, the three vectors of `spinning`, or the center of `straight_through`.
-    _rows: Floats | None = None
+    _screws: Floats | None = None
 
     @staticmethod
     def still(pose: ArrayLike | None = None) -> "Motion":
@@ -133,7 +133,7 @@ class Motion:
 
     def _arrays(self) -> tuple[Floats, Floats | None]:
         paths = floats("poses", self._paths).reshape(-1, *self._paths.shape[-2:])
-        return paths, None if self._rows is None else floats("motion", self._rows)
+        return paths, None if self._screws is None else floats("motion", self._screws)
 
     def __repr__(self) -> str:
         return f"<osculate.Motion{f' of {self._batch[0]} cases' if self._batch else ''}>"
