@@ -62,7 +62,7 @@ def peer_mesh(mesh: Any, scale: Any) -> Any:
 
 def peer_shape(shape: Any) -> Any:
     if isinstance(shape, osculate.robot.Box):
-        return coal.Box(*shape.size)
+        return coal.Box(*np.asarray(shape.size))
     if isinstance(shape, osculate.robot.Cylinder):
         return coal.Cylinder(shape.radius, shape.length)
     return coal.Sphere(shape.radius)
