@@ -19,6 +19,7 @@ pub(super) struct Measure {
 
 macro_rules! measures {
     ($($constant:ident: $name:literal, $field:ident;)*) => {$(
+        #[cfg_attr(not(feature = "plots"), allow(dead_code))]
         pub const $constant: Self =
             Self { name: $name, quantity: quantity::$constant, of: |row| row.$field, is_relative: false };
     )*};
