@@ -31,7 +31,7 @@ class LinkMeasures:
 
 @dataclass(frozen=True)
 class BlockedPair:
-    """Two links whose spheres meet where no shapes do, and the share of the free poses that they block."""
+    """Two links, or a link and an object, whose spheres meet where no shapes do, and their share of the free poses."""
 
     links: tuple[str, str]
     share: float
@@ -39,13 +39,24 @@ class BlockedPair:
 
 @dataclass(frozen=True)
 class BlockedPoses:
-    """Of the random poses that are `free` for the shapes, the `share` that the spheres block."""
+    """Of the poses that are `free` for the shapes, the `share` that the spheres block."""
 
     poses: int
     free: int
     share: Estimate
     missed: int
     pairs: list[BlockedPair]
+
+
+@dataclass(frozen=True)
+class KeptTasks:
+    """Of the tasks whose poses are all `free` for the shapes, how many are `kept`, and the indices of the `lost`."""
+
+    tasks: int
+    free: int
+    kept: int
+    lost: list[int]
+    poses: BlockedPoses | None
 
 
 @dataclass(frozen=True)
@@ -85,3 +96,4 @@ class RobotMeasures:
     mount: Mount | None
     below_mount: float | None
     warnings: list[str]
+    keep_free: KeptTasks | None = None

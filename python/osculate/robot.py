@@ -19,12 +19,13 @@ from ._robot_measures import (
     BlockedPair,
     BlockedPoses,
     IgnoredPair,
+    KeptTasks,
     LinkMeasures,
     Mount,
     PoseVerdict,
     RobotMeasures,
 )
-from ._scene import Box, Capsule, Cylinder, Points, Scene, SceneObject, read_scene
+from ._scene import Box, Capsule, Cylinder, Points, Scene, SceneObject, native_scene, read_scene
 from ._spheres import one_budget
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Cylinder",
     "IgnoredPair",
     "Joint",
+    "KeptTasks",
     "LinkMeasures",
     "Mount",
     "Points",
@@ -47,6 +49,7 @@ __all__ = [
     "Scene",
     "SceneObject",
     "SphereModel",
+    "Task",
     "grow_to_cover",
     "load",
     "measure",
@@ -56,6 +59,9 @@ __all__ = [
     "write_model",
 ]
 
+# The most spheres that `max_blocked` goes to by itself, for each link.
+_SPHERES_PER_LINK = 40
+
 
 @dataclass(frozen=True, eq=False)
 class SphereModel:
@@ -63,6 +69,14 @@ class SphereModel:
 
     links: dict[str, Floats]
     _from_file: dict[str, Any] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Poses in one scene, such as a start and a goal. Each is a row with a value for each of the robot's joints."""
+
+    poses: ArrayLike
+    scene: Scene | None = None
 
 
 def load(
@@ -100,6 +114,9 @@ def pack(
     spheres: int | None = None,
     *,
     max_protrusion: float | None = None,
+    max_blocked: float | None = None,
+    scene: Scene | None = None,
+    keep_free: Iterable[Task] = (),
     link_spheres: Mapping[str, int] | None = None,
     margin: float = 0.0,
     link_margins: Mapping[str, float] | None = None,
@@ -109,11 +126,16 @@ def pack(
 ) -> SphereModel:
     """Covers every link, with at most `spheres` in all (64 by default) or within `max_protrusion`.
 
-    With `unblock`, some tightness is given up so that the spheres block fewer poses.
+    With `unblock`, some tightness is given up so that the spheres block fewer poses: random ones in `scene`, and
+    those of `keep_free`. With `max_blocked`, spheres are added until they block at most that share of the random
+    ones. `spheres` is then a limit, by default 40 for each link.
     """
+    if max_blocked is not None and spheres is None and max_protrusion is None:
+        spheres = _SPHERES_PER_LINK * len(robot.meshes) + sum((link_spheres or {}).values())
     budget = one_budget(spheres=spheres, max_protrusion=max_protrusion)
     given = options(
         budget=budget,
+        max_blocked=max_blocked,
         link_spheres=link_spheres,
         margin=margin,
         link_margins=link_margins,
@@ -121,14 +143,25 @@ def pack(
         effort=effort,
         seed=seed,
     )
-    return _model(native_robot(robot).pack(given))
+    fields = native_robot(robot).pack(given, _poses(robot, scene, keep_free))
+    _warn(fields["warnings"])
+    return _model(fields)
 
 
 def measure(
-    robot: Robot, model: SphereModel | Mapping[str, ArrayLike], *, poses: int = 10_000, seed: int = 1
+    robot: Robot,
+    model: SphereModel | Mapping[str, ArrayLike],
+    *,
+    poses: int = 10_000,
+    scene: Scene | None = None,
+    keep_free: Iterable[Task] = (),
+    seed: int = 1,
 ) -> RobotMeasures:
-    """Audits anyone's spheres against the robot's shapes, and in this many random `poses`."""
-    return build(RobotMeasures, native_robot(robot).measure(_fields(model), options(poses=poses, seed=seed)))
+    """Audits anyone's spheres: against the shapes, in this many random `poses` in `scene`, and in `keep_free`."""
+    given = options(poses=poses, seed=seed)
+    return build(
+        RobotMeasures, native_robot(robot).measure(_fields(model), given, _poses(robot, scene, keep_free))
+    )
 
 
 def grow_to_cover(robot: Robot, model: SphereModel | Mapping[str, ArrayLike]) -> SphereModel:
@@ -161,6 +194,17 @@ def write_model(
     written, doubts = native_robot(robot).write(several(paths), _fields(model), given)
     _warn(doubts)
     return written
+
+
+def _poses(robot: Robot, scene: Scene | None, tasks: Iterable[Task]) -> object:
+    def native_task(task: Task) -> object:
+        if not isinstance(task, Task):
+            raise TypeError(f"keep_free must hold osculate.robot.Task objects, not {type(task).__name__}")
+        width = len(robot.joints)
+        rows = floats("a task's poses", task.poses, (None, width), (width,))
+        return native_scene(task.scene), (rows if rows.ndim == 2 else rows[None]).tolist()
+
+    return native_scene(scene), [native_task(task) for task in tasks]
 
 
 def _model(fields: dict[str, Any]) -> SphereModel:

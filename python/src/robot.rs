@@ -3,13 +3,24 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use osculate::robot::{self, ModelFiles, RobotMeasureOptions, RobotOptions, RobotPackOptions, SphereModel};
+use osculate::robot::{
+    self, ModelFiles, RobotMeasureOptions, RobotOptions, RobotPackOptions, Scene, SphereModel, Task,
+};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, flat, from_plain, to_plain};
 use crate::mesh::Mesh;
 use crate::motion::matrices;
+use crate::scene::{SceneOf, scene};
 use crate::work::run;
+
+/// The scene of the random poses, and each task's scene and poses.
+type PosesIn<'py> = (SceneOf<Floats<'py>>, Vec<(SceneOf<Floats<'py>>, Vec<Vec<f64>>)>);
+
+fn tasks((own, tasks): PosesIn<'_>) -> PyResult<(Scene, Vec<Task>)> {
+    let tasks = tasks.into_iter().map(|(given, poses)| Ok(Task::new(scene(given)?, poses)));
+    Ok((scene(own)?, tasks.collect::<PyResult<_>>()?))
+}
 
 #[pyclass(frozen)]
 pub struct Robot(pub Arc<robot::Robot>);
@@ -42,12 +53,11 @@ impl Robot {
         Ok(flat(py, self.0.jacobian(values.as_slice()?, link).map_err(exception)?.iter().copied()))
     }
 
-    fn pack<'py>(&self, py: Python<'py>, options: &Object<'_>) -> PyResult<Object<'py>> {
-        let (robot, options) = (self.0.clone(), from_plain(options)?);
-        to_plain(
-            py,
-            &run(py, move |progress| robot::pack(&robot, &RobotPackOptions { progress, ..options }))?,
-        )
+    fn pack<'py>(&self, py: Python<'py>, options: &Object<'_>, poses: PosesIn<'_>) -> PyResult<Object<'py>> {
+        let (robot, options, (scene, keep_free)) = (self.0.clone(), from_plain(options)?, tasks(poses)?);
+        let work =
+            move |progress| robot::pack(&robot, &RobotPackOptions { scene, keep_free, progress, ..options });
+        to_plain(py, &run(py, work)?)
     }
 
     fn measure<'py>(
@@ -55,10 +65,13 @@ impl Robot {
         py: Python<'py>,
         model: &Object<'_>,
         options: &Object<'_>,
+        poses: PosesIn<'_>,
     ) -> PyResult<Object<'py>> {
         let (robot, model, options) = (self.0.clone(), from_plain(model)?, from_plain(options)?);
-        let work =
-            move |progress| robot::measure(&robot, &model, &RobotMeasureOptions { progress, ..options });
+        let (scene, keep_free) = tasks(poses)?;
+        let work = move |progress| {
+            robot::measure(&robot, &model, &RobotMeasureOptions { scene, keep_free, progress, ..options })
+        };
         to_plain(py, &run(py, work)?)
     }
 

@@ -52,3 +52,23 @@ def test_wrong_names_and_budgets_are_named(arm):
         robot.pack(arm, 20, max_protrusion=0.01)
     with pytest.raises(TypeError, match="robot.load"):
         robot.pack("arm.urdf")
+
+
+def test_tasks_are_kept_free_and_measured(arm, model):
+    pose = arm.named_poses["ready"]
+    hand = arm.link_poses(pose)["hand"]
+    # A pin stands 6 mm off the middle of the hand's broad side.
+    pin = robot.SceneObject("pin", robot.Box([0.002] * 3), (hand @ [0.027, 0, 0.045, 1])[:3])
+    tasks = [robot.Task(pose), robot.Task([pose], robot.Scene([pin]))]
+    before = robot.measure(arm, model, poses=0, keep_free=tasks).keep_free
+    assert before.free == 2 and 1 in before.lost and ("hand", "pin") in [p.links for p in before.poses.pairs]
+    taught = robot.pack(arm, 40, effort=1, keep_free=tasks)
+    assert robot.measure(arm, taught, poses=0, keep_free=tasks).keep_free.kept == 2
+    with pytest.raises(ValueError, match="a task's poses"):
+        robot.pack(arm, keep_free=[robot.Task([0.0])])
+
+
+def test_a_blocked_share_is_met_or_warned_of(arm):
+    assert robot.measure(arm, robot.pack(arm, max_blocked=0.2, effort=1)).blocked_poses.share.value <= 0.2
+    with pytest.warns(UserWarning, match="still block"):
+        robot.pack(arm, 9, max_blocked=0.0, effort=1)

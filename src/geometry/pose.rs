@@ -101,6 +101,12 @@ impl Pose {
         self
     }
 
+    /// The pose of what stands at `inner` in a frame that has this pose. The identity changes no bit.
+    #[inline]
+    pub(crate) fn compose(&self, inner: &Self) -> Self {
+        Self::unchecked(self.isometry * inner.isometry)
+    }
+
     /// Where `point` goes. Every exact answer about a posed mesh is exact for vertices placed by this
     /// formula: coordinate i is `((R[i][0] * x + R[i][1] * y) + R[i][2] * z) + t[i]`, with each
     /// operation rounded to `f64`.

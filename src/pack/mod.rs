@@ -20,7 +20,7 @@ pub use limit::check_expected;
 pub use method::Method;
 pub use options::{Budget, MAX_DEPTH, MAX_EFFORT, MAX_FITTED, MAX_SPHERES, PackOptions};
 pub use refit::{RefitOptions, refit};
-pub(crate) use tight::{KeepOut, cost_curve};
+pub(crate) use tight::{Draft, Drafter, KeepOut, Variation};
 pub use verify::verify;
 
 use crate::{Level, Mesh, Progress, Result, Sphere, SphereTree};
@@ -63,11 +63,6 @@ impl Packer for Method {
 /// may they protrude beyond a [`Budget::MaxProtrusion`], which [`verify`] then tells.
 #[doc(alias = "sphere tree construction", alias = "sphere decomposition")]
 pub fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
-    pack_among(mesh, &[], options)
-}
-
-/// [`pack`], where [`Method::Tight`] with a count adds a penalty for entering `keep_outs`.
-pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
     options.check()?;
     let mut bare = options.clone();
     if !options.start.is_empty() {
@@ -79,7 +74,7 @@ pub(crate) fn pack_among(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptio
         *limit -= options.margin.max(0.0);
     }
     let tree = match (options.method, bare.budget) {
-        (Method::Tight, _) => tight::pack(mesh, keep_outs, &bare),
+        (Method::Tight, _) => tight::pack(mesh, &bare),
         (_, Budget::MaxProtrusion(limit)) => limit::search(mesh, limit, &bare),
         (Method::Medial, _) => medial::pack(mesh, &bare),
         (Method::Cluster, _) => cluster::pack(mesh, &bare),

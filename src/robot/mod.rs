@@ -23,9 +23,10 @@ mod pairs;
 mod read;
 mod rules;
 mod scene;
-mod self_collision;
 mod semantics;
 mod shape;
+mod sphere_checker;
+mod task;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -34,8 +35,8 @@ pub use checker::{Checker, CheckerOptions, Item, JointPath, RobotContact, RobotD
 pub use files::{CuroboRelease, ModelFileOptions, ModelFiles, ModelFormat, WrittenFiles, read_model};
 pub use joints::{Joint, NamedPose};
 pub use measure::{
-    BlockedPair, BlockedPoses, IgnoredPair, LinkMeasures, PoseVerdict, RobotMeasureOptions, RobotMeasures,
-    measure,
+    BlockedPair, BlockedPoses, IgnoredPair, KeptTasks, LinkMeasures, PoseVerdict, RobotMeasureOptions,
+    RobotMeasures, measure,
 };
 #[doc(hidden)]
 pub use model::uncovered_surface;
@@ -45,6 +46,7 @@ pub use read::{Mount, RobotOptions, UpAxis};
 pub use scene::{Scene, SceneObject};
 pub use semantics::IgnoreReason;
 pub use shape::Shape;
+pub use task::Task;
 
 use self::files::xml::Xml;
 use self::geometry::LinkGeometry;

@@ -74,12 +74,13 @@ impl Robot {
     /// An SRDF has its own word on the pairs that never meet.
     fn find_never(&self) -> Ignored {
         let mut pairs = if self.semantics.srdf.is_some() { Vec::new() } else { self.moving_pairs() };
-        pairs.retain(|&pair| {
-            let is_known =
-                |(_, motion): &(usize, JointMotion)| !motion.is_floating && !self.has_no_range(motion);
-            self.reason_to_allow(pair).is_none() && self.joints_between(pair).iter().all(is_known)
-        });
+        pairs.retain(|&pair| self.reason_to_allow(pair).is_none() && self.has_known_motion(pair));
         never_meeting(self, pairs).into_iter().map(|pair| (pair, IgnoreReason::Never)).collect()
+    }
+
+    /// Whether the limits of the joints between two links say where those can go.
+    pub(super) fn has_known_motion(&self, pair: LinkPair) -> bool {
+        self.joints_between(pair).iter().all(|(_, motion)| !motion.is_floating && !self.has_no_range(motion))
     }
 
     /// The pairs of links with shapes that move against each other, and that the SRDF does not disable.

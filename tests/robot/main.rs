@@ -11,4 +11,5 @@ mod poses;
 mod reading;
 mod scenes;
 mod support;
+mod tasks;
 mod twin;

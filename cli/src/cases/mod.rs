@@ -153,11 +153,15 @@ impl<C> Cases<C> {
     where
         C: DeserializeOwned + Send,
     {
-        let cases = match file {
-            Some(path) => file::read(path)?,
-            None => vec![(0, from_flags)],
-        };
-        Ok(Self { cases, file: file.map(Path::to_owned) })
+        file.map_or(Ok(Self { cases: vec![(0, from_flags)], file: None }), Self::read)
+    }
+
+    /// Every case of `file`.
+    pub fn read(file: &Path) -> Result<Self>
+    where
+        C: DeserializeOwned + Send,
+    {
+        Ok(Self { cases: file::read(file)?, file: Some(file.to_owned()) })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &C> {

@@ -45,6 +45,7 @@ fn robot_commands_refuse_before_they_write() {
         ("pack arm.urdf --spheres 20 --merge a.yml -o s.xrdf", 2, ".yml"),
         ("pack arm.urdf --spheres 20 --curobo 0.7 -o s.json", 2, ".xrdf"),
         ("pack arm.urdf --spheres 20 --curobo 0.7 --merge a.yml -o s.yml", 2, "--merge"),
+        ("pack arm.urdf --max-blocked 5 -o s.json", 2, "from 0 to 1"),
         ("pack arm.urdf --spheres 3 -o s.json", 1, "at least 8"),
         ("pack arm.urdf --spheres 20 --skip Hand -o s.json", 1, "the nearest is `hand`"),
         ("pack arm.urdf --spheres 20 -o s.json -o arm.urdf", 1, "replace the input"),
@@ -146,4 +147,31 @@ fn a_wrong_pose_names_its_line_and_field_and_one_past_a_limit_gets_a_warning() {
     for flags in ["--joints lift,lift", "--joints lft", "--pose 1,2", "--mount-plane 0"] {
         assert_eq!(run(folder.path(), &format!("robot check {IN_SCENE} {flags}")).0, 2, "{flags}");
     }
+}
+
+#[test]
+fn poses_to_keep_free_are_read_beside_their_scenes() {
+    let folder = arm();
+    let here = folder.path();
+    fs::rename(here.join("scene.json"), here.join("meshes/scene.json")).unwrap();
+    let lines = [
+        r#"{"scene": "scene.json", "q": "ready"}"#,
+        r#"{"q": {"elbow": 1}}"#,
+        r#"{"scene": "scene.json", "q": {}}"#,
+    ];
+    fs::write(here.join("meshes/free.jsonl"), lines.join("\r\n")).unwrap();
+    let flags = "--srdf arm.srdf --poses 200 --keep-free meshes/free.jsonl";
+    let packed = json(here, &format!("robot pack arm.urdf --spheres 30 --effort 1 -o s.json {flags}"));
+    let kept = &packed["keep_free"];
+    assert!(kept["tasks"] == 2 && kept["poses"]["poses"] == 3 && kept["kept"] == kept["free"], "{kept}");
+    assert_eq!(&json(here, &format!("robot measure arm.urdf s.json {flags}"))["keep_free"], kept);
+
+    for (line, cause) in
+        [(r#"{"scene": "no.json", "q": {}}"#, "no.json"), (r#"{"q": {"elbo": 1}}"#, "`elbow`")]
+    {
+        fs::write(here.join("meshes/free.jsonl"), format!("{}\n{line}", lines[0])).unwrap();
+        let (status, text) = run(here, &format!("robot pack arm.urdf --spheres 30 -o t.json {flags}"));
+        assert!(status == 1 && text.contains("line 2") && text.contains(cause), "{text}");
+    }
+    assert!(!here.join("t.json").exists());
 }

@@ -9,6 +9,9 @@ use crate::{Point, Sphere};
 /// The largest fraction of the last displacement that is carried into the next.
 const MOMENTUM: f64 = 0.8;
 
+/// The part of the penalties' gradient that is carried into the next step.
+const PRESSURE_MEMORY: f64 = 0.6;
+
 /// A corner becomes a constraint if it lies less than this many step lengths deep in its sphere.
 const ACTIVE_SET_MARGIN: f64 = 2.0;
 
@@ -45,6 +48,8 @@ pub(super) struct GradientDescent<'a> {
     /// that protrudes too far then shrinks at the expense of its neighbours.
     pub protrusion_limit: Option<f64>,
     pub keep_outs: &'a [KeepOut],
+    /// For each sphere, the running mean of the penalties' gradient.
+    pressures: Vec<ExposedSurface>,
 }
 
 impl<'a> GradientDescent<'a> {
@@ -78,6 +83,7 @@ impl<'a> GradientDescent<'a> {
             weights: vec![1.0; shapes.len()],
             protrusion_limit: None,
             keep_outs: &[],
+            pressures: Vec::new(),
         }
     }
 
@@ -157,14 +163,29 @@ impl<'a> GradientDescent<'a> {
         self.solver.follow_corners(&level.spheres, |sphere| 1.0 / self.grid_densities[sphere as usize]);
     }
 
+    /// Adds the gradient of the keep-outs' penalties. It jumps as spheres enter and leave them, so a running mean
+    /// stands for it.
+    fn add_pressures(&mut self, spheres: &[Sphere], exposures: &mut [ExposedSurface]) {
+        if self.keep_outs.is_empty() {
+            return;
+        }
+        let add = |sum: &mut ExposedSurface, term: &ExposedSurface, factor: f64| {
+            sum.area += factor * term.area;
+            sum.vector_area += factor * term.vector_area;
+        };
+        let memory = if self.pressures.is_empty() { 0.0 } else { PRESSURE_MEMORY };
+        let mut pressures = vec![ExposedSurface::default(); spheres.len()];
+        pressures.iter_mut().zip(&self.pressures).for_each(|(new, old)| add(new, old, memory));
+        penalties(self.keep_outs, spheres)
+            .for_each(|(own, _, now)| add(&mut pressures[own], &now, 1.0 - memory));
+        exposures.iter_mut().zip(&pressures).for_each(|(exposure, pressure)| add(exposure, pressure, 1.0));
+        self.pressures = pressures;
+    }
+
     /// One step of the given size. Returns the estimate of [`Self::minimize`] for the spheres before the step.
     fn step(&mut self, level: &mut LevelSpheres, step_size: f64, minimizes: bool) -> f64 {
-        let (mut volume, mut exposures) = self.objective.clone();
-        for (own, cost, gradient) in penalties(self.keep_outs, &level.spheres) {
-            volume += cost;
-            exposures[own].area += gradient.area;
-            exposures[own].vector_area += gradient.vector_area;
-        }
+        let (volume, mut exposures) = self.objective.clone();
+        self.add_pressures(&level.spheres, &mut exposures);
         let (shapes, weights) = (&self.shapes, &self.weights);
         let parameters = StepParameters { exposures: &exposures, shapes, weights, step_size, minimizes };
         volume + self.solver.advance(&mut level.spheres, &parameters)

@@ -16,11 +16,11 @@ pub(crate) struct KeepOut {
     pub area: f64,
 }
 
-/// The balls in the [`NormalizedMesh`]'s frame.
-pub(super) fn to_local(normalized: &NormalizedMesh<'_>, keep_outs: &[KeepOut]) -> Vec<KeepOut> {
+/// The balls in the [`NormalizedMesh`]'s frame, with `factor` times the penalty.
+pub(super) fn to_local(normalized: &NormalizedMesh<'_>, keep_outs: &[KeepOut], factor: f64) -> Vec<KeepOut> {
     let local = |keep_out: &KeepOut| KeepOut {
         ball: normalized.frame.to_local(&keep_out.ball),
-        area: keep_out.area / (normalized.frame.unit * normalized.frame.unit),
+        area: factor * keep_out.area / (normalized.frame.unit * normalized.frame.unit),
     };
     keep_outs.iter().map(local).collect()
 }

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::keep_outs::{self, KeepOut};
 use super::moves::Move;
 use super::plan::SearchPlan;
 use super::search::{Deadline, LocalSearch, SearchState};
@@ -17,14 +16,13 @@ use crate::random::{Generator, generator};
 /// The best of several independent searches.
 pub(super) fn solve(
     problem: &LevelProblem<'_>,
-    keep_outs: &[KeepOut],
     options: &PackOptions,
     deadline: Deadline,
 ) -> Result<LevelSolution> {
     let total = problem.branch * problem.parents().len();
     let plan = SearchPlan::new(options.effort, problem.branch, problem.parents().len());
     let mut search = LocalSearch::new(problem, &plan, total);
-    (search.keep_outs, search.deadline) = (keep_outs::to_local(problem.normalized, keep_outs), deadline);
+    search.deadline = deadline;
     let (done, stage) = (AtomicUsize::new(0), format!("tightening {total} spheres"));
     let work = plan.restarts * (plan.sizes.iter().sum::<usize>() + plan.rounds * problem.branch)
         + 2 * problem.branch;

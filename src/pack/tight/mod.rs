@@ -20,12 +20,12 @@
 //! **Trees** are built from the top down. Families may take on surface a little outside their parents, so
 //! that their borders follow the children. [`mod@settle`] then fits the ancestors again, from the bottom up.
 //!
-//! **Variants.** [`protrusion`] meets a limit on protrusion in place of a count, and [`keep_outs`] adds a
-//! penalty for entering given balls.
+//! **Variants.** [`protrusion`] meets a limit on protrusion in place of a count, and [`draft`] leaves the choice
+//! among moves to a robot's packer, for which [`keep_outs`] adds a penalty for entering given balls.
 
-mod curve;
 mod cut;
 mod descent;
+mod draft;
 mod keep_outs;
 mod level;
 mod moments;
@@ -37,8 +37,8 @@ mod search;
 mod settle;
 mod step;
 
-pub(crate) use self::curve::cost_curve;
 pub(super) use self::descent::StepSchedule;
+pub(crate) use self::draft::{Draft, Drafter, Variation};
 pub(crate) use self::keep_outs::KeepOut;
 pub(super) use self::moments::Moments;
 use self::search::Deadline;
@@ -53,7 +53,7 @@ use crate::{Mesh, Result, SphereTree};
 /// leaves' parents, and above. The leaves decide every query's answer, so the parents give way to them.
 const SLACKS: [f64; 2] = [3.0, 0.3];
 
-pub(super) fn pack(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) -> Result<SphereTree> {
+pub(super) fn pack(mesh: &Mesh, options: &PackOptions) -> Result<SphereTree> {
     // A tree's level has until its part of the time is up: half for the leaves, a quarter for their parents, and so on.
     let deadlines =
         [1.0, 0.5, 0.25, 0.125].map(|part| Deadline::after(options.time_limit.map(|all| all * part)));
@@ -62,11 +62,11 @@ pub(super) fn pack(mesh: &Mesh, keep_outs: &[KeepOut], options: &PackOptions) ->
         Budget::MaxProtrusion(limit) => protrusion::solve(problem, limit, options, deadlines[0]),
         Budget::Tree { depth, .. } => {
             let below = depth - problem.above.len();
-            let mut solution = level::solve(problem, keep_outs, options, deadlines[below.min(3)])?;
+            let mut solution = level::solve(problem, options, deadlines[below.min(3)])?;
             solution.level.slack *= SLACKS[usize::from(below != 1)];
             Ok(solution)
         }
-        _ => level::solve(problem, keep_outs, options, deadlines[0]),
+        _ => level::solve(problem, options, deadlines[0]),
     })?;
     if levels.len() > 2 {
         fit_ancestors(&normalized, surface, &mut levels[1..], &options.progress)?;

@@ -4,7 +4,6 @@
 use std::time::{Duration, Instant};
 
 use super::descent::{GradientDescent, StepSchedule};
-use super::keep_outs::{KeepOut, penalties};
 use super::moves::{Move, apply_move};
 use super::patches::{SpherePatch, estimate_patches};
 use super::plan::SearchPlan;
@@ -44,7 +43,7 @@ impl Deadline {
 pub(super) struct SearchState {
     pub level: LevelSpheres,
     pub patches: Vec<SpherePatch>,
-    /// The objective: an estimate of the union's volume once the spheres are grown to cover, plus penalties.
+    /// The objective: an estimate of the union's volume once the spheres are grown to cover.
     pub volume: f64,
 }
 
@@ -68,7 +67,6 @@ pub(super) struct LocalSearch<'a> {
     middle: Option<AssignedSurface>,
     /// See [`GradientDescent::protrusion_limit`].
     pub protrusion_limit: Option<f64>,
-    pub keep_outs: Vec<KeepOut>,
     pub deadline: Deadline,
 }
 
@@ -88,7 +86,6 @@ impl<'a> LocalSearch<'a> {
             coarse,
             middle,
             protrusion_limit: None,
-            keep_outs: Vec::new(),
             deadline: Deadline::after(None),
         }
     }
@@ -176,8 +173,7 @@ impl<'a> LocalSearch<'a> {
     /// The state that a trial leads to.
     pub fn accept(&self, Trial { level, volume, active, reassigned }: Trial) -> SearchState {
         let surface = reassigned.as_ref().unwrap_or(self.surface());
-        let mut patches = estimate_patches(self.problem.normalized, surface, &level, active);
-        penalties(&self.keep_outs, &level.spheres).for_each(|(own, cost, _)| patches[own].waste += cost);
+        let patches = estimate_patches(self.problem.normalized, surface, &level, active);
         SearchState { patches, level, volume }
     }
 
@@ -233,7 +229,6 @@ impl<'a> LocalSearch<'a> {
     ) -> GradientDescent<'b> {
         let mut descent = GradientDescent::new(self.problem.normalized, surface, level, shapes, self.area);
         descent.protrusion_limit = self.protrusion_limit;
-        descent.keep_outs = &self.keep_outs;
         descent
     }
 }

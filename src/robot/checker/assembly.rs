@@ -87,7 +87,7 @@ impl Assembly {
     }
 
     #[inline]
-    fn tests(&self, a: Item, b: Item) -> bool {
+    pub fn tests(&self, a: Item, b: Item) -> bool {
         !self.ignored.contains(&[a.min(b), a.max(b)])
     }
 

@@ -119,8 +119,8 @@ impl Encounter<'_> {
     }
 
     /// False only if the shapes, which were apart, stay more than `margin` apart during the displacement. It
-    /// gives up, and is true, if more than `budget` faces get past their boxes.
-    pub fn may_meet(&self, displacement: &Displacement, margin: f64, mut budget: usize) -> bool {
+    /// gives up, and is true, if more faces get past their boxes than the `budget`, which it lowers.
+    pub fn may_meet(&self, displacement: &Displacement, margin: f64, budget: &mut usize) -> bool {
         let (displacement, margin, mut axis) = (Some(displacement), margin + self.radii(), None);
         // The box of a face stands off it, however short the window. So each face is tested itself, first along the
         // axis that served for the last.
@@ -128,7 +128,7 @@ impl Encounter<'_> {
             let Some(left) = budget.checked_sub(1) else { return true };
             let is_enough = |lower, upper| lower > margin || upper <= margin;
             let gap = gap_bounds((hulls, 0.0), &self.poses, displacement, axis, is_enough);
-            (axis, budget) = (Some(gap.axis), left);
+            (axis, *budget) = (Some(gap.axis), left);
             gap.lower <= margin
         };
         let whole_box = self.box_side().and_then(|side| Some((side, self.forms[side].hull.as_ref()?)));

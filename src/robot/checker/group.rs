@@ -29,7 +29,7 @@ impl Piece {
     /// Its pose while the body is at `pose`.
     #[inline]
     pub fn pose(&self, pose: &Pose) -> Pose {
-        if self.is_at_origin { *pose } else { Pose::unchecked(pose.isometry() * self.offset.isometry()) }
+        if self.is_at_origin { *pose } else { pose.compose(&self.offset) }
     }
 }
 

@@ -10,6 +10,7 @@ mod form;
 mod group;
 mod hull;
 mod never;
+mod obstacles;
 mod path;
 mod queries;
 mod results;
@@ -21,6 +22,7 @@ mod sweep;
 use std::sync::Arc;
 
 pub(super) use never::never_meeting;
+pub(super) use obstacles::Obstacle;
 pub use path::JointPath;
 pub use results::{Item, RobotContact, RobotDistance};
 use serde::{Deserialize, Serialize};

@@ -26,7 +26,7 @@ use crate::robot::semantics::LinkPair;
 /// The most cells that are swept for one pair of links.
 const MAX_CELLS: usize = 512;
 
-/// The most tests of shapes in all those sweeps.
+/// The most tests of shapes and of faces in all those sweeps.
 const MAX_WORK: usize = 40_000;
 
 /// Poses that are tried first, to give up early on a pair that meets or would need too many cells.

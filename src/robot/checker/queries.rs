@@ -5,7 +5,6 @@ use std::cell::Cell;
 use super::assembly::{Frame, PerBody};
 use super::encounter::Gap;
 use super::path::Segment;
-use super::setup::within;
 use super::skeleton::{Drive, WORLD};
 use super::sweep::SegmentSweep;
 use super::{Checker, Item, JointPath, RobotContact, RobotDistance};
@@ -149,7 +148,7 @@ impl Checker {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
         let placed =
-            |&(body, own): &(usize, Pose)| if body == WORLD { own } else { within(&frames[body].pose, &own) };
+            |&(body, own): &(usize, Pose)| if body == WORLD { own } else { frames[body].pose.compose(&own) };
         Ok(mounts.iter().map(placed).collect())
     }
 

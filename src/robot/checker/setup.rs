@@ -37,7 +37,7 @@ pub(super) fn link_pieces(robot: &Robot, skeleton: &Skeleton) -> Result<Vec<Vec<
     let mut pieces = vec![Vec::new(); robot.links.len()];
     for (&(link, (_, pose)), form) in shapes.iter().zip(forms) {
         pieces[link].extend(
-            form.map(|form| Piece::new(Item::Link(link), form, within(&skeleton.links[link].1, pose))),
+            form.map(|form| Piece::new(Item::Link(link), form, skeleton.links[link].1.compose(pose))),
         );
     }
     Ok(pieces)
@@ -94,7 +94,7 @@ impl RobotPart {
             *body == skeleton.links[0].0,
             "its frame `{frame}` moves; attach it to that link, or place it in the scene"
         );
-        Ok((WORLD, within(&scene.base, pose)))
+        Ok((WORLD, scene.base.compose(pose)))
     }
 }
 
@@ -110,9 +110,9 @@ impl Checker {
             ensure!(items.insert(name, item).is_none(), "a link or another object is already named `{name}`");
             let (body, frame) =
                 robot.mount(object, &scene, &mut warnings).map_err(|error| of_object(object, error))?;
-            let pose = within(&frame, &object.pose);
+            let pose = frame.compose(&object.pose);
             for ((_, own), form) in object.shapes.iter().zip(forms) {
-                added[body].extend(form.clone().map(|form| Piece::new(item, form, within(&pose, own))));
+                added[body].extend(form.clone().map(|form| Piece::new(item, form, pose.compose(own))));
             }
             mounts.push((body, pose));
         }
@@ -158,11 +158,6 @@ fn allow(
         ignored.extend(first.iter().flat_map(|&a| second.iter().map(move |&b| [a.min(b), a.max(b)])));
     }
     names::listed(unknown.into_iter())
-}
-
-/// The pose of what stands at `inner` in a frame at `outer`. The identity changes no bit.
-pub(super) fn within(outer: &Pose, inner: &Pose) -> Pose {
-    Pose::unchecked(outer.isometry() * inner.isometry())
 }
 
 fn of_object(object: &SceneObject, error: Error) -> Error {

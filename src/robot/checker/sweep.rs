@@ -52,7 +52,7 @@ const PRISM_HALVINGS: usize = 20;
 /// window the boxes of a fine mesh let thousands through.
 const FACES: usize = 4;
 
-/// A test of two meshes counts as this many of two hulls.
+/// A test of two meshes counts as this many of two hulls, and one more for each of its faces.
 const MESH_WORK: usize = 16;
 
 /// What a search is for.
@@ -310,11 +310,13 @@ impl<'a> SegmentSweep<'a> {
             meet_at(0.0);
             return None;
         }
-        let faces = if is_last { usize::MAX } else { FACES << window.halvings };
+        let last_faces = if let Goal::Proof(budget) = self.goal { budget.get() } else { usize::MAX };
+        let faces = if is_last { last_faces } else { FACES << window.halvings };
         // Convex shapes have had their test.
-        let has_meshes = !shapes.are_convex();
-        self.spend(if has_meshes { MESH_WORK } else { 0 });
-        if bounds.speed == 0.0 || has_meshes && !shapes.may_meet(displacement, margin, faces) {
+        let (has_meshes, mut left) = (!shapes.are_convex(), faces);
+        let is_apart = bounds.speed == 0.0 || has_meshes && !shapes.may_meet(displacement, margin, &mut left);
+        self.spend(if has_meshes { MESH_WORK + (faces - left) } else { 0 });
+        if is_apart {
             return None;
         }
         let gives_up = is_last && matches!(self.goal, Goal::Proof(_));

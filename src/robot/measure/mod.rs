@@ -1,14 +1,18 @@
 //! How well spheres fit a robot, and how many of its free poses they put in collision.
 
+mod advice;
 mod options;
 mod poses;
 mod waste;
 
 pub use options::RobotMeasureOptions;
-pub use poses::{BlockedPair, BlockedPoses, PoseVerdict};
+pub use poses::{BlockedPair, BlockedPoses, KeptTasks, PoseVerdict};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::poses::PoseTests;
+use super::sphere_checker::SphereChecker;
+use super::task::Surroundings;
 use super::{IgnoreReason, LinkGeometry, MAX_POSES, Mount, Robot, SphereModel, names};
 use crate::error::ensure;
 use crate::measure::{gaps, worst_protrusion};
@@ -43,6 +47,8 @@ pub struct RobotMeasures {
     pub blocked_poses: Option<BlockedPoses>,
     /// Each of the SRDF's poses.
     pub named_poses: Vec<PoseVerdict>,
+    /// What is left of the poses to keep free, if any were given.
+    pub keep_free: Option<KeptTasks>,
     /// The pairs of links with spheres that are not tested in any pose.
     pub ignored_pairs: Vec<IgnoredPair>,
     /// The mounting plane, below whose band the base is not measured.
@@ -91,6 +97,7 @@ pub struct LinkMeasures {
 pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions) -> Result<RobotMeasures> {
     ensure!(options.poses <= MAX_POSES, "at most {MAX_POSES} poses can be tested");
     let spheres = model.by_link(robot)?;
+    let surroundings = Surroundings::new(robot, &options.scene, &options.keep_free, &options.progress)?;
     let listed =
         (0..spheres.len()).filter(|&link| robot.links[link].geometry.is_some() || !spheres[link].is_empty());
     let of_link = |link| measure_link(robot, link, &spheres, options);
@@ -101,7 +108,9 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
     let is_unknown = |name: &&String| robot.link_names().all(|known| known != *name);
     let unknown_links: Vec<String> = model.links.keys().filter(is_unknown).cloned().collect();
     let unknown_warnings = unknown_links.iter().map(|name| names::unknown("link", name, robot.link_names()));
-    let (blocked_poses, named_poses) = poses::measure(robot, &spheres, options)?;
+    let tests = PoseTests { robot, checker: SphereChecker::new(robot, &spheres), surroundings };
+    let (blocked_poses, named_poses) = (tests.random(options)?, tests.named());
+    let keep_free = tests.tasks(&options.progress)?;
     let below = |plane: f64| {
         let base = robot.body_spheres(0, &spheres);
         base.iter().map(|sphere| plane - sphere.center.z + sphere.radius).fold(0.0, f64::max)
@@ -112,6 +121,7 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
         warnings
             .push("the shapes themselves collide in every pose: give an SRDF of the pairs to ignore".into());
     }
+    warnings.extend(blocked_poses.iter().flat_map(|blocked| advice::warnings(robot, blocked)));
     let blocked = named_poses.iter().filter(|pose| pose.is_blocked()).map(|pose| pose.name.as_str());
     warnings.extend(
         names::listed(blocked)
@@ -144,6 +154,7 @@ pub fn measure(robot: &Robot, model: &SphereModel, options: &RobotMeasureOptions
         links,
         blocked_poses,
         named_poses,
+        keep_free,
         below_mount: robot.mount.map(|mount| below(mount.plane)),
         warnings,
         unknown_links,

@@ -3,8 +3,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Progress;
+use crate::error::ensure;
 use crate::pack::{Budget, PackOptions};
 use crate::robot::names::of_link;
+use crate::robot::{Scene, Task};
 
 /// What [`pack`](super::pack) makes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +23,16 @@ pub struct RobotPackOptions {
     pub link_margins: BTreeMap<String, f64>,
     /// Whether to give up some tightness so that fewer poses are blocked. On by default.
     pub unblock: bool,
+    /// Stops adding spheres once they block at most this share of the free poses, from 0 to 1, as
+    /// [`measure`](crate::robot::measure) finds it by default with the same seed. The budget is then only a limit. If
+    /// that ends the search, the model has a warning.
+    pub max_blocked: Option<f64>,
+    /// The obstacles around the random poses and the named ones.
+    #[serde(skip)]
+    pub scene: Scene,
+    /// Poses that the spheres should leave free, each in its task's scene.
+    #[serde(skip)]
+    pub keep_free: Vec<Task>,
     /// As for [`PackOptions`], but 3 by default.
     pub effort: u8,
     /// The seed of the search.
@@ -43,6 +55,9 @@ impl Default for RobotPackOptions {
             margin,
             link_margins,
             unblock: true,
+            max_blocked: None,
+            scene: Scene::default(),
+            keep_free: Vec::new(),
             effort: 3,
             seed,
             progress,
@@ -54,11 +69,22 @@ impl Default for RobotPackOptions {
 impl RobotPackOptions {
     /// Refuses what [`pack`](super::pack) would for any robot.
     pub fn check(&self) -> crate::Result<()> {
-        crate::error::ensure!(
+        ensure!(
             matches!(self.budget, Budget::Spheres(_) | Budget::MaxProtrusion(_)),
             "a robot's budget is a number of spheres or a greatest protrusion"
         );
         self.for_mesh(self.budget, self.margin).check()?;
+        if let Some(share) = self.max_blocked {
+            ensure!((0.0..=1.0).contains(&share), "the blocked share must be from 0 to 1, not {share}");
+            ensure!(
+                matches!(self.budget, Budget::Spheres(_)),
+                "a blocked share cannot go with a greatest protrusion"
+            );
+        }
+        ensure!(
+            self.unblock || self.max_blocked.is_none() && self.keep_free.is_empty(),
+            "poses cannot be kept free while unblocking is off"
+        );
         let counts = self.link_spheres.iter().map(|(link, &count)| (link, Budget::Spheres(count), 0.0));
         let margins = self.link_margins.iter().map(|(link, &margin)| {
             (link, self.link_spheres.get(link).map_or(self.budget, |&count| Budget::Spheres(count)), margin)

@@ -120,7 +120,7 @@ impl Reader<'_> {
             }
             frame = None;
         } else if let Some(fixed) = frame.and_then(|frame| self.frames.get(frame)) {
-            (pose, frame) = (Pose::unchecked(fixed.isometry() * pose.isometry()), None);
+            (pose, frame) = (fixed.compose(&pose), None);
         }
         let name = if object.id.is_empty() {
             format!("object {}", self.scene.objects.len())

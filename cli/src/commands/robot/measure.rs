@@ -3,17 +3,15 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use osculate::robot::{
-    MAX_POSES, Robot, RobotMeasureOptions, RobotMeasures, SphereModel, grow_to_cover, measure, read_model,
-};
+use osculate::robot::{RobotMeasures, grow_to_cover, read_model};
 use serde::Serialize;
 
 use super::outputs::{self, CuroboArgs};
 use super::reading::RobotArgs;
 use super::report;
+use super::tasks::{PoseArgs, measure};
 use crate::context::Context;
 use crate::failure::Result;
-use crate::output;
 
 const EXAMPLES: &str = "\
 The measures, in which spheres on links fixed to a link help to cover it:
@@ -25,6 +23,7 @@ The measures, in which spheres on links fixed to a link help to cover it:
 
 Examples:
   osculate robot measure panda.urdf panda_spherized.urdf --srdf panda.srdf
+  osculate robot measure panda.urdf franka.yml --srdf panda.srdf --keep-free problems.jsonl
   osculate robot measure panda.urdf franka.yml --grow -o grown.yml --merge franka.yml";
 
 /// Audit anyone's spheres against a robot's shapes, and grow them to cover
@@ -49,25 +48,6 @@ pub struct Args {
     reading: RobotArgs,
 }
 
-#[derive(clap::Args)]
-pub struct PoseArgs {
-    /// The number of random poses that the blocked share is measured on
-    #[arg(long, value_name = "N", default_value_t = RobotMeasureOptions::default().poses as u32)]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_POSES as i64))]
-    poses: u32,
-}
-
-impl PoseArgs {
-    pub fn measure(&self, robot: &Robot, model: &SphereModel, context: &Context) -> Result<RobotMeasures> {
-        let (poses, seed) = (self.poses as usize, context.seed);
-        let measures = context.watch("measuring", |progress| {
-            measure(robot, model, &RobotMeasureOptions { poses, seed, progress, ..Default::default() })
-        })?;
-        measures.warnings.iter().for_each(output::warn);
-        Ok(measures)
-    }
-}
-
 #[derive(Serialize)]
 struct Answer {
     robot: String,
@@ -82,12 +62,13 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let model = read_model(&args.spheres)?;
     let robot = args.reading.read(&args.urdf, context)?;
     let files = args.curobo.files(&args.output, &robot, Some(&args.spheres))?;
-    let measures = args.poses.measure(&robot, &model, context)?;
+    let options = args.poses.read(&robot, context)?;
+    let measures = measure(&robot, &model, &options, context)?;
     let (mut grown, mut outputs) = (None, Vec::new());
     if args.grow {
         let model = context.watch("growing", |progress| grow_to_cover(&robot, &model, &progress))?;
         outputs = outputs::write(&files, &model)?;
-        grown = Some(args.poses.measure(&robot, &model, context)?);
+        grown = Some(measure(&robot, &model, &options, context)?);
     }
     context.print(&Answer { robot: robot.name().into(), seed: context.seed, measures, grown, outputs })
 }

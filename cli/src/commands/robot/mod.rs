@@ -9,6 +9,7 @@ mod reading;
 mod report;
 mod scene;
 mod sweep;
+mod tasks;
 #[cfg(feature = "viewer")]
 mod view;
 

@@ -8,26 +8,31 @@ use osculate::pack::Budget;
 use osculate::robot::{RobotMeasures, RobotPackOptions, pack};
 use serde::Serialize;
 
-use super::measure::PoseArgs;
 use super::outputs::{self, CuroboArgs};
 use super::reading::{RobotArgs, parse_for_link};
 use super::report;
+use super::tasks::{PoseArgs, measure};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::text::number;
+
+/// The most spheres that `--max-blocked` goes to by itself, for each link.
+const SPHERES_PER_LINK: usize = 40;
 
 const EXAMPLES: &str = "\
 Lengths are metres. `osculate robot measure --help` explains the measures.
 
 Examples:
   osculate robot pack arm.urdf --srdf arm.srdf --spheres 80 -o arm-spheres.urdf -o curobo.yml
+  osculate robot pack arm.urdf --srdf arm.srdf --spheres 80 --keep-free grasps.jsonl -o arm.yml
+  osculate robot pack arm.urdf --srdf arm.srdf --max-blocked 0.05 -o arm.yml
   osculate robot pack arm.urdf --spheres 80 --link-spheres hand=20 --link-margin hand=0.005 -o arm.json
   osculate robot pack arm.urdf --max-protrusion 0.01 --mount-plane 0 --merge old.yml -o new.yml";
 
 /// Cover each link with spheres, prove the cover, and write what a planner loads
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(group = clap::ArgGroup::new("budget").required(true))]
+#[command(group = clap::ArgGroup::new("budget").required(true).multiple(true))]
 pub struct Args {
     /// The robot
     urdf: PathBuf,
@@ -35,8 +40,12 @@ pub struct Args {
     #[arg(long, value_name = "N", group = "budget")]
     spheres: Option<usize>,
     /// Use few spheres that stick out of their link by at most D, in place of a budget
-    #[arg(long, value_name = "D", group = "budget")]
+    #[arg(long, value_name = "D", group = "budget", conflicts_with_all = ["spheres", "max_blocked"])]
     max_protrusion: Option<f64>,
+    /// Add spheres until they block at most this share of the free poses, from 0 to 1; --spheres is then a limit
+    /// [default limit: 40 for each link]
+    #[arg(long, value_name = "SHARE", group = "budget")]
+    max_blocked: Option<f64>,
     /// Fix a link's number of spheres; may be repeated
     #[arg(long, value_name = "LINK=N", value_parser = parse_for_link::<usize>)]
     link_spheres: Vec<(String, usize)>,
@@ -47,9 +56,9 @@ pub struct Args {
     #[arg(long, value_name = "LINK=D", value_parser = parse_for_link::<f64>)]
     link_margin: Vec<(String, f64)>,
     /// Aim only for the least waste or the fewest spheres, however many poses that blocks
-    #[arg(long)]
+    #[arg(long, conflicts_with = "max_blocked")]
     no_unblock: bool,
-    /// From 1 to 9: each step about doubles the time, for a little less waste
+    /// From 1 to 9: each step about doubles the time, for a somewhat better fit
     #[arg(long, value_name = "N", default_value_t = RobotPackOptions::default().effort)]
     effort: u8,
     /// Write a .urdf (and an .srdf beside it), an .srdf, a cuRobo .yml, an .xrdf or .json by link; may be repeated
@@ -77,10 +86,10 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let budget =
-        args.max_protrusion.map_or(Budget::Spheres(args.spheres.unwrap_or(0)), Budget::MaxProtrusion);
-    let options = RobotPackOptions {
-        budget,
+    let budget = |spheres| args.max_protrusion.map_or(Budget::Spheres(spheres), Budget::MaxProtrusion);
+    let mut options = RobotPackOptions {
+        budget: budget(args.spheres.unwrap_or(1)),
+        max_blocked: args.max_blocked,
         link_spheres: args.link_spheres.iter().cloned().collect(),
         margin: args.margin,
         link_margins: args.link_margin.iter().cloned().collect(),
@@ -92,12 +101,19 @@ pub fn run(args: &Args, context: &Context) -> Result {
     options.check().map_err(Failure::call)?;
     let robot = args.reading.read(&args.urdf, context)?;
     let files = args.curobo.files(&args.output, &robot, None)?;
+    let tests = args.poses.read(&robot, context)?;
+    if options.unblock {
+        (options.scene, options.keep_free) = (tests.scene.clone(), tests.keep_free.clone());
+    }
+    let shaped = robot.links().iter().filter(|link| link.mesh().is_some()).count();
+    let fixed = options.link_spheres.values().fold(0, |sum: usize, &count| sum.saturating_add(count));
+    let budget = budget(args.spheres.unwrap_or(fixed.saturating_add(SPHERES_PER_LINK * shaped.max(1))));
     let started = Instant::now();
-    let model =
-        context.watch("packing", |progress| pack(&robot, &RobotPackOptions { progress, ..options }))?;
+    let model = context
+        .watch("packing", |progress| pack(&robot, &RobotPackOptions { budget, progress, ..options }))?;
     let seconds = started.elapsed().as_secs_f64();
     let outputs = outputs::write(&files, &model)?;
-    let measures = args.poses.measure(&robot, &model, context)?;
+    let measures = measure(&robot, &model, &tests, context)?;
     let (robot, effort, seed) = (robot.name().into(), args.effort, context.seed);
     context.print(&Answer { robot, budget, margin: args.margin, effort, seed, seconds, measures, outputs })
 }

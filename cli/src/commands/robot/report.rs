@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use osculate::robot::{BlockedPoses, IgnoreReason, PoseVerdict, RobotMeasures};
+use osculate::robot::{BlockedPoses, IgnoreReason, KeptTasks, PoseVerdict, RobotMeasures};
 
 use crate::text::{count, number, table};
 
@@ -75,16 +75,17 @@ pub fn write(f: &mut fmt::Formatter<'_>, all: &RobotMeasures) -> fmt::Result {
     if !always.is_empty() {
         writeln!(f, "Ignored, since their shapes always meet: {}.", always.join("; "))?;
     }
-    all.blocked_poses.iter().try_for_each(|blocked| write_blocked(f, blocked))?;
-    all.named_poses.iter().try_for_each(|pose| write_named(f, pose))
+    all.blocked_poses.iter().try_for_each(|blocked| write_blocked(f, blocked, "random"))?;
+    all.named_poses.iter().try_for_each(|pose| write_named(f, pose))?;
+    all.keep_free.iter().try_for_each(|tasks| write_tasks(f, tasks))
 }
 
-fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses) -> fmt::Result {
+fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses, kind: &str) -> fmt::Result {
     let BlockedPoses { poses, free, share, missed, pairs, .. } = blocked;
     let [value, low, high] = [share.value, share.low, share.high].map(percent);
     writeln!(
         f,
-        "Of {poses} random poses {free} are free, and the spheres block {value} of those ({low} to {high})."
+        "Of {poses} {kind} poses {free} are free, and the spheres block {value} of those ({low} to {high})."
     )?;
     for blamed in pairs.iter().take(BLAMED) {
         writeln!(f, "  {:>8}  {}", percent(blamed.share), pair(&blamed.links))?;
@@ -93,6 +94,18 @@ fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses) -> fmt::Res
         writeln!(f, "In {} the shapes collide and the spheres do not.", count(*missed, "pose", "poses"))?;
     }
     Ok(())
+}
+
+fn write_tasks(f: &mut fmt::Formatter<'_>, KeptTasks { free, kept, poses, .. }: &KeptTasks) -> fmt::Result {
+    let Some(blocked) = poses else {
+        return writeln!(f, "The shapes themselves collide in every given pose.");
+    };
+    write_blocked(f, blocked, "given")?;
+    writeln!(
+        f,
+        "The spheres keep {kept} of {} free for the shapes.",
+        count(*free, "task that is", "tasks that are")
+    )
 }
 
 fn write_named(f: &mut fmt::Formatter<'_>, pose: &PoseVerdict) -> fmt::Result {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::Sphere;
 use crate::robot::joints::rest;
-use crate::robot::self_collision::SelfCollision;
+use crate::robot::sphere_checker::SphereChecker;
 use crate::robot::{Joint, Robot};
 
 /// Random poses that are tried, when the spheres block every named one.
@@ -24,10 +24,10 @@ pub(super) fn start(robot: &Robot, spheres: &[Vec<Sphere>], given: &[(usize, f64
     };
     let named = robot.named_poses().iter().map(|pose| pose.joint_values.clone());
     let poses = named.chain([rest(&robot.joints)]).chain((0..STARTS).map(|k| robot.random_pose(0, k)));
-    let checker = SelfCollision::new(robot, spheres);
+    let checker = SphereChecker::new(robot, spheres);
     poses
         .map(adjusted)
-        .find(|values| checker.overlaps(&robot.forward_kinematics(values)).is_empty())
+        .find(|values| checker.at(values, None).blocking().is_empty())
         .unwrap_or_else(|| adjusted(rest(&robot.joints)))
 }
 
