@@ -57,8 +57,8 @@ def test_wrong_names_and_budgets_are_named(arm):
 def test_tasks_are_kept_free_and_measured(arm, model):
     pose = arm.named_poses["ready"]
     hand = arm.link_poses(pose)["hand"]
-    # A pin stands 6 mm off the middle of the hand's broad side.
-    pin = robot.SceneObject("pin", robot.Box([0.002] * 3), (hand @ [0.027, 0, 0.045, 1])[:3])
+    # A pin stands about 3 mm off the middle of the hand's broad side.
+    pin = robot.SceneObject("pin", robot.Box([0.002] * 3), (hand @ [0.025, 0, 0.05, 1])[:3])
     tasks = [robot.Task(pose), robot.Task([pose], robot.Scene([pin]))]
     before = robot.measure(arm, model, poses=0, keep_free=tasks).keep_free
     assert before.free == 2 and 1 in before.lost and ("hand", "pin") in [p.links for p in before.poses.pairs]
