@@ -1,28 +1,33 @@
-"""`cloth check` beside libigl and `cloth sweep` beside ipctk, on one thread. Needs those, numpy and trimesh.
+"""Cloth queries beside ipctk, MeshLib and libigl. Needs those, trimesh and the Python package, on Linux.
 
-    python benches/cloth_peers.py --frame MESH --step FRAME0 FRAME1
+    python benches/cloth_peers.py --frame MESH --step FRAME0 FRAME1 [--threads 2]
 
-Ours is the CPU time of the whole process, with reading and JSON. A peer's is that of its one call.
+All calls are made in one process, on objects that are kept from call to call, and no two calls have the same input.
+ipctk gets `AdditiveCCD` and the fastest of its broad phases in a trial. With one thread a time is the median
+CPU time, and with more the least wall time. The rows `cloth check` are of the whole command, with reading and JSON.
 """
 
 import argparse
-import json
 import os
 import resource
+import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import igl.predicates  # type: ignore[import-not-found, import-untyped, unused-ignore]
-import ipctk  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import numpy as np
+import osculate
 import trimesh
 from numpy.typing import NDArray
+from osculate.cloth import Cloth
+
+Array = NDArray[Any]
+Call = Callable[..., Any]
 
 
-def load(path: Path) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+def load(path: Path) -> tuple[Array, Array]:
     mesh = trimesh.load_mesh(path, process=False, maintain_order=True)
     return np.array(mesh.vertices, dtype=np.float64), np.array(mesh.faces, dtype=np.int64)
 
@@ -32,54 +37,113 @@ def cpu_seconds() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def race(command: list[str | Path], peer: Callable[[], Any], runs: int) -> tuple[Any, Any, str]:
-    """Our answer, the peer's, and the cells for the least times of `runs` turns each."""
-    ours, theirs = [], []
-    for _ in range(runs):
-        start, own = cpu_seconds(), time.process_time()
-        output = subprocess.check_output([*command, "--json", "--threads", "1"], stderr=subprocess.DEVNULL)
-        middle = cpu_seconds()
-        ours.append(middle - start - (time.process_time() - own))
-        answer = peer()
-        theirs.append(cpu_seconds() - middle)
-    cells = f"{min(ours) * 1e3:.0f} ms | {min(theirs) * 1e3:.0f} ms | {min(theirs) / min(ours):.1f}x"
-    return json.loads(output), answer, cells
+class Race:
+    def __init__(self, threads: int, runs: int) -> None:
+        self.threads, self.runs, self.rng = threads, runs, np.random.default_rng(1)
+
+    def seconds(self, call: Call, arguments: Sequence[Any]) -> float:
+        clock = cpu_seconds if self.threads == 1 else time.perf_counter
+        began = clock()
+        call(*arguments)
+        return clock() - began
+
+    def row(self, label: str, ours: Call, peers: dict[str, Call], inputs: Sequence[Sequence[Any]]) -> None:
+        """The first input warms both sides up and picks the peer's set-up. They take turns on the rest."""
+        ours(*inputs[0])
+        name = min(peers, key=lambda name: self.seconds(peers[name], inputs[0]))
+        times = [[self.seconds(call, arguments) for call in (ours, peers[name])] for arguments in inputs[1:]]
+        own, theirs = (statistics.median(side) if self.threads == 1 else min(side) for side in zip(*times))
+        print(f"| {label} | {own * 1e3:.1f} ms | {name} | {theirs * 1e3:.0f} ms | {theirs / own:.1f}x |", flush=True)
 
 
-def check(binary: Path, path: Path, runs: int) -> None:
+def check(race: Race, path: Path, binary: Path) -> None:
+    import igl.predicates
+    from meshlib import mrmeshnumpy, mrmeshpy
+
     vertices, faces = load(path)
-    ours, theirs, cells = race(
-        [binary, "cloth", "check", path], lambda: igl.predicates.find_self_intersections(vertices, faces)[1], runs
+    cloth, mesh = Cloth(osculate.Mesh(vertices, faces)), mrmeshnumpy.meshFromFacesVerts(faces, vertices)
+    points, every = mrmeshnumpy.toNumpyArray(mesh.points), mesh.topology.getValidVerts()
+    base = points.copy()
+
+    def by_meshlib(_: Array, moved: Array, refits: bool) -> int:
+        points[:] = moved
+        mesh.updateCaches(every) if refits else mesh.invalidateCaches()
+        return len(mrmeshpy.findSelfCollidingTriangles(mrmeshpy.MeshPart(mesh)))
+
+    found = f"{len(cloth.check().pairs):,} pairs"
+    shifts = race.rng.normal(0, 1e-3 * np.ptp(vertices), (race.runs + 1, 3))
+    race.row(
+        f"`check` | {path} | {found}, MeshLib {by_meshlib(vertices, base, False):,}",
+        lambda at, _: cloth.check(at, curves=False),
+        {"MeshLib, rebuilt": lambda *at: by_meshlib(*at, False), "MeshLib, refitted": lambda *at: by_meshlib(*at, True)},
+        [(vertices + shift, base + shift) for shift in shifts],
     )
-    differing = {frozenset(pair) for pair in ours["pairs"]} ^ {frozenset(pair) for pair in theirs.tolist()}
-    print(f"| check | {path} | {len(faces)} | {len(ours['pairs'])} pairs, {len(differing)} differ | {cells} |")
+    command = [str(binary), "cloth", "check", str(path), "--json", "--threads", str(race.threads)]
+    race.row(
+        f"`cloth check` | {path} | {found}",
+        lambda: subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True),
+        {"libigl": lambda: igl.predicates.find_self_intersections(vertices, faces)},
+        [()] * (race.runs + 1),
+    )
 
 
-def sweep(binary: Path, frames: list[Path], runs: int) -> None:
-    (start, faces), (end, _) = map(load, frames)
-    mesh = ipctk.CollisionMesh(start, ipctk.edges(faces), faces)
-    ours, _, cells = race(
-        [binary, "cloth", "sweep", *frames], lambda: ipctk.compute_collision_free_stepsize(mesh, start, end), runs
+def step(race: Race, paths: list[Path], tries_all: bool) -> None:
+    import ipctk
+
+    ipctk.set_num_threads(race.threads)
+    ipctk.set_logger_level(ipctk.LoggerLevel.off)
+    (start, faces), (end, _) = map(load, paths)
+    edges, cloth, name = ipctk.edges(faces), Cloth(osculate.Mesh(start, faces)), paths[0].parent
+    mesh = ipctk.CollisionMesh(start, edges, faces)
+    phases = [ipctk.LBVH, *([ipctk.HashGrid, ipctk.SpatialHash, ipctk.SweepAndPrune] if tries_all else [])]
+
+    def by_ipctk(call: Call) -> dict[str, Call]:
+        return {f"ipctk, {phase.__name__}": lambda *at, phase=phase: call(phase(), *at) for phase in phases}
+
+    # Each start is before the first contact, so it is as crossed as the first frame and no more.
+    first = cloth.sweep(start, end, first=True).first_time or 1.0
+    starts = [np.asfortranarray(start + (end - start) * first * race.rng.uniform(0, 0.5)) for _ in range(race.runs + 1)]
+    state = "crossed" if cloth.check(start, first=True) else "uncrossed"
+    stepsize = by_ipctk(
+        lambda phase, a, b: ipctk.compute_collision_free_stepsize(mesh, a, b, 0, phase, ipctk.AdditiveCCD())
     )
-    contacts = len(ours["vertex_face"]) + len(ours["edge_edge"])
-    print(f"| sweep | {frames[0].parent} | {len(faces)} | {contacts} contacts | {cells} |")
+    for length, reach in (("whole", 1.0), ("2%", 0.02), ("free", 0.2 * first)):
+        moves = [(at, np.asfortranarray(at + (end - at) * reach * race.rng.uniform(0.8, 1))) for at in starts]
+        race.row(f"`safe_step` | {name} | {state}, {length}", cloth.safe_step, stepsize, moves)
+        if length == "whole":
+            race.row(f"`sweep`, first | {name} | {state}", lambda *move: cloth.sweep(*move, first=True), stepsize, moves)
+            every = cloth.sweep(*moves[0])
+            count = len(every.vertex_face) + len(every.edge_edge)
+            race.row(f"`sweep`, all | {name} | {count:,} contacts", cloth.sweep, stepsize, moves)
+    within = 0.05 * np.median(np.linalg.norm(start[edges[:, 0]] - start[edges[:, 1]], axis=1))
+    near = cloth.near(start, within=within)
+    race.row(
+        f"`near` | {name} | {len(near.vertex_face) + len(near.edge_edge):,} pairs",
+        lambda at: cloth.near(at, within=within),
+        by_ipctk(lambda phase, at: ipctk.NormalCollisions().build(mesh, at, within, 0, phase)),
+        [(at,) for at in starts],
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frame", type=Path, action="append", default=[], metavar="MESH")
     parser.add_argument("--step", type=Path, nargs=2, action="append", default=[], metavar="FRAME")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--lbvh", action="store_true", help="skip the trial of ipctk's other broad phases")
     parser.add_argument("--binary", type=Path, default=Path("target/release/osculate"))
     args = parser.parse_args()
-    os.environ["IGL_NUM_THREADS"] = "1"
-    ipctk.set_num_threads(1)
-    ipctk.set_logger_level(ipctk.LoggerLevel.off)
-    print("| Query | Input | Faces | Found | Ours | Peer | Speed-up |\n|---|---|---|---|---|---|---|")
+    # The peers are imported later: MeshLib takes a thread for each core that the process may use by then.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
+    os.environ["IGL_NUM_THREADS"] = str(args.threads)
+    osculate.set_threads(args.threads)
+    race = Race(args.threads, args.runs)
+    print("| Query | Input | Case | Ours | Peer | Its time | Speed-up |\n|---|---|---|---|---|---|---|")
     for path in args.frame:
-        check(args.binary, path, args.runs)
-    for frames in args.step:
-        sweep(args.binary, frames, args.runs)
+        check(race, path, args.binary)
+    for paths in args.step:
+        step(race, paths, not args.lbvh)
 
 
 if __name__ == "__main__":

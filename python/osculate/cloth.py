@@ -1,5 +1,6 @@
-"""Where cloth crosses itself in one frame, and when it first will between two."""
+"""Where cloth crosses or nears itself in one frame, when it first will between two, and how it gets by."""
 
+import copy
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,25 +15,35 @@ from ._mesh import Mesh, MeshLike, as_mesh, native
 from ._plain import build, options
 
 __all__ = [
+    "Advance",
     "Cloth",
     "Contact",
     "Contacts",
     "Crossings",
+    "Near",
     "ObstacleContacts",
     "ObstacleCrossings",
+    "ObstacleNear",
+    "SafeMoves",
     "Step",
+    "Waypoint",
     "front_facing",
     "weld",
 ]
 
 
-def _records(*names: str) -> object:
-    return functools.partial(np.array, dtype=[*((name, np.int64) for name in names), ("time", np.float64)])
+def _records(value: str, *names: str) -> object:
+    """Views rows of 64-bit words as records: the indices, the value, and then any weights and normal."""
+    fields = [*((name, np.int64) for name in names), (value, np.float64)]
+    short, full = np.dtype(fields), np.dtype([*fields, ("weights", np.float64, 4), ("normal", np.float64, 3)])
+    return lambda words: words.view(short if words.shape[1] == len(fields) else full).reshape(-1)
 
 
-_Pairs: TypeAlias = Annotated[Indices, lambda pairs: np.array(pairs, np.int64).reshape(-1, 2)]
-_VertexFace: TypeAlias = Annotated[NDArray[np.void], _records("vertex", "face")]
-_EdgeEdge: TypeAlias = Annotated[NDArray[np.void], _records("a0", "a1", "b0", "b1")]
+_Pairs: TypeAlias = Annotated[Indices, np.asarray]
+_VertexFace: TypeAlias = Annotated[NDArray[np.void], _records("time", "vertex", "face")]
+_EdgeEdge: TypeAlias = Annotated[NDArray[np.void], _records("time", "a0", "a1", "b0", "b1")]
+_NearVertexFace: TypeAlias = Annotated[NDArray[np.void], _records("distance", "vertex", "face")]
+_NearEdgeEdge: TypeAlias = Annotated[NDArray[np.void], _records("distance", "a0", "a1", "b0", "b1")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +104,8 @@ class ObstacleContacts:
 class Contacts:
     """The contacts of a step, as arrays of records: (vertex, face, time), and (a0, a1, b0, b1, time).
 
-    `complete` is False if the first contact alone is listed.
+    With `witnesses`, each record also has `weights` and `normal`, as in `Near`. `complete` is False if the first
+    contact alone is listed.
     """
 
     first_time: float | None
@@ -121,16 +133,89 @@ class Step:
     pressed: int
 
 
+@dataclass(frozen=True, eq=False)
+class ObstacleNear:
+    """As in `Near`. The cloth has the vertex of `vertex_face`, and the first edge of `edge_edge`."""
+
+    vertex_face: _NearVertexFace
+    obstacle_vertex_face: _NearVertexFace
+    edge_edge: _NearEdgeEdge
+
+
+@dataclass(frozen=True, eq=False)
+class Near:
+    """Near pairs, as arrays of records: (vertex, face, distance, ...), and (a0, a1, b0, b1, distance, ...).
+
+    Each ends with the `weights` of its four vertices in the two closest points, and the unit `normal` from the
+    second feature to the first.
+    """
+
+    vertex_face: _NearVertexFace
+    edge_edge: _NearEdgeEdge
+    obstacles: list[ObstacleNear]
+
+
+@dataclass(frozen=True, eq=False)
+class SafeMoves:
+    """How far each vertex of the cloth and of each obstacle may move, in any direction."""
+
+    cloth: Floats
+    obstacles: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Waypoint:
+    """The vertices of the cloth, and those of each obstacle if the call gave any."""
+
+    cloth: Floats
+    obstacles: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Advance:
+    """The `end` of a step, which straight legs reach by way of the waypoints `via`. Mostly there are none.
+
+    Obstacles and pinned vertices have gone `fraction` of their way, which is 1 unless the cloth is `crushed` at
+    that contact. The counts are of the pairs that were pushed apart, of the vertices that were `held` in impact
+    zones, and of the pairs that are `touching` at the start, which are not kept apart.
+    """
+
+    end: Waypoint
+    via: list[Waypoint]
+    fraction: float
+    crushed: Contact | None
+    self_contacts: int
+    obstacle_contacts: int
+    held: int
+    touching: int
+
+
 class Cloth:
     """The faces of a cloth and of its obstacles. Keep it from frame to frame: it refits its hierarchies.
 
     Positions are arrays of shape (n, 3). Obstacles stand where their meshes are, unless a call gives a list
     with the vertices of each.
+
+    `groups` has a number for each vertex of the cloth, and `obstacle_groups` such an array for each obstacle.
+    Two faces or features are not tested if the groups of a vertex of each are a pair in `ignored`.
     """
 
-    def __init__(self, cloth: MeshLike, obstacles: Sequence[MeshLike] = ()) -> None:
+    def __init__(
+        self,
+        cloth: MeshLike,
+        obstacles: Sequence[MeshLike] = (),
+        *,
+        groups: ArrayLike = (),
+        obstacle_groups: Sequence[ArrayLike] = (),
+        ignored: ArrayLike = (),
+    ) -> None:
         self._meshes = as_mesh(cloth), [as_mesh(obstacle) for obstacle in obstacles]
-        self._native = _native.Cloth(native(self._meshes[0]), [native(mesh) for mesh in self._meshes[1]])
+        own = indices("groups", groups, (None,))
+        others = [indices("each of obstacle_groups", each, (None,)) for each in obstacle_groups]
+        pairs = indices("ignored", ignored, (None, 2), (0,))
+        self._groups = {"groups": own.copy(), "obstacle_groups": copy.deepcopy(others), "ignored": pairs.copy()}
+        meshes = [native(mesh) for mesh in self._meshes[1]]
+        self._native = _native.Cloth(native(self._meshes[0]), meshes, [own, *others], pairs)
 
     def check(
         self,
@@ -147,6 +232,13 @@ class Cloth:
             Crossings, self._native.check(frame, options(first=first, curves=curves, culling=culling))
         )
 
+    def near(
+        self, at: ArrayLike | None = None, obstacles_at: Sequence[ArrayLike] = (), *, within: float
+    ) -> Near:
+        """Every vertex and face, and every two edges, that share no vertex and are `within` a distance."""
+        frame = _frame("at", self._meshes[0].vertices if at is None else at, obstacles_at)
+        return build(Near, self._native.near(frame, options(within=within)))
+
     def sweep(
         self,
         start: ArrayLike,
@@ -156,10 +248,14 @@ class Cloth:
         *,
         first: bool = False,
         thickness: float = 0.0,
+        witnesses: bool = False,
     ) -> Contacts:
-        """Every contact, once each, while the vertices move on lines. With no `thickness` it is exact."""
+        """Every contact, once each, while the vertices move on lines. With no `thickness` it is exact.
+
+        With `witnesses`, every record has its weights and its normal.
+        """
         frames = _step(start, end, obstacles_start, obstacles_end)
-        return build(Contacts, self._native.sweep(*frames, options(first=first, thickness=thickness)))
+        return build(Contacts, self._native.sweep(frames, witnesses, options(first=first, thickness=thickness)))
 
     def safe_step(
         self,
@@ -176,10 +272,45 @@ class Cloth:
         Features keep the `thickness`, or nine tenths of the distance that they start with if that is less.
         """
         frames = _step(start, end, obstacles_start, obstacles_end)
-        return build(Step, self._native.safe_step(*frames, options(thickness=thickness, back_off=back_off)))
+        return build(Step, self._native.safe_step(frames, options(thickness=thickness, back_off=back_off)))
+
+    def safe_moves(
+        self,
+        at: ArrayLike | None = None,
+        obstacles_at: Sequence[ArrayLike] = (),
+        *,
+        limit: float,
+        thickness: float = 0.0,
+        back_off: float = 0.8,
+    ) -> SafeMoves:
+        """A distance up to `limit` for each vertex. Within those, features keep what they do in a safe step."""
+        frame = _frame("at", self._meshes[0].vertices if at is None else at, obstacles_at)
+        given = options(thickness=thickness, back_off=back_off)
+        return build(SafeMoves, self._native.safe_moves(frame, limit, given))
+
+    def advance(
+        self,
+        start: ArrayLike,
+        wanted: ArrayLike,
+        obstacles_start: Sequence[ArrayLike] = (),
+        obstacles_wanted: Sequence[ArrayLike] = (),
+        *,
+        thickness: float | None = None,
+        friction: float = 0.0,
+        inverse_masses: ArrayLike = (),
+    ) -> Advance:
+        """Positions near `wanted` that keep a `thickness`, and are reached with no crossing by sliding.
+
+        The thickness is by default a tenth of the median height of the mesh's triangles. A vertex with an
+        inverse mass of 0 is pinned, and goes where it is wanted as an obstacle does.
+        """
+        frames = _step(start, wanted, obstacles_start, obstacles_wanted, "wanted")
+        masses = floats("inverse_masses", inverse_masses, (None,))
+        given = options(thickness=thickness, friction=friction)
+        return build(Advance, self._native.advance(frames, masses, given))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Cloth, self._meshes
+        return functools.partial(Cloth, **self._groups), self._meshes
 
 
 def weld(mesh: MeshLike) -> Mesh:
@@ -195,11 +326,15 @@ def front_facing(mesh: MeshLike, faces: ArrayLike) -> Floats | None:
 
 
 def _step(
-    start: ArrayLike, end: ArrayLike, obstacles_start: Sequence[ArrayLike], obstacles_end: Sequence[ArrayLike]
-) -> tuple[list[Floats], list[Floats]]:
+    start: ArrayLike,
+    end: ArrayLike,
+    obstacles_start: Sequence[ArrayLike],
+    obstacles_end: Sequence[ArrayLike],
+    name: str = "end",
+) -> list[list[Floats]]:
     if len(obstacles_start) != len(obstacles_end):
-        raise ValueError("give each obstacle in both obstacles_start and obstacles_end, or none in either")
-    return _frame("start", start, obstacles_start), _frame("end", end, obstacles_end)
+        raise ValueError(f"give each obstacle in both obstacles_start and obstacles_{name}, or none in either")
+    return [_frame("start", start, obstacles_start), _frame(name, end, obstacles_end)]
 
 
 def _frame(name: str, cloth: ArrayLike, obstacles: Sequence[ArrayLike]) -> list[Floats]:

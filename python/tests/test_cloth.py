@@ -1,5 +1,7 @@
 import pickle
+import runpy
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import osculate
@@ -34,6 +36,62 @@ def test_a_sweep_lists_contacts_and_limits_a_step():
         {"vertex": 3},
         {"face": 0},
     )
+
+
+def test_near_pairs_and_contacts_have_weights_and_normals():
+    cloth = Cloth(TWO)
+    near, hits = cloth.near(lowered(0.75), within=0.3), cloth.sweep(lowered(0), lowered(2), witnesses=True)
+    assert near.vertex_face[["vertex", "face", "distance"]].tolist() == [(3, 0, 0.25)]
+    assert near.edge_edge["weights"].shape == (0, 4) and near.obstacles == []
+    for pairs in near.vertex_face, hits.vertex_face:
+        assert pairs["weights"].tolist() == [[1, 0.5, 0.25, 0.25]] and pairs["normal"].tolist() == [[0, 0, 1]]
+    assert cloth.sweep(lowered(0), lowered(2)).vertex_face.dtype.names == ("vertex", "face", "time")
+
+
+def test_each_vertex_gets_its_own_safe_move():
+    moves = Cloth(TWO).safe_moves(lowered(0.75), limit=0.3)
+    assert moves.cloth == pytest.approx([0.1, 0.1, 0.1, 0.1, 0.3, 0.3])
+
+
+def test_advance_slides_and_an_obstacle_pushes():
+    floor = osculate.Mesh(FLOOR, [[0, 1, 2]])
+    cloth, pin = Cloth(osculate.Mesh(PIN, [[0, 1, 2]]), [floor]), np.array(PIN)
+    step = cloth.advance(pin, pin + [0.3, 0, -1.5], thickness=0.1)
+    assert step.end.cloth[0] == pytest.approx([1.3, 1, 0.11], abs=0.005) and step.via == step.end.obstacles == []
+    raised = [floor.vertices], [floor.vertices + [0, 0, 2]]
+    assert cloth.advance(pin, pin, *raised, thickness=0.1).end.cloth[0, 2] == pytest.approx(2.11, abs=0.005)
+    step = cloth.advance(pin, pin, *raised, thickness=0.1, inverse_masses=[0, 1, 1])
+    assert step.crushed.features == ({"vertex": 0}, {"face": 0}) and 0.49 < step.fraction < 0.5
+
+
+def test_groups_survive_pickling():
+    cloth = pickle.loads(pickle.dumps(Cloth(TWO, groups=[0, 0, 0, 1, 1, 1], ignored=[(1, 0)])))
+    assert not cloth.check(lowered(2)) and cloth.safe_step(lowered(0), lowered(2)).fraction == 1
+
+
+def test_bad_input_is_named():
+    cloth, at = Cloth(TWO), lowered(0)
+    for call, cause in [
+        (lambda: cloth.near(at[:, :2], within=1), r"shape \(n, 3\)"),
+        (lambda: cloth.near(at, within=-1), "distance must be"),
+        (lambda: cloth.advance(at, at * np.nan), "vertex 0 of the cloth"),
+        (lambda: cloth.advance(at, at, thickness=9), "median height"),
+        (lambda: cloth.advance(at, at, inverse_masses=[1]), "6 vertices, but 1"),
+        (lambda: Cloth(TWO, ignored=[(0, 0)]), "6 vertices, but 0"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()
+    with pytest.warns(UserWarning, match="above the height of 1 of the 2"):
+        cloth.safe_step(at, at, thickness=2)
+    with pytest.warns(UserWarning, match="touch at the start"):
+        cloth.advance(lowered(1), at)
+
+
+def test_the_simulation_example_stays_free():
+    simulate = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "cloth_simulation.py"))["simulate"]
+    rows = list(simulate(cells=10, frames=12))
+    assert all(row.is_free and row.least_gap >= row.thickness for row in rows)
+    assert max(row.contacts for row in rows) > 5
 
 
 def test_obstacles_may_move(box):

@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import osculate
+import pytest
 
 
 def run_example(page):
@@ -19,6 +20,11 @@ def test_the_sphere_trees_example_runs():
 def test_the_manuals_example_runs():
     names = run_example("python.md")
     assert names["colliding"][0] and not names["colliding"][-1] and names["contact"].time < 0.5
+
+
+def test_the_cloth_example_runs():
+    names = run_example("cloth.md")
+    assert names["step"].end.cloth[:, 1] == pytest.approx(0.011, abs=1e-3) and names["limited"].fraction < 0.5
 
 
 def test_the_packages_example_runs():

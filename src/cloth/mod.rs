@@ -1,21 +1,29 @@
-//! Where cloth crosses itself in one frame, and when it first will between two. `docs/cloth.md` has
-//! the guarantees.
+//! Where cloth crosses or nears itself in one frame, when it first will between two, and how it gets by.
+//! `docs/cloth.md` has the guarantees.
 
+mod advance;
 mod contacts;
 mod crossing;
 mod culling;
+mod groups;
+mod near;
 mod objects;
+mod pairs;
+mod rest;
 mod seams;
 mod sequence;
 mod sorting;
 mod tree;
 mod watch;
 
+pub use advance::{Advance, AdvanceOptions, Waypoint};
 pub use contacts::{
-    Contact, Contacts, EdgeEdge, ObstacleContacts, Step, StepOptions, SweepOptions, VertexFace,
+    Contact, Contacts, EdgeEdge, ObstacleContacts, SafeMoves, Step, StepOptions, SweepOptions, VertexFace,
 };
 pub use crossing::{CheckOptions, Crossings, Curve, ObstacleCrossings};
 pub use culling::{Culling, Facing, facing_direction, front_facing};
+pub use groups::Groups;
+pub use near::{Near, NearEdgeEdge, NearOptions, NearVertexFace, ObstacleNear};
 pub use objects::Positions;
 pub use seams::weld;
 pub use sequence::{Frame, FrameCrossings, Sequence, Tangle, TangleOptions};
@@ -44,14 +52,20 @@ use crate::{Mesh, Result};
 pub struct Cloth {
     objects: Objects,
     checker: crossing::Checker,
-    sweeper: contacts::Sweeper,
+    /// The positions of the last check.
+    checked: objects::Placement,
+    rest: rest::Rest,
+    /// For queries on a step, and for those on one moment.
+    sweeper: pairs::Searcher<2>,
+    neighbours: pairs::Searcher<1>,
 }
 
 impl Cloth {
     /// `cloth` may hold several garments. Obstacles are tested against it, but neither against
     /// themselves nor against each other.
     pub fn new(cloth: &Mesh, obstacles: &[Mesh]) -> Result<Self> {
-        let (checker, sweeper) = Default::default();
-        Ok(Self { objects: Objects::new(cloth, obstacles)?, checker, sweeper })
+        let ((checker, checked, sweeper, neighbours), rest) =
+            (Default::default(), rest::Rest::new(cloth.vertices()));
+        Ok(Self { objects: Objects::new(cloth, obstacles)?, checker, checked, rest, sweeper, neighbours })
     }
 }

@@ -1,9 +1,13 @@
 //! The cloth and its obstacles, numbered as one mesh with the cloth first.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::groups::GroupTable;
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::mesh::MAX_FACES;
-use crate::{Mesh, Point, Result};
+use crate::mesh::{Carrier, MAX_FACES, cached};
+use crate::{Error, Mesh, Point, Result};
 
 /// Where the vertices are at one moment. A slice of the cloth's vertices converts to it.
 #[derive(Clone, Debug)]
@@ -26,6 +30,7 @@ pub(super) struct Objects {
     pub cloth_faces: usize,
     pub cloth_vertices: usize,
     pub obstacles: Vec<IndexedObstacle>,
+    pub groups: GroupTable,
 }
 
 /// An obstacle, and where its faces and vertices start in the common numbering.
@@ -34,6 +39,17 @@ pub(super) struct IndexedObstacle {
     pub mesh: Mesh,
     pub first_face: u32,
     pub first_vertex: u32,
+    carrier: OnceLock<Carrier>,
+}
+
+impl IndexedObstacle {
+    /// The mesh on other vertices, with its solid.
+    pub fn at(&self, vertices: &[Point]) -> Result<Cow<'_, Mesh>> {
+        if std::ptr::eq(vertices, self.mesh.vertices()) || vertices == self.mesh.vertices() {
+            return Ok(Cow::Borrowed(&self.mesh));
+        }
+        cached(&self.carrier, || Carrier::new(&self.mesh)).carry(&self.mesh, vertices).map(Cow::Owned)
+    }
 }
 
 impl Objects {
@@ -48,27 +64,34 @@ impl Objects {
                 "the cloth and its obstacles have over {MAX_FACES} triangles or vertices"
             );
             faces.extend(mesh.faces().iter().map(|face| face.map(|vertex| vertex + first_vertex)));
-            obstacles.push(IndexedObstacle { mesh: mesh.clone(), first_face, first_vertex });
+            obstacles.push(IndexedObstacle {
+                mesh: mesh.clone(),
+                first_face,
+                first_vertex,
+                carrier: OnceLock::new(),
+            });
         }
-        Ok(Self { faces, cloth_faces, cloth_vertices, obstacles })
+        Ok(Self { faces, cloth_faces, cloth_vertices, obstacles, groups: GroupTable::default() })
     }
 
     pub fn cloth(&self) -> &[[u32; 3]] {
         &self.faces[..self.cloth_faces]
     }
 
-    /// Checks `positions`, and gives those of all objects in one list.
-    pub fn place<'a>(&self, positions: &Positions<'a>) -> Result<std::borrow::Cow<'a, [Point]>> {
+    /// Checks that `positions` has as many vertices as each object, and that all are in range.
+    pub fn check(&self, positions: &Positions) -> Result<()> {
         let (given, known) = (positions.obstacles.len(), self.obstacles.len());
         ensure!(given == 0 || given == known, "there are positions for {given} obstacles, not for {known}");
         check_vertices("the cloth", positions.cloth, self.cloth_vertices)?;
-        let mut all = std::borrow::Cow::Borrowed(positions.cloth);
-        for (index, IndexedObstacle { mesh, .. }) in self.obstacles.iter().enumerate() {
-            let vertices = positions.obstacles.get(index).copied().unwrap_or(mesh.vertices());
-            check_vertices(&format!("obstacle {index}"), vertices, mesh.vertices().len())?;
-            all.to_mut().extend_from_slice(vertices);
+        for (index, (vertices, obstacle)) in positions.obstacles.iter().zip(&self.obstacles).enumerate() {
+            check_vertices(&format!("obstacle {index}"), vertices, obstacle.mesh.vertices().len())?;
         }
-        Ok(all)
+        Ok(())
+    }
+
+    /// The vertices of one obstacle, whether `positions` has them or not.
+    pub fn obstacle_at<'a>(&'a self, positions: &Positions<'a>, index: usize) -> &'a [Point] {
+        positions.obstacles.get(index).copied().unwrap_or(self.obstacles[index].mesh.vertices())
     }
 
     /// The index of the obstacle that has `vertex`, or `None` for the cloth.
@@ -77,15 +100,49 @@ impl Objects {
     }
 }
 
+/// The vertices of all objects in one list, which is kept so that still obstacles cost nothing.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Placement {
+    pub points: Vec<Point>,
+    /// Whether the obstacles stand where their meshes are.
+    is_at_rest: bool,
+}
+
+impl Placement {
+    /// Takes `positions`, which have been checked, and says whether the obstacles are still where they were.
+    pub fn update(&mut self, objects: &Objects, positions: &Positions) -> bool {
+        let mut still = !self.points.is_empty();
+        if still {
+            self.points[..objects.cloth_vertices].copy_from_slice(positions.cloth);
+        } else {
+            self.points.extend(positions.cloth);
+            objects.obstacles.iter().for_each(|obstacle| self.points.extend(obstacle.mesh.vertices()));
+        }
+        let was_at_rest = std::mem::replace(&mut self.is_at_rest, positions.obstacles.is_empty());
+        if !(was_at_rest && self.is_at_rest) {
+            for (index, IndexedObstacle { first_vertex, .. }) in objects.obstacles.iter().enumerate() {
+                let given = objects.obstacle_at(positions, index);
+                let kept = &mut self.points[*first_vertex as usize..][..given.len()];
+                if kept != given {
+                    kept.copy_from_slice(given);
+                    still = false;
+                }
+            }
+        }
+        still
+    }
+}
+
 fn check_vertices(object: &str, vertices: &[Point], count: usize) -> Result<()> {
     ensure!(vertices.len() == count, "{object} has {count} vertices, but {} are given", vertices.len());
-    for (index, vertex) in vertices.iter().enumerate() {
-        ensure!(
-            vertex.iter().all(|c| c.abs() <= MAX_COORDINATE),
+    let is_in_range =
+        |p: &Point| [p.x, p.y, p.z].iter().fold(true, |all, c| all & (c.abs() <= MAX_COORDINATE));
+    match vertices.iter().position(|vertex| !is_in_range(vertex)) {
+        None => Ok(()),
+        Some(index) => Err(Error::Invalid(format!(
             "vertex {index} of {object} has a coordinate that is not a number within ±{MAX_COORDINATE:e}"
-        );
+        ))),
     }
-    Ok(())
 }
 
 /// The positions of some vertices.

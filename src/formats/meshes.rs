@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::builder::Shape;
 use super::fault::{Fault, Parsed, refuse, require};
+use super::npy::{Array, Role};
 use super::{collada, gltf, obj, off, ply, stl, write_atomic};
 use crate::error::ensure;
 use crate::{Mesh, Point, Progress, Result};
@@ -109,7 +110,7 @@ pub(super) fn finish(shape: Shape, source: &Path, scale: f64) -> Parsed<(Mesh, V
 /// The vertices of a mesh file, which need have no faces, or the rows of an `.npy` array.
 pub(crate) fn read_points(path: &Path) -> Result<Vec<crate::Point>> {
     let points = match extension(path).as_str() {
-        "npy" => super::npy::Array::open(path).and_then(|array| array.frames().and(array.vertices(0))),
+        "npy" => Array::open(path, Role::Vertices).and_then(|array| array.frames().and(array.vertices(0))),
         _ => read_file(path, &Progress::default()).map(|shape| shape.vertices),
     };
     points.map_err(|fault| fault.in_file(path))

@@ -10,6 +10,7 @@ mod input;
 mod marks;
 mod meshes;
 mod npy;
+mod npz;
 mod obj;
 mod off;
 mod output;

@@ -1,16 +1,15 @@
-//! NumPy's `.npy` arrays of vertices and faces.
+//! NumPy's `.npy` arrays of vertices and faces, alone or in an archive.
 //!
 //! The header is parsed here and not by the `npyz` crate, which refuses the shapes that Python 2
 //! writes, such as `(2L, 3L)`, and overflows on a damaged one.
 
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::builder::{Builder, check_size};
 use super::fault::{Fault, Parsed, quoted, refuse, require};
 use super::fields::vertex_index;
-use super::input::open_regular;
+use super::npz::{self, Member, Stream};
 use crate::{Place, Point};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -18,11 +17,13 @@ const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER: usize = 1 << 16;
 /// How many numbers are kept from one pass over an array in Fortran's order.
 const BLOCK: usize = 1 << 22;
+/// How many numbers are read at a time.
+const CHUNK: usize = 1 << 14;
 const CUT_OFF: &str = "the data ends early: the file is cut off";
 
 /// An array whose header has been read. Its numbers are read when asked for, a frame at a time.
 pub(super) struct Array {
-    path: PathBuf,
+    member: Member,
     shape: Vec<usize>,
     /// NumPy's letter for the type: `f`, `i` or `u`.
     kind: u8,
@@ -33,15 +34,76 @@ pub(super) struct Array {
     data_start: usize,
     /// In Fortran's order: the first of the frames that were read last, and their numbers.
     block: Mutex<(usize, Vec<f64>)>,
+    /// Where the last read ended, unless that was the array's end.
+    stream: Mutex<Option<Stream>>,
+}
+
+/// What an array is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Vertices,
+    Faces,
+}
+
+impl Role {
+    /// Of several arrays that would do, one with such a name is taken.
+    fn usual_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Vertices => &["vertices", "verts", "v", "positions", "pos", "points", "frames", "x"],
+            Self::Faces => &["faces", "f", "triangles", "tris", "cells"],
+        }
+    }
+
+    fn suits(self, array: &Array) -> bool {
+        match self {
+            Self::Vertices => array.kind == b'f' && array.frames().is_ok(),
+            Self::Faces => {
+                array.kind != b'f' && matches!(array.shape[..], [(1..), 3 | 4] | [1, (1..), 3 | 4])
+            }
+        }
+    }
 }
 
 impl Array {
-    pub fn open(path: &Path) -> Parsed<Self> {
-        let (file, length) = open_regular(path)?;
-        let mut start = Vec::new();
-        file.take(MAX_HEADER as u64).read_to_end(&mut start)?;
+    /// A `.npy` file, the array that `archive.npz:name` names, or the one of an archive that suits `role`.
+    pub fn open(path: &Path, role: Role) -> Parsed<Self> {
+        let Some((archive, name)) = npz::split(path) else { return Self::new(Member::whole(path)?) };
+        let members = npz::members(archive)?;
+        let listed = Vec::from_iter(members.iter().take(20).map(|member| quoted(&member.name))).join(", ");
+        require!(!members.is_empty(), "the archive holds no array");
+        if let Some(name) = name {
+            let member = members.into_iter().find(|member| member.name == name);
+            let Some(member) = member else {
+                refuse!("the archive has no array {}, only {listed}", quoted(name))
+            };
+            return Self::new(member);
+        }
+        let is_usual = |member: &Member| role.usual_names().contains(&&*member.name.to_lowercase());
+        let mut suitable = Vec::new();
+        for member in members {
+            // An archive may hold anything else, such as strings and pickles.
+            let must_open = is_usual(&member);
+            match Self::new(member) {
+                Err(fault) if must_open => return Err(fault),
+                array => suitable.extend(array.ok().filter(|array| role.suits(array))),
+            }
+        }
+        let (what, count) = (if role == Role::Faces { "faces" } else { "vertices" }, suitable.len());
+        require!(count > 0, "none of the archive's arrays is one of {what}: it has {listed}");
+        suitable.retain(|array| count == 1 || is_usual(&array.member));
+        require!(
+            suitable.len() == 1,
+            "{count} of the archive's arrays could be the {what}: name one of {listed}, as in FILE.npz:NAME"
+        );
+        Ok(suitable.remove(0))
+    }
+
+    fn new(member: Member) -> Parsed<Self> {
+        let (length, mut stream) = (member.length, member.open()?);
+        let mut start = vec![0; length.min(MAX_HEADER)];
+        stream.read_at(0, &mut start)?;
         require!(!start.is_empty(), "the file is empty");
-        require!(!start.starts_with(b"PK"), "this is an .npz archive: save each array with numpy.save");
+        require!(!start.starts_with(b"PK"), "this is an .npz archive: give its name that ending");
         require!(
             !start.starts_with(b"version https://git-lfs"),
             "this is a Git LFS pointer: run `git lfs pull`"
@@ -87,7 +149,7 @@ impl Array {
         }
         let (is_big_endian, is_fortran) = (order == b'>', value("fortran_order")?.starts_with("True"));
         Ok(Self {
-            path: path.to_owned(),
+            member,
             shape,
             kind,
             size,
@@ -95,6 +157,7 @@ impl Array {
             is_fortran,
             data_start,
             block: Mutex::default(),
+            stream: Mutex::default(),
         })
     }
 
@@ -190,22 +253,25 @@ impl Array {
 
     /// From number `first` on, `runs` runs of `length` numbers with `gap` numbers between them.
     fn read_runs(&self, first: usize, runs: usize, length: usize, gap: usize) -> Parsed<Vec<f64>> {
-        let (mut file, _) = open_regular(&self.path)?;
-        file.seek(SeekFrom::Start((self.data_start + first * self.size) as u64))?;
-        let (mut file, mut numbers) =
-            (std::io::BufReader::with_capacity(1 << 16, file), Vec::with_capacity(runs * length));
-        for _ in 0..runs {
-            for _ in 0..length {
-                let mut bytes = [0; 8];
-                file.read_exact(&mut bytes[..self.size])?;
-                numbers.push(self.decode(bytes));
+        let mut kept = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
+        let offset = |run: usize| self.data_start + (first + run * (length + gap)) * self.size;
+        let stream = kept.take().filter(|stream| stream.position <= offset(0));
+        let mut stream = stream.map_or_else(|| self.member.open(), Ok)?;
+        let (mut bytes, mut numbers) = (vec![0; length.min(CHUNK) * self.size], Vec::new());
+        for run in 0..runs {
+            for done in (0..length).step_by(CHUNK) {
+                let bytes = &mut bytes[..(length - done).min(CHUNK) * self.size];
+                stream.read_at(offset(run) + done * self.size, bytes)?;
+                numbers.extend(bytes.chunks_exact(self.size).map(|number| self.decode(number)));
             }
-            file.seek_relative((gap * self.size) as i64)?;
         }
+        *kept = (stream.position < self.member.length).then_some(stream);
         Ok(numbers)
     }
 
-    fn decode(&self, bytes: [u8; 8]) -> f64 {
+    fn decode(&self, number: &[u8]) -> f64 {
+        let mut bytes = [0; 8];
+        bytes.iter_mut().zip(number).for_each(|(byte, given)| *byte = *given);
         let spare = 64 - 8 * self.size;
         let bits =
             if self.is_big_endian { u64::from_be_bytes(bytes) >> spare } else { u64::from_le_bytes(bytes) };

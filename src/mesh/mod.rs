@@ -25,7 +25,7 @@ pub(crate) use posed::{OverlapQuery, PlaneCulling};
 pub use queries::SurfacePoint;
 pub use signed_distance::SignedDistance;
 pub(crate) use signed_distance::{check_point, check_points};
-pub(crate) use solid::Solid;
+pub(crate) use solid::{Carrier, Solid};
 pub use solid::{Interior, SolidKind};
 pub(crate) use topology::{Sets, weld};
 pub(crate) use voxel_rows::{ROW_LENGTH, VoxelGrid, bit_range};

@@ -14,13 +14,13 @@ fn open(frames: &[PathBuf]) -> (Sequence<'static>, Vec<PathBuf>) {
     SequenceFiles { frames: frames.to_vec(), ..Default::default() }.open().unwrap()
 }
 
-fn npy(descr: &str, fortran: &str, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
+pub fn npy(descr: &str, fortran: &str, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape}), }}  \n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), &Vec::from_iter(data)]
         .concat()
 }
 
-fn floats(shape: &str, count: u8) -> Vec<u8> {
+pub fn floats(shape: &str, count: u8) -> Vec<u8> {
     npy("<f8", "False", shape, (0..count).flat_map(|k| f64::from(k).to_le_bytes()))
 }
 
@@ -36,7 +36,7 @@ fn read(vertices: &[u8], faces: &[u8]) -> Result<Vec<Vec<Point>>> {
     (0..count).map(vertices).collect()
 }
 
-fn one_face() -> Vec<u8> {
+pub fn one_face() -> Vec<u8> {
     npy("|u1", "False", "1, 3", [0, 1, 2])
 }
 

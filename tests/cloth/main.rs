@@ -1,8 +1,13 @@
 //! Cloth, against twins that try every pair.
 
+mod advance;
+mod archives;
 mod check;
 mod facing;
 mod frames;
+mod groups;
+mod near;
+mod obstacles;
 mod oracle;
 mod sequence;
 mod slivers;

@@ -6,7 +6,7 @@ use osculate::{Mesh, Point, Vector, shapes};
 use crate::support::{crumpled, joined, mesh, moved, rng};
 use crate::sweep::features;
 
-fn blend(start: &[Point], end: &[Point], share: f64) -> Vec<Point> {
+pub fn blend(start: &[Point], end: &[Point], share: f64) -> Vec<Point> {
     start.iter().zip(end).map(|(p, q)| p + (q - p) * share).collect()
 }
 

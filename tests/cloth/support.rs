@@ -54,6 +54,15 @@ pub fn spiral(turns: f64, rise: f64) -> Mesh {
     })
 }
 
+/// Two cones on one rim, each a fan of slivers.
+pub fn spindle(radius: f64, height: f64, sides: u32) -> Mesh {
+    let angles = (0..sides).map(|k| f64::from(k) * std::f64::consts::TAU / f64::from(sides));
+    let rim = angles.map(|angle| Point::new(radius * angle.cos(), 0.0, radius * angle.sin()));
+    let vertices = rim.chain([0.5, -0.5].map(|y| Point::new(0.0, y * height, 0.0))).collect();
+    let faces = (0..sides).flat_map(|k| [[sides, (k + 1) % sides, k], [sides + 1, k, (k + 1) % sides]]);
+    Mesh::new(vertices, faces.collect()).unwrap()
+}
+
 /// The mesh under a random integer map with entries near 2^36. The coordinates stay exact, so faces meet as
 /// before; but their products are rounded, so what was a tie is now noise that an error bound must catch.
 pub fn skewed(mesh: &Mesh, seed: u64) -> Mesh {

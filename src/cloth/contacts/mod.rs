@@ -1,18 +1,18 @@
 //! Continuous collision detection (CCD): vertex-face and edge-edge contacts, while every vertex moves on a line.
 
-mod search;
+mod moves;
 mod step;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::search::Sweeper;
-use self::search::{Candidate, Hit, Paths};
+pub use self::moves::SafeMoves;
+pub(super) use self::step::{KEPT_GAP, least_gap};
 pub use self::step::{Step, StepOptions};
+use super::near::check_distance;
 use super::objects::Objects;
+use super::pairs::{Candidate, Hit, Lists, Paths, earlier, into_lists};
 use super::{Cloth, Positions};
-use crate::continuous::{Feature, FeaturePair};
-use crate::error::ensure;
-use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::continuous::{Feature, FeatureHit};
 use crate::{Point, Progress, Result, Vector};
 
 /// What [`Cloth::sweep`] looks for.
@@ -34,12 +34,7 @@ pub struct SweepOptions {
 impl SweepOptions {
     /// Checks that the thickness is in range.
     pub fn check(&self) -> Result<()> {
-        let thickness = self.thickness;
-        ensure!(
-            (0.0..=MAX_COORDINATE).contains(&thickness),
-            "the thickness must be from 0 to {MAX_COORDINATE:e}, not {thickness:?}"
-        );
-        Ok(())
+        check_distance("thickness", self.thickness)
     }
 }
 
@@ -54,10 +49,14 @@ pub struct VertexFace {
     pub face: u32,
     /// When they first touch.
     pub time: f64,
+    /// 1 for the vertex, and then the barycentric weights of the point of the face that it meets.
+    pub weights: [f64; 4],
+    /// The unit vector from the face to the side that the vertex came from.
+    pub normal: Vector,
 }
 
 impl From<VertexFace> for (u32, u32, f64) {
-    fn from(VertexFace { vertex, face, time }: VertexFace) -> Self {
+    fn from(VertexFace { vertex, face, time, .. }: VertexFace) -> Self {
         (vertex, face, time)
     }
 }
@@ -71,10 +70,14 @@ pub struct EdgeEdge {
     pub edges: [[u32; 2]; 2],
     /// When they first touch.
     pub time: f64,
+    /// The weight of each of the four vertices in the point of its edge that meets the other.
+    pub weights: [f64; 4],
+    /// The unit vector from the second edge to the side that the first came from.
+    pub normal: Vector,
 }
 
 impl From<EdgeEdge> for (u32, u32, u32, u32, f64) {
-    fn from(EdgeEdge { edges: [[a, b], [c, d]], time }: EdgeEdge) -> Self {
+    fn from(EdgeEdge { edges: [[a, b], [c, d]], time, .. }: EdgeEdge) -> Self {
         (a, b, c, d, time)
     }
 }
@@ -142,82 +145,67 @@ impl Cloth {
         end: impl Into<Positions<'a>>,
         options: &SweepOptions,
     ) -> Result<Contacts> {
+        self.contacts([&start.into(), &end.into()], options)
+    }
+
+    fn contacts(&mut self, positions: [&Positions; 2], options: &SweepOptions) -> Result<Contacts> {
         options.check()?;
-        let (objects, thickness) = (&self.objects, options.thickness);
-        let (start, end) = (objects.place(&start.into())?, objects.place(&end.into())?);
-        let paths = Paths { start: &start, end: &end };
-        self.sweeper.fit(objects, paths, thickness);
-        let time = |candidate: &Candidate| paths.time(candidate, 1.0, thickness);
+        let (objects, SweepOptions { thickness, progress, .. }) = (&self.objects, options);
+        self.sweeper.fit(objects, positions)?;
+        let paths = self.sweeper.paths();
+        let time = |pair: &Candidate| pair.time(&paths.corners(pair), 1.0, *thickness);
         // The best time so far only culls candidates, conservatively. A time of impact is always sought over
         // the whole step, so that it does not depend on the threads.
-        let time_before = |candidate: &Candidate, best: f64| {
-            paths.may_meet(candidate, best, thickness).then(|| time(candidate)).flatten()
+        let time_before = |pair: &Candidate, best: f64| {
+            pair.may_meet(&paths.corners(pair), best, *thickness).then(|| time(pair)).flatten()
         };
         let hits = match options.first {
-            true => self.sweeper.first(objects, &options.progress, time_before)?.into_iter().collect(),
-            false => self.sweeper.all(objects, &options.progress, time)?,
+            true => vec![Vec::from_iter(self.sweeper.first(objects, *thickness, progress, time_before)?)],
+            false => self.sweeper.all(objects, *thickness, progress, time)?,
         };
-        let complete = !options.first || hits.is_empty();
-        let first = hits.iter().copied().reduce(Hit::earlier).map(|hit| Contact::new(objects, paths, &hit));
-        let obstacles = vec![ObstacleContacts::default(); objects.obstacles.len()];
-        let mut contacts =
-            Contacts { first_time: first.map(|c| c.time), first, obstacles, complete, ..Contacts::default() };
-        for hit in &hits {
-            contacts.add(local_features(objects, &hit.candidate), hit.time);
-        }
-        contacts
-            .obstacles
-            .iter_mut()
-            .for_each(|with| with.obstacle_vertex_face.sort_by_key(|c| (c.vertex, c.face)));
-        Ok(contacts)
+        let first =
+            hits.iter().flatten().copied().reduce(earlier).map(|hit| Contact::new(objects, paths, &hit));
+        let (own, others) = into_lists(
+            objects,
+            hits,
+            |vertex, face, hit| {
+                let FeatureHit { time, weights, normal, .. } = describe(paths, hit);
+                VertexFace { vertex, face, time, weights, normal }
+            },
+            |edges, hit| {
+                let FeatureHit { time, weights, normal, .. } = describe(paths, hit);
+                EdgeEdge { edges, time, weights, normal }
+            },
+        );
+        let obstacles = others.into_iter().map(|Lists { vertex_face, obstacle_vertex_face, edge_edge }| {
+            ObstacleContacts { vertex_face, obstacle_vertex_face, edge_edge }
+        });
+        Ok(Contacts {
+            first_time: first.map(|contact| contact.time),
+            first,
+            vertex_face: own.vertex_face,
+            edge_edge: own.edge_edge,
+            obstacles: obstacles.collect(),
+            complete: !options.first || first.is_none(),
+        })
     }
 }
 
-impl Contacts {
-    fn add(&mut self, (features, obstacle): ([Feature; 2], Option<usize>), time: f64) {
-        let (vertex_face, edge_edge, reversed) = match obstacle.map(|index| &mut self.obstacles[index]) {
-            Some(with) => (&mut with.vertex_face, &mut with.edge_edge, Some(&mut with.obstacle_vertex_face)),
-            None => (&mut self.vertex_face, &mut self.edge_edge, None),
-        };
-        match (features, reversed) {
-            ([Feature::Vertex(vertex), Feature::Face(face)], _) => {
-                vertex_face.push(VertexFace { vertex, face: face as u32, time })
-            }
-            ([Feature::Face(face), Feature::Vertex(vertex)], Some(list)) => {
-                list.push(VertexFace { vertex, face: face as u32, time })
-            }
-            ([Feature::Edge(a), Feature::Edge(b)], _) => edge_edge.push(EdgeEdge { edges: [a, b], time }),
-            _ => unreachable!("no other features are tested"),
-        }
-    }
-}
-
-/// The features in their own objects' indices, the cloth's first, and the obstacle that has the second.
-fn local_features(objects: &Objects, candidate: &Candidate) -> ([Feature; 2], Option<usize>) {
-    let [a, b, c, d] = candidate.corners;
-    let obstacle = objects.owner(a.max(d));
-    let (faces, vertices) =
-        obstacle.map_or((0, 0), |k| (objects.obstacles[k].first_face, objects.obstacles[k].first_vertex));
-    let features = match candidate.face {
-        None => [Feature::Edge([a, b]), Feature::Edge([c - vertices, d - vertices])],
-        Some(face) if obstacle.is_some() && a >= vertices => {
-            [Feature::Face(face as usize), Feature::Vertex(a - vertices)]
-        }
-        Some(face) => [Feature::Vertex(a), Feature::Face((face - faces) as usize)],
-    };
-    (features, obstacle)
+fn describe(paths: Paths, (pair, time): &Hit) -> FeatureHit {
+    let [start, end] = paths.corners(pair);
+    pair.kind().linear_hit(&start, &end, *time)
 }
 
 impl Contact {
-    fn new(objects: &Objects, paths: Paths, &Hit { candidate, time }: &Hit) -> Self {
-        let ((features, obstacle), [start, end]) =
-            (local_features(objects, &candidate), paths.corners(&candidate));
-        let pair: FeaturePair = candidate.kind();
-        let hit = pair.linear_hit(&start, &end, time);
-        let is_reversed = matches!(features[0], Feature::Face(_));
-        let normal = if is_reversed { Vector::zeros() - hit.normal } else { hit.normal };
-        let mut weights = hit.weights;
-        weights.rotate_left(usize::from(is_reversed));
-        Self { time, features, obstacle, weights, point: hit.point, normal }
+    pub(super) fn new(objects: &Objects, paths: Paths, hit: &Hit) -> Self {
+        let FeatureHit { time, mut weights, point, mut normal, .. } = describe(paths, hit);
+        let mut features = hit.0.features(objects);
+        // The cloth's feature comes first, though the obstacle has the vertex.
+        if hit.0.corners[0] as usize >= objects.cloth_vertices {
+            features.reverse();
+            weights.rotate_left(1);
+            normal = Vector::zeros() - normal;
+        }
+        Self { time, features, obstacle: hit.0.obstacle(objects), weights, point, normal }
     }
 }

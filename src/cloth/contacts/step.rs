@@ -4,19 +4,22 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use super::search::{Candidate, Paths};
 use super::{Contact, SweepOptions};
+use crate::cloth::pairs::Candidate;
+use crate::cloth::tree::LEAST_GAP;
 use crate::cloth::{Cloth, Positions};
 use crate::error::ensure;
-use crate::{Progress, Result};
-
-/// In a safe step, features whose distance is below this fraction of their largest coordinate come no
-/// closer. It is thousands of times the rounding of a step.
-const LEAST_GAP: f64 = 1e-12;
+use crate::{Point, Progress, Result};
 
 /// In a safe step, features keep this fraction of their distance if that is less than the thickness. One
 /// rule for both sides of the thickness leaves a pair just outside it room to move.
-const KEPT_GAP: f64 = 0.9;
+pub(in crate::cloth) const KEPT_GAP: f64 = 0.9;
+
+/// The distance below which features with these corners come no closer.
+#[inline]
+pub(in crate::cloth) fn least_gap(corners: &[Point; 4]) -> f64 {
+    LEAST_GAP * corners.iter().fold(0.0, |largest, corner| corner.coords.amax().max(largest))
+}
 
 /// How [`Cloth::safe_step`] limits a step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,39 +90,42 @@ impl Cloth {
         end: impl Into<Positions<'a>>,
         options: &StepOptions,
     ) -> Result<Step> {
+        self.limit_step([&start.into(), &end.into()], options)
+    }
+
+    fn limit_step(&mut self, positions: [&Positions; 2], options: &StepOptions) -> Result<Step> {
         options.check()?;
         let (objects, thickness) = (&self.objects, options.thickness);
-        let (start, end) = (objects.place(&start.into())?, objects.place(&end.into())?);
-        let paths = Paths { start: &start, end: &end };
-        self.sweeper.fit(objects, paths, thickness);
-        let [touching, pressed] = [0, 0].map(AtomicUsize::new);
-        // Every candidate is followed to the end of the step, so that the counts do not depend on the threads.
-        let time = |candidate: &Candidate, _| {
-            if !paths.may_meet(candidate, 1.0, thickness) {
+        self.sweeper.fit(objects, positions)?;
+        let (paths, [touching, pressed]) = (self.sweeper.paths(), [0, 0].map(AtomicUsize::new));
+        // A pair that is counted meets at once or is within the least gap, so the search offers it whatever the best
+        // time is. It is followed to the end of the step, so that the counts do not depend on the threads.
+        let time = |pair: &Candidate, _| {
+            let corners = paths.corners(pair);
+            if !pair.may_meet(&corners, 1.0, thickness) {
                 return None;
             }
-            let [corners, _] = paths.corners(candidate);
-            let gap = candidate.kind().distance(&corners);
-            let time = paths.time(candidate, 1.0, thickness.min(KEPT_GAP * gap))?;
-            let is_above_least_gap = corners.iter().all(|corner| gap > LEAST_GAP * corner.coords.amax());
+            let gap = pair.distance(&corners[0]);
+            let time = pair.time(&corners, 1.0, thickness.min(KEPT_GAP * gap))?;
+            let is_above_least_gap = gap > least_gap(&corners[0]);
             if is_above_least_gap && time > 0.0 {
                 return Some(time);
             }
-            if paths.time(candidate, 0.0, 0.0).is_some() {
+            if pair.time(&corners, 0.0, 0.0).is_some() {
                 touching.fetch_add(1, Relaxed);
                 return None;
             }
             // Where the gap is lost in rounding, only the exact test tells whether it closes.
             if time == 0.0 {
-                paths.time(candidate, 1.0, 0.0)?;
+                pair.time(&corners, 1.0, 0.0)?;
             }
             // The exact test rounds an early time down to 0, and a clearance does not.
             let early =
-                paths.time(candidate, 1.0, KEPT_GAP * gap).filter(|&time| is_above_least_gap && time > 0.0);
+                pair.time(&corners, 1.0, KEPT_GAP * gap).filter(|&time| is_above_least_gap && time > 0.0);
             pressed.fetch_add(usize::from(early.is_none()), Relaxed);
             Some(early.unwrap_or(0.0))
         };
-        let limit = self.sweeper.first(objects, &options.progress, time)?;
+        let limit = self.sweeper.first(objects, thickness, &options.progress, time)?;
         let limit = limit.map(|hit| Contact::new(objects, paths, &hit));
         let fraction = limit.map_or(1.0, |limit| options.back_off * limit.time);
         Ok(Step { fraction, limit, touching: touching.into_inner(), pressed: pressed.into_inner() })

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::search::Checker;
-use super::objects::IndexedObstacle;
 use super::seams::touch_at_duplicate_vertices;
 use super::sorting::sort_by_key;
 use super::tree::UNLABELLED;
@@ -82,7 +81,7 @@ pub struct ObstacleCrossings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub curves: Option<Vec<Curve>>,
     /// How many of the cloth's vertices are in the obstacle's solid or on it, as
-    /// [`Mesh::contains`](crate::Mesh::contains) says.
+    /// [`Mesh::contains`](crate::Mesh::contains) says. An obstacle that moves takes its mesh's solid along.
     pub vertices_inside: usize,
 }
 
@@ -112,9 +111,15 @@ impl Cloth {
     /// A face with no area is the segment or point that it covers.
     #[doc(alias = "self_intersections", alias = "DCD")]
     pub fn check<'a>(&mut self, at: impl Into<Positions<'a>>, options: &CheckOptions) -> Result<Crossings> {
+        self.crossings(&at.into(), options)
+    }
+
+    fn crossings(&mut self, at: &Positions, options: &CheckOptions) -> Result<Crossings> {
         let objects = &self.objects;
-        let vertices = objects.place(&at.into())?;
-        let (mut pairs, tests) = self.checker.pairs(objects, &vertices, options)?;
+        objects.check(at)?;
+        let still = self.checked.update(objects, at);
+        let vertices = &self.checked.points[..];
+        let (mut pairs, tests) = self.checker.pairs(objects, (vertices, still), options)?;
         let complete = !options.first || pairs.is_empty();
         let mut by_obstacle = vec![Vec::new(); objects.obstacles.len()];
         if !by_obstacle.is_empty() {
@@ -129,27 +134,27 @@ impl Cloth {
                 sort_by_key(&mut sorted, |&[a, b]| u64::from(a) << 32 | u64::from(b));
                 sorted
             };
-            rayon::join(|| options.curves.then(|| curves::trace(&objects.faces, &vertices, &pairs)), sorted)
+            rayon::join(|| options.curves.then(|| curves::trace(&objects.faces, vertices, &pairs)), sorted)
         };
-        let against = |(IndexedObstacle { mesh, first_face, first_vertex }, pairs): (
-            &IndexedObstacle,
-            Vec<[u32; 2]>,
-        )| {
-            let own = &vertices[*first_vertex as usize..][..mesh.vertices().len()];
-            let moved = (own != mesh.vertices()).then(|| mesh.with_vertices(own.to_vec())).transpose()?;
-            let used = self.checker.used_vertices(&vertices[..objects.cloth_vertices]);
-            let inside = moved.as_ref().unwrap_or(mesh).contains_each(&used);
+        let against = |(index, pairs): (usize, Vec<[u32; 2]>)| {
+            let obstacle = &objects.obstacles[index];
+            let counts = |&vertex: &usize| {
+                self.checker.uses(vertex) && !objects.groups.ignores_obstacle(vertex, index)
+            };
+            let used =
+                Vec::from_iter((0..objects.cloth_vertices).filter(counts).map(|vertex| vertices[vertex]));
+            let inside = obstacle.at(objects.obstacle_at(at, index))?.contains_each(&used);
             let (curves, pairs) = finish(pairs);
             Ok(ObstacleCrossings {
                 curves,
-                pairs: pairs.iter().map(|&[cloth, body]| [cloth, body - first_face]).collect(),
+                pairs: pairs.iter().map(|&[cloth, body]| [cloth, body - obstacle.first_face]).collect(),
                 vertices_inside: inside.into_iter().filter(|&inside| inside).count(),
             })
         };
-        let obstacles = objects.obstacles.iter().zip(by_obstacle).map(against).collect::<Result<_>>()?;
+        let obstacles = by_obstacle.into_iter().enumerate().map(against).collect::<Result<_>>()?;
         let is_on_seam = |pair: &[u32; 2]| {
             touch_at_duplicate_vertices(
-                &vertices,
+                vertices,
                 objects.faces[pair[0] as usize],
                 objects.faces[pair[1] as usize],
             )
@@ -162,7 +167,9 @@ impl Cloth {
     /// For each face of the cloth, the patch in which [`Culling::Cones`] clears it, if there is one.
     /// No two faces of one patch meet, though faces of different patches may.
     pub fn cleared_patches<'a>(&mut self, at: impl Into<Positions<'a>>) -> Result<Vec<Option<u32>>> {
-        let labels = self.checker.labels(&self.objects, &self.objects.place(&at.into())?);
+        let at = at.into();
+        self.objects.check(&at)?;
+        let labels = self.checker.labels(&self.objects, at.cloth);
         Ok(labels.into_iter().map(|label| (label != UNLABELLED).then_some(label)).collect())
     }
 }

@@ -11,7 +11,7 @@ use crate::bvh::oriented::BoxTree;
 use crate::cloth::Culling;
 use crate::cloth::culling::{Fans, Patches, Wedge};
 use crate::cloth::objects::{Objects, corners};
-use crate::cloth::tree::{Tree, UNLABELLED};
+use crate::cloth::tree::{Tree, UNLABELLED, Window};
 use crate::cloth::watch::Watch;
 use crate::geometry::lanes::set_bits;
 use crate::narrow::adjacent::fan_faces_intersect;
@@ -49,6 +49,17 @@ struct Found {
     tests: usize,
 }
 
+impl Found {
+    /// Without the pairs that groups ignore.
+    fn heeded(mut self, objects: &Objects) -> Self {
+        if !objects.groups.is_empty() {
+            let face = |index: u32| &objects.faces[index as usize];
+            self.pairs.retain(|&[a, b]| !objects.groups.ignores(face(a), face(b)));
+        }
+        self
+    }
+}
+
 impl Checker {
     pub(super) fn labels(&mut self, objects: &Objects, vertices: &[Point]) -> Vec<u32> {
         let (faces, count) = (objects.cloth(), objects.cloth_vertices);
@@ -56,18 +67,17 @@ impl Checker {
         self.patches.get_or_insert_with(|| Patches::new(faces, fans, count)).labels(faces, vertices)
     }
 
-    /// Those of the cloth's `vertices` that a face uses, once [`Self::pairs`] has run.
-    pub(super) fn used_vertices(&self, vertices: &[Point]) -> Vec<Point> {
-        let is_used =
-            |&vertex: &usize| self.fans.as_ref().is_some_and(|fans| !fans.around(vertex).is_empty());
-        (0..vertices.len()).filter(is_used).map(|vertex| vertices[vertex]).collect()
+    /// Whether a face of the cloth uses `vertex`, once [`Self::pairs`] has run.
+    pub(super) fn uses(&self, vertex: usize) -> bool {
+        self.fans.as_ref().is_some_and(|fans| !fans.around(vertex).is_empty())
     }
 
-    /// The pairs, with those near each other together, and the number of tests.
+    /// The pairs, with those near each other together, and the number of tests. `still` says whether the
+    /// obstacles are where they were in the last call.
     pub(super) fn pairs(
         &mut self,
         objects: &Objects,
-        vertices: &[Point],
+        (vertices, still): (&[Point], bool),
         options: &CheckOptions,
     ) -> Result<(Vec<[u32; 2]>, usize)> {
         self.frames += 1;
@@ -75,9 +85,9 @@ impl Checker {
         let takes_cones =
             options.culling == Culling::Cones || options.culling == Culling::Auto && cones_are_due;
         let labels = if takes_cones { self.labels(objects, vertices) } else { Vec::new() };
-        let (fans, ()) = rayon::join(
+        let (fans, _) = rayon::join(
             || &*self.fans.get_or_insert_with(|| Fans::new(objects.cloth(), objects.cloth_vertices)),
-            || self.tree.fit(objects, [vertices], 0.0, &labels),
+            || self.tree.fit(objects, [vertices], still, &labels),
         );
         let count = objects.cloth_vertices;
         let search = Search { vertices, labels: &labels, culls: options.culling != Culling::None };
@@ -87,8 +97,9 @@ impl Checker {
         let near = (0..count).into_par_iter().step_by(VERTICES_IN_JOB).with_max_len(1);
         let far = Tree::<1>::jobs(objects.cloth_faces);
         let watch = Watch::new(&options.progress, "checking", near.len() + far.len());
-        let near =
-            near.map(|from| watch.run(|| search.in_fans(fans, from..count.min(from + VERTICES_IN_JOB))));
+        let near = near.map(|from| {
+            watch.run(|| search.in_fans(fans, from..count.min(from + VERTICES_IN_JOB)).heeded(objects))
+        });
         let spare: Vec<Mutex<Option<Slabs>>> =
             (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
         let far = far.map(|leaves| {
@@ -96,7 +107,7 @@ impl Checker {
             watch.run(|| {
                 let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
                 let slabs = own.get_or_insert_with(|| Slabs::new(&self.tree, &objects.faces));
-                search.in_tree(&self.tree, &objects.faces, slabs, leaves)
+                search.in_tree(&self.tree, &objects.faces, slabs, leaves).heeded(objects)
             })
         });
         if options.first {
@@ -137,7 +148,7 @@ impl Search<'_> {
     fn in_tree(&self, tree: &Tree<1>, faces: &[[u32; 3]], slabs: &mut Slabs, leaves: Range<usize>) -> Found {
         let (mut found, mut overlaps, level) = (Found::default(), Vec::new(), crate::simd::level());
         for leaf in leaves {
-            tree.overlaps(level, leaf, &mut overlaps);
+            tree.overlaps(level, leaf, Window::TOUCHING, &mut overlaps);
             found.tests += slabs.filter(level, leaf, &mut overlaps);
             for overlap in &overlaps {
                 for pair in set_bits(overlap.mask).map(|bit| tree.pair(leaf, overlap.leaf, bit)) {

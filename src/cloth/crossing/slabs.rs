@@ -77,7 +77,7 @@ impl<'a> Slabs<'a> {
     #[inline(always)]
     fn block<S: Simd>(&mut self, simd: S, leaf: usize) -> &Block {
         let slot = leaf & (self.blocks.len() - 1);
-        let (block, points) = (&mut self.blocks[slot], self.tree.points());
+        let (block, points) = (&mut self.blocks[slot], &self.tree.points()[0]);
         if std::mem::replace(&mut self.leaves[slot], leaf) != leaf {
             for (lane, &face) in (0..WIDTH).zip(&self.tree.order()[leaf * WIDTH..]) {
                 for (corner, &vertex) in self.faces[face as usize].iter().enumerate() {

@@ -16,11 +16,14 @@ use super::{CheckOptions, Cloth, Crossings};
 use crate::Result;
 use crate::error::ensure;
 
-/// Frames that are read one at a time, and one hierarchy that is refitted to each.
+/// Frames that are read one at a time, and one hierarchy that is refitted to each. With a second thread, the next
+/// frame is read during the work on this one.
 /// [`SequenceFiles`](crate::formats::SequenceFiles) makes one from files.
 pub struct Sequence<'a> {
     count: usize,
     read: Box<dyn Fn(usize) -> Result<Frame> + Send + 'a>,
+    /// The frame that has been read before it was asked for. An error waits until it is.
+    ahead: Option<(usize, Result<Frame>)>,
     welds: bool,
     welding: Option<Welding>,
     /// A frame with the faces that the hierarchy was built for.
@@ -58,8 +61,18 @@ pub struct FrameCrossings {
 impl<'a> Sequence<'a> {
     /// `read` gives each of `count` frames by its index.
     pub fn new(count: usize, read: impl Fn(usize) -> Result<Frame> + Send + 'a) -> Self {
-        let (welds, welding, kept, warnings, warned) = Default::default();
-        Self { count, read: Box::new(read), welds, welding, kept, warnings, reader_warnings: None, warned }
+        let (ahead, welds, welding, kept, warnings, warned) = Default::default();
+        Self {
+            count,
+            read: Box::new(read),
+            ahead,
+            welds,
+            welding,
+            kept,
+            warnings,
+            reader_warnings: None,
+            warned,
+        }
     }
 
     /// Takes the cloth's vertices that are at one position in the first frame as one, in all frames.
@@ -86,7 +99,7 @@ impl<'a> Sequence<'a> {
     /// [`Cloth::check`] for one frame. One with other faces than the last gets a new hierarchy.
     pub fn check(&mut self, frame: usize, options: &CheckOptions) -> Result<FrameCrossings> {
         let meshes = self.frame(frame)?;
-        let crossings = self.cloth(&meshes)?.check(meshes.positions(), options)?;
+        let crossings = self.reading(frame + 1, &meshes, |cloth| cloth.check(meshes.positions(), options))?;
         self.warn_of_seams(&meshes, &crossings);
         Ok(FrameCrossings { frame, source: meshes.name.clone(), crossings, meshes })
     }
@@ -102,7 +115,8 @@ impl<'a> Sequence<'a> {
         if self.welds && self.welding.is_none() && index > 0 {
             self.frame(0)?;
         }
-        let mut frame = (self.read)(index)?;
+        let ahead = self.ahead.take_if(|(own, _)| *own == index);
+        let mut frame = ahead.map_or_else(|| (self.read)(index), |(_, frame)| frame)?;
         if self.welds {
             let kept = self.welding.take().filter(|welding| welding.fits(&frame.cloth));
             let welding = self.welding.insert(kept.unwrap_or_else(|| Welding::new(&frame.cloth)));
@@ -133,6 +147,24 @@ impl<'a> Sequence<'a> {
             None => Cloth::new(&frame.cloth, &frame.obstacles)?,
         };
         Ok(&mut self.kept.insert((frame.clone(), cloth)).1)
+    }
+
+    /// Does `work` on the hierarchy for `frame`, while another thread reads the frame `next`.
+    fn reading<T: Send>(
+        &mut self,
+        next: usize,
+        frame: &Arc<Frame>,
+        work: impl FnOnce(&mut Cloth) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.cloth(frame)?;
+        let Self { kept: Some((_, cloth)), read, .. } = self else { unreachable!("a hierarchy is kept") };
+        if next >= self.count || rayon::current_num_threads() == 1 {
+            return work(cloth);
+        }
+        // Reading takes one thread, so it starts first, and the work spreads over what is left.
+        let (ahead, answer) = rayon::join(move || read(next), || work(cloth));
+        self.ahead = Some((next, ahead));
+        answer
     }
 
     fn warn_of_seams(&mut self, frame: &Frame, crossings: &Crossings) {

@@ -99,8 +99,12 @@ impl Sequence<'_> {
                 progress: options.progress_in(frame, frames - 1),
                 ..Default::default()
             };
-            let contacts = self.cloth(&start)?.sweep(start.positions(), end.positions(), &sweep)?;
+            let contacts = self.reading(frame + 2, &start, |cloth| {
+                cloth.sweep(start.positions(), end.positions(), &sweep)
+            })?;
             if frame == 0 {
+                let warning = self.cloth(&start)?.thickness_warning(thickness);
+                self.warnings.extend(warning);
                 self.warn_unless_free(&start, contacts.first_time == Some(0.0))?;
             }
             if contacts.first.is_some() || frame + 2 == frames {

@@ -1,17 +1,14 @@
 //! Eight AABBs, one in each SIMD lane and each with a label.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::u32x8;
 
+use super::boxes::{Boxes, Boxes8, Lanes, WIDTH, Window};
 use super::rounding::{greater, lesser};
 use crate::geometry::lanes::Vector8;
 
-pub(in crate::cloth) const WIDTH: usize = 8;
-
 /// Faces with equal labels are never tested against each other, unless the label is this one.
 pub(in crate::cloth) const UNLABELLED: u32 = u32::MAX;
-
-pub(in crate::cloth) type Lanes = [f32; WIDTH];
 
 /// One of eight vectors, in every lane.
 #[inline(always)]
@@ -19,24 +16,42 @@ pub(in crate::cloth) fn splat_lane<S: Simd>(simd: S, [x, y, z]: &[Lanes; 3], lan
     Vector8::splat(simd, [x[lane], y[lane], z[lane]])
 }
 
-/// The least and the greatest corner at each moment.
-pub(super) type Boxes<const TIMES: usize> = [[[f32; 3]; 2]; TIMES];
-
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(super) struct Node<const TIMES: usize> {
     min: [[Lanes; 3]; TIMES],
     max: [[Lanes; 3]; TIMES],
-    labels: [u32; WIDTH],
+    pub labels: [u32; WIDTH],
 }
 
 impl<const TIMES: usize> Node<TIMES> {
-    /// Its lanes meet nothing.
+    /// Its lanes meet nothing. They are finite, so that they can be interpolated.
     pub const EMPTY: Self = Self {
-        min: [[[f32::INFINITY; WIDTH]; 3]; TIMES],
-        max: [[[f32::NEG_INFINITY; WIDTH]; 3]; TIMES],
+        min: [[[1e30; WIDTH]; 3]; TIMES],
+        max: [[[-1e30; WIDTH]; 3]; TIMES],
         labels: [UNLABELLED; WIDTH],
     };
+
+    #[inline(always)]
+    pub fn new<S: Simd>(boxes: &Boxes8<S, TIMES>, labels: [u32; WIDTH]) -> Self {
+        let mut node = Self { labels, ..Self::EMPTY };
+        for time in 0..TIMES {
+            for k in 0..3 {
+                (node.min[time][k], node.max[time][k]) =
+                    (boxes.min[time][k].to_array(), boxes.max[time][k].to_array());
+            }
+        }
+        node
+    }
+
+    /// The boxes at the start and at the end of `window`.
+    #[inline(always)]
+    pub fn boxes<S: Simd>(&self, simd: S, window: Window) -> Boxes8<S, TIMES> {
+        Boxes8 {
+            min: window.load(simd, &self.min[0], &self.min[TIMES - 1]),
+            max: window.load(simd, &self.max[0], &self.max[TIMES - 1]),
+        }
+    }
 
     /// Unused lanes take the label of the first, which must be set before the others.
     #[inline(always)]
@@ -79,20 +94,10 @@ impl<const TIMES: usize> Node<TIMES> {
         (boxes, if self.labels == [self.labels[0]; WIDTH] { self.labels[0] } else { UNLABELLED })
     }
 
-    /// The lanes with another label that no coordinate axis separates from the box at all moments, in one order.
+    /// The lanes that are tested against a face with `label`.
     #[inline(always)]
-    pub fn meets<S: Simd>(&self, simd: S, (boxes, label): &(Boxes<TIMES>, u32)) -> u64 {
-        let unmatched = if *label == UNLABELLED { 1 << 31 } else { *label };
-        let mut apart = u32x8::load_array_ref(simd, &self.labels).simd_eq(unmatched);
-        for k in 0..3 {
-            let mut above = f32x8::load_array_ref(simd, &self.min[0][k]).simd_gt(boxes[0][1][k]);
-            let mut below = f32x8::load_array_ref(simd, &self.max[0][k]).simd_lt(boxes[0][0][k]);
-            for (time, [min, max]) in boxes.iter().enumerate().skip(1) {
-                above &= f32x8::load_array_ref(simd, &self.min[time][k]).simd_gt(max[k]);
-                below &= f32x8::load_array_ref(simd, &self.max[time][k]).simd_lt(min[k]);
-            }
-            apart |= above | below;
-        }
-        !apart.to_bitmask() & 0xff
+    pub fn differs<S: Simd>(&self, simd: S, label: u32) -> u64 {
+        let unmatched = if label == UNLABELLED { 1 << 31 } else { label };
+        !u32x8::load_array_ref(simd, &self.labels).simd_eq(unmatched).to_bitmask()
     }
 }

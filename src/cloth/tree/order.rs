@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::node::WIDTH;
+use super::boxes::WIDTH;
 use super::rounding::Rounded;
 use super::slivers::NO_HUB;
 use crate::cloth::objects::Objects;

@@ -11,7 +11,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
 use rayon::prelude::*;
 
-use super::node::{Lanes, WIDTH, splat_lane};
+use super::boxes::{Lanes, Triangles, WIDTH};
+use super::node::splat_lane;
 use super::rounding::{Rounded, greater, lesser};
 use super::slivers::NO_HUB;
 use crate::Vector;
@@ -25,8 +26,6 @@ const GAP_ERROR: f32 = 32.0 * f32::EPSILON;
 /// Fewer leaves than this are not worth a second thread.
 const GRAIN: usize = 256;
 
-/// Eight triangles, by moment, corner and coordinate.
-type Triangles<const TIMES: usize> = [[[Lanes; 3]; 3]; TIMES];
 /// The least and the greatest projection, by moment and axis.
 type Intervals<const TIMES: usize> = [[[Lanes; 2]; 3]; TIMES];
 /// A node's level, and its index there.
@@ -36,39 +35,73 @@ type Place = (usize, usize);
 #[derive(Clone, Debug, Default)]
 pub(super) struct Oriented<const TIMES: usize> {
     faces: Vec<Vec<ObbNode<TIMES>>>,
-    /// Around the edge of each face that is opposite its hub. Only sweeps have them.
-    rims: Vec<Vec<ObbNode<TIMES>>>,
+    /// Around the edge of each face that is opposite its hub. Only searches for features have them.
+    rims: Option<Rims<TIMES>>,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Rims<const TIMES: usize> {
+    /// Each face with its hub moved onto another corner.
+    triangles: Vec<Triangles<TIMES>>,
+    levels: Vec<Vec<ObbNode<TIMES>>>,
+}
+
+/// The corners and the hub of the face at a place in the tree's order.
+type FaceAt<'a> = &'a (dyn Fn(usize) -> ([u32; 3], u32) + Sync);
+
 impl<const TIMES: usize> Oriented<TIMES> {
-    /// For `faces` in the tree's order, each with its hub. Boxes of faces within `margin` overlap.
-    pub fn new(faces: &[([u32; 3], u32)], points: &[Vec<Rounded>], depth: usize, margin: f32) -> Self {
-        let rim = |&(face, hub): &([u32; 3], u32)| {
-            let other = face.into_iter().find(|&vertex| vertex != hub).unwrap_or(hub);
-            (face.map(|vertex| if vertex == hub { other } else { vertex }), hub)
-        };
-        let needs_rims = TIMES > 1 && faces.iter().any(|&(_, hub)| hub != NO_HUB);
-        let rims = needs_rims.then(|| levels(&Vec::from_iter(faces.iter().map(rim)), points, depth, margin));
-        Self { faces: levels(faces, points, depth, margin), rims: rims.unwrap_or_default() }
+    pub fn with_rims() -> Self {
+        Self { faces: Vec::new(), rims: Some(Rims::default()) }
     }
 
-    /// Those of a node's `lanes` that may meet one lane of another node.
+    /// Refits the first `stale` leaves, and the boxes above them.
+    pub fn refit(&mut self, triangles: &[Triangles<TIMES>], face_at: FaceAt, stale: usize, depth: usize) {
+        refit(&mut self.faces, triangles, face_at, stale, depth);
+        let has_hubs = || self.faces[0].iter().any(|leaf| leaf.hubs != [NO_HUB; WIDTH]);
+        let Some(rims) = self.rims.as_mut().filter(|_| has_hubs()) else { return };
+        rims.triangles.resize(triangles.len(), triangles[0]);
+        for (leaf, rim) in rims.triangles[..stale].iter_mut().enumerate() {
+            *rim = triangles[leaf];
+            for lane in 0..WIDTH {
+                let (face, hub) = face_at(leaf * WIDTH + lane);
+                let other = face.iter().position(|&vertex| vertex != hub).unwrap_or(0);
+                for corner in (0..3).filter(|&corner| face[corner] == hub) {
+                    for corners in rim.iter_mut() {
+                        (0..3).for_each(|k| corners[corner][k][lane] = corners[other][k][lane]);
+                    }
+                }
+            }
+        }
+        refit(&mut rims.levels, &rims.triangles, face_at, stale, depth);
+    }
+
+    /// Those of a node's `lanes` that may come within `margin` of one lane of another node.
     ///
-    /// Faces with one hub are left out at a single moment, where the search of fans has them. In a sweep, two
+    /// Faces with one hub are left out of a check, where the search of fans has them. Otherwise, two
     /// of their features that share no vertex cannot both hold the hub, so one lies on a rim.
     #[inline(always)]
-    pub fn filter<S: Simd>(&self, simd: S, lanes: u64, eight: Place, one: Place, lane: usize) -> u64 {
+    pub fn filter<S: Simd>(
+        &self,
+        simd: S,
+        margin: f32,
+        lanes: u64,
+        eight: Place,
+        one: Place,
+        lane: usize,
+    ) -> u64 {
         let (faces, face) = (&self.faces[eight.0][eight.1], &self.faces[one.0][one.1]);
         let hub = face.hubs[lane];
         let same_hub = u32x8::load_array_ref(simd, &faces.hubs).simd_eq(hub).to_bitmask();
         let adjacent = if hub == NO_HUB { 0 } else { lanes & same_hub };
         let mut kept = 0;
         if lanes != adjacent {
-            kept = lanes & !adjacent & faces.meets(simd, face, lane);
+            kept = lanes & !adjacent & faces.meets(simd, margin, face, lane);
         }
-        if TIMES > 1 && adjacent != 0 {
-            let (rims, rim) = (&self.rims[eight.0][eight.1], &self.rims[one.0][one.1]);
-            kept |= adjacent & (rims.meets(simd, face, lane) | faces.meets(simd, rim, lane));
+        if let Some(Rims { levels, .. }) = &self.rims
+            && adjacent != 0
+        {
+            let (rims, rim) = (&levels[eight.0][eight.1], &levels[one.0][one.1]);
+            kept |= adjacent & (rims.meets(simd, margin, face, lane) | faces.meets(simd, margin, rim, lane));
         }
         kept
     }
@@ -82,63 +115,59 @@ struct ObbNode<const TIMES: usize> {
     axes: [[Lanes; 3]; 3],
     centers: [[Lanes; 3]; TIMES],
     halves: [[Lanes; 3]; TIMES],
-    /// What each box adds to the sum of two projected radii: its error, and its part of the margin.
+    /// What each box adds to the sum of two projected radii for its error.
     padding: Lanes,
     /// The hub of all faces in a box, or [`NO_HUB`].
     hubs: [u32; WIDTH],
 }
 
 /// From the leaves up. Each box is fitted to the faces themselves, on the axes of its longest child.
-fn levels<const TIMES: usize>(
-    faces: &[([u32; 3], u32)],
-    points: &[Vec<Rounded>],
+fn refit<const TIMES: usize>(
+    levels: &mut Vec<Vec<ObbNode<TIMES>>>,
+    triangles: &[Triangles<TIMES>],
+    face_at: FaceAt,
+    mut stale: usize,
     depth: usize,
-    margin: f32,
-) -> Vec<Vec<ObbNode<TIMES>>> {
+) {
     let simd_level = crate::simd::level();
-    let leaf = |faces: &[([u32; 3], u32)]| {
-        let (mut triangles, mut axes) = ([[[[0.0; WIDTH]; 3]; 3]; TIMES], [[[0.0; WIDTH]; 3]; 3]);
-        let mut hubs = [NO_HUB; WIDTH];
+    levels.resize(depth, Vec::new());
+    levels[0].resize(triangles.len(), ObbNode::BLANK);
+    let leaves = levels[0][..stale].par_iter_mut().zip(triangles).enumerate();
+    leaves.with_min_len(GRAIN).for_each(|(leaf, (node, triangles))| {
         for lane in 0..WIDTH {
-            let (face, hub) = faces[lane.min(faces.len() - 1)];
-            let corners = |time: usize| face.map(|vertex| points[time][vertex as usize]);
-            (0..TIMES).for_each(|time| set_lane(&mut triangles[time], lane, corners(time)));
-            set_lane(&mut axes, lane, triangle_axes(corners(0)));
-            hubs[lane] = hub;
+            let corners = triangles[0].each_ref().map(|[x, y, z]| [x[lane], y[lane], z[lane]]);
+            set_lane(&mut node.axes, lane, triangle_axes(corners));
+            node.hubs[lane] = face_at(leaf * WIDTH + lane).1;
         }
-        let intervals = dispatch!(simd_level, simd => project(simd, &axes, std::slice::from_ref(&triangles)));
-        (triangles, ObbNode::new(axes, &intervals, hubs, margin))
-    };
-    let (triangles, leaves): (Vec<_>, Vec<_>) = faces.par_chunks(WIDTH).with_min_len(GRAIN).map(leaf).unzip();
-    let mut levels = vec![leaves];
+        let intervals =
+            dispatch!(simd_level, simd => project(simd, &node.axes, std::slice::from_ref(triangles)));
+        (0..WIDTH).for_each(|lane| node.set_extent(lane, &intervals));
+    });
     for level in 0..depth - 1 {
-        let span = WIDTH.pow(level as u32);
-        let parent = |(children, triangles): (&[ObbNode<TIMES>], &[Triangles<TIMES>])| {
-            let (mut axes, mut hubs) = ([[[0.0; WIDTH]; 3]; 3], [NO_HUB; WIDTH]);
-            let mut intervals = [[[[0.0; WIDTH]; 2]; 3]; TIMES];
-            for lane in 0..WIDTH {
-                let index = lane.min(children.len() - 1);
+        let (span, (below, above)) = (WIDTH.pow(level as u32), levels.split_at_mut(level + 1));
+        let (children, nodes) = (&below[level], &mut above[0]);
+        nodes.resize(children.len().div_ceil(WIDTH), ObbNode::BLANK);
+        let nodes = nodes[..stale.div_ceil(WIDTH)].par_iter_mut().enumerate();
+        nodes.with_min_len(GRAIN.div_ceil(WIDTH * span)).for_each(|(place, node)| {
+            let indices = (0..WIDTH).map(|lane| (place * WIDTH + lane).min(children.len() - 1));
+            for (lane, index) in indices.enumerate().filter(|&(_, index)| index < stale) {
                 let (child, below) = (&children[index], &triangles[index * span..]);
                 let longest = (0..WIDTH).max_by_key(|&k| child.halves[0][0][k].to_bits()).unwrap_or(0);
                 let own = child.axes.map(|axis| axis.map(|lanes| lanes[longest]));
                 let (own_in_all, below) =
                     (own.map(|axis| axis.map(|c| [c; WIDTH])), &below[..span.min(below.len())]);
-                let parts = dispatch!(simd_level, simd => project(simd, &own_in_all, below));
-                for ([low, high], [lows, highs]) in
-                    intervals.as_flattened_mut().iter_mut().zip(parts.as_flattened())
-                {
-                    low[lane] = lows.iter().copied().fold(f32::INFINITY, lesser);
-                    high[lane] = highs.iter().copied().fold(f32::NEG_INFINITY, greater);
+                let mut intervals = dispatch!(simd_level, simd => project(simd, &own_in_all, below));
+                for [lows, highs] in intervals.as_flattened_mut() {
+                    lows[lane] = lows.iter().copied().fold(f32::INFINITY, lesser);
+                    highs[lane] = highs.iter().copied().fold(f32::NEG_INFINITY, greater);
                 }
-                set_lane(&mut axes, lane, own);
-                hubs[lane] = if child.hubs == [child.hubs[0]; WIDTH] { child.hubs[0] } else { NO_HUB };
+                set_lane(&mut node.axes, lane, own);
+                node.hubs[lane] = if child.hubs == [child.hubs[0]; WIDTH] { child.hubs[0] } else { NO_HUB };
+                node.set_extent(lane, &intervals);
             }
-            ObbNode::new(axes, &intervals, hubs, margin)
-        };
-        let groups = levels[level].par_chunks(WIDTH).zip(triangles.par_chunks(WIDTH * span));
-        levels.push(groups.with_min_len(GRAIN.div_ceil(WIDTH * span)).map(parent).collect());
+        });
+        stale = stale.div_ceil(WIDTH);
     }
-    levels
 }
 
 #[inline(always)]
@@ -188,29 +217,35 @@ fn project<S: Simd, const TIMES: usize>(
 }
 
 impl<const TIMES: usize> ObbNode<TIMES> {
-    fn new(axes: [[Lanes; 3]; 3], intervals: &Intervals<TIMES>, hubs: [u32; WIDTH], margin: f32) -> Self {
-        let (mut centers, mut halves) = ([[[0.0; WIDTH]; 3]; TIMES], [[[0.0; WIDTH]; 3]; TIMES]);
-        let mut padding = [0.0; WIDTH];
-        for time in 0..TIMES {
-            for lane in 0..WIDTH {
-                let mut magnitude = 1e-30;
-                for (i, [low, high]) in intervals[time].iter().enumerate() {
-                    let (low, high) = (low[lane], high[lane]);
-                    (0..3).for_each(|k| centers[time][k][lane] += axes[i][k][lane] * ((low + high) / 2.0));
-                    halves[time][i][lane] = (high - low) / 2.0;
-                    magnitude += greater(-low, high);
-                }
-                // A little over half the margin, since a linear test may report a gap of 1.0001 margins.
-                padding[lane] = greater(padding[lane], GAP_ERROR * magnitude + 0.501 * margin);
+    const BLANK: Self = Self {
+        axes: [[[0.0; WIDTH]; 3]; 3],
+        centers: [[[0.0; WIDTH]; 3]; TIMES],
+        halves: [[[0.0; WIDTH]; 3]; TIMES],
+        padding: [0.0; WIDTH],
+        hubs: [NO_HUB; WIDTH],
+    };
+
+    /// Makes a box span the intervals on its axes.
+    #[inline(always)]
+    fn set_extent(&mut self, lane: usize, intervals: &Intervals<TIMES>) {
+        self.padding[lane] = 0.0;
+        for (time, intervals) in intervals.iter().enumerate() {
+            let (mut center, mut magnitude) = ([0.0; 3], 1e-30);
+            for (i, [low, high]) in intervals.iter().enumerate() {
+                let (low, high) = (low[lane], high[lane]);
+                (0..3).for_each(|k| center[k] += self.axes[i][k][lane] * ((low + high) / 2.0));
+                self.halves[time][i][lane] = (high - low) / 2.0;
+                magnitude += greater(-low, high);
             }
+            (0..3).for_each(|k| self.centers[time][k][lane] = center[k]);
+            self.padding[lane] = greater(self.padding[lane], GAP_ERROR * magnitude);
         }
-        Self { axes, centers, halves, padding, hubs }
     }
 
     /// The lanes that no axis separates from one lane of `other`. The axes are the six face normals, and the
     /// cross product of the two first axes (Gottschalk, Lin and Manocha 1996).
     #[inline(always)]
-    fn meets<S: Simd>(&self, simd: S, other: &Self, lane: usize) -> u64 {
+    fn meets<S: Simd>(&self, simd: S, margin: f32, other: &Self, lane: usize) -> u64 {
         let zero = f32x8::splat(simd, 0.0);
         let (mut axes, mut cosines) = ([Vector8([zero; 3]); 6], [[zero; 3]; 3]);
         for i in 0..3 {
@@ -222,7 +257,7 @@ impl<const TIMES: usize> ObbNode<TIMES> {
                 cosines[i][j] = axes[i].dot(axes[3 + j]);
             }
         }
-        let padding = f32x8::load_array_ref(simd, &self.padding) + other.padding[lane];
+        let padding = f32x8::load_array_ref(simd, &self.padding) + (other.padding[lane] + margin);
         // The least gap over the moments, on each side of each axis.
         let mut gaps = [[f32x8::splat(simd, f32::INFINITY); 2]; 7];
         for time in 0..TIMES {

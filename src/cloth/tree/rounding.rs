@@ -1,5 +1,7 @@
 //! Vertices in `f32`, within ±1. Each rounding is monotonic, so AABBs that touch still do.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::cloth::objects::Objects;
@@ -10,44 +12,57 @@ const GRAIN: usize = 8192;
 
 pub(in crate::cloth) type Rounded = [f32; 3];
 
-/// Fills `points` with the `frames`, and gives `margin` in their scale.
-pub(super) fn round(objects: &Objects, frames: &[&[Point]], margin: f64, points: &mut [Vec<Rounded>]) -> f32 {
-    // The origin is the cloth's median, since `f32` is finest there. An obstacle may be a vast floor, and a vertex may
-    // have flown far off.
-    let cloth = objects.cloth();
-    let sample = cloth.iter().step_by(cloth.len().div_ceil(64)).map(|face| frames[0][face[0] as usize]);
-    let mut sample: Vec<Point> = sample.collect();
-    let middle = sample.len() / 2;
-    let origin = Point::from(
-        [0, 1, 2].map(|k: usize| sample.select_nth_unstable_by(middle, |p, q| p[k].total_cmp(&q[k])).1[k]),
-    );
-    let mut reach = Vector::repeat(1e-150);
-    for point in frames.iter().copied().flatten() {
-        reach = reach.zip_map(&(point - origin).abs(), greater);
-    }
-    let scale = 1.0 / (reach.max() + margin);
-    let local = |point: &Point| {
-        let arm = (point - origin) * scale;
-        [arm.x as f32, arm.y as f32, arm.z as f32]
-    };
-    for (frame, points) in frames.iter().zip(points) {
-        frame.par_iter().with_min_len(GRAIN).map(local).collect_into_vec(points);
-    }
-    if margin > 0.0 { (margin * scale) as f32 + f32::MIN_POSITIVE } else { 0.0 }
+/// The vertices at each moment, moved by `-origin` and multiplied by `scale`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rounding {
+    pub points: Vec<Vec<Rounded>>,
+    pub origin: Point,
+    pub scale: f64,
+    /// How far the cloth reached from the origin when that was chosen.
+    cloth_reach: f64,
 }
 
-/// A face's box, which overlaps that of any face within `margin`.
-#[inline(always)]
-pub(super) fn bounds(points: &[Rounded], [a, b, c]: [u32; 3], margin: f32) -> [Rounded; 2] {
-    let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
-    let (mut min, mut max) = (a, a);
-    for k in 0..3 {
-        (min[k], max[k]) = (lesser(lesser(a[k], b[k]), c[k]), greater(greater(a[k], b[k]), c[k]));
-        if margin > 0.0 {
-            max[k] += margin + 4.0 * f32::EPSILON * (max[k].abs() + margin);
+impl Rounding {
+    /// Rounds the `frames`. If the obstacles are `still` and the cloth has not gone far, it rounds the cloth
+    /// alone, and returns true.
+    pub fn update(&mut self, objects: &Objects, frames: &[&[Point]], still: bool) -> bool {
+        let (cloth, all) = (objects.cloth_vertices, frames[0].len());
+        let reach = |origin: Point, vertices: Range<usize>| {
+            let mut reach = Vector::repeat(1e-150);
+            for point in frames.iter().flat_map(|frame| &frame[vertices.clone()]) {
+                reach = reach.zip_map(&(point - origin).abs(), greater);
+            }
+            reach.max()
+        };
+        let keeps_obstacles =
+            still && cloth < all && (0.25..2.0).contains(&(reach(self.origin, 0..cloth) / self.cloth_reach));
+        if !keeps_obstacles {
+            self.origin = median(objects.cloth(), frames[0]);
+            self.cloth_reach = reach(self.origin, 0..cloth);
+            self.scale = 0.5 / self.cloth_reach.max(reach(self.origin, cloth..all));
         }
+        let (origin, scale, count) = (self.origin, self.scale, if keeps_obstacles { cloth } else { all });
+        self.points.resize(frames.len(), Vec::new());
+        for (frame, points) in frames.iter().zip(&mut self.points) {
+            points.resize(all, [0.0; 3]);
+            points[..count].par_chunks_mut(GRAIN).zip(frame.par_chunks(GRAIN)).for_each(|(points, frame)| {
+                for (rounded, point) in points.iter_mut().zip(frame) {
+                    let arm = (point - origin) * scale;
+                    *rounded = [arm.x as f32, arm.y as f32, arm.z as f32];
+                }
+            });
+        }
+        keeps_obstacles
     }
-    [min, max]
+}
+
+/// The median of a sample of the cloth. It is the origin, where `f32` is finest: an obstacle may be a vast floor,
+/// and a vertex may have flown far off.
+fn median(faces: &[[u32; 3]], vertices: &[Point]) -> Point {
+    let sample = faces.iter().step_by(faces.len().div_ceil(64)).map(|face| vertices[face[0] as usize]);
+    let mut sample: Vec<Point> = sample.collect();
+    let middle = sample.len() / 2;
+    [0, 1, 2].map(|k: usize| sample.select_nth_unstable_by(middle, |p, q| p[k].total_cmp(&q[k])).1[k]).into()
 }
 
 /// Plain comparisons compile to one instruction; `min` and `max` also handle NaN.

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8};
 use rayon::prelude::*;
 
-use super::Tree;
-use super::node::WIDTH;
-use crate::geometry::lanes::set_bits;
+use super::node::Node;
+use super::{BOX_ERROR, Tree, WIDTH, Window};
+use crate::geometry::lanes::{Vector8, set_bits};
 
 const LEAVES_IN_JOB: usize = 32;
 
@@ -34,13 +34,13 @@ impl<const TIMES: usize> Tree<TIMES> {
         jobs.map(move |from| from..leaves.min(from + LEAVES_IN_JOB))
     }
 
-    /// Replaces `found` by the overlaps of each face of `leaf` with the faces after it. At a single moment,
-    /// faces that share a vertex may be left out.
-    pub fn overlaps(&self, level: Level, leaf: usize, found: &mut Vec<LeafPairs>) {
+    /// Replaces `found` by the overlaps, within `window`, of each face of `leaf` with the faces after it. Unless
+    /// the tree is [for features](Self::for_features), faces that share a vertex may be left out.
+    pub fn overlaps(&self, level: Level, leaf: usize, window: Window, found: &mut Vec<LeafPairs>) {
         found.clear();
         match self.hubs.is_empty() {
-            true => dispatch!(level, simd => self.search::<_, false>(simd, leaf, found)),
-            false => dispatch!(level, simd => self.search::<_, true>(simd, leaf, found)),
+            true => dispatch!(level, simd => self.search::<_, false>(simd, leaf, window, found)),
+            false => dispatch!(level, simd => self.search::<_, true>(simd, leaf, window, found)),
         }
     }
 
@@ -52,20 +52,38 @@ impl<const TIMES: usize> Tree<TIMES> {
     }
 
     #[inline(always)]
-    fn search<S: Simd, const IS_ORIENTED: bool>(&self, simd: S, leaf: usize, found: &mut Vec<LeafPairs>) {
-        let own = &self.levels[0][leaf];
-        let whole = own.whole();
+    fn search<S: Simd, const IS_ORIENTED: bool>(
+        &self,
+        simd: S,
+        leaf: usize,
+        window: Window,
+        found: &mut Vec<LeafPairs>,
+    ) {
+        let (mut own, margin) = (self.levels[0][leaf].boxes(simd, window), window.margin);
+        if margin > 0.0 {
+            let margins = Vector8::splat(simd, [margin; 3]);
+            own = own.widened(margins + (own.magnitudes(simd) + margins) * f32x8::splat(simd, BOX_ERROR));
+        }
+        let own = Node::new(&own, self.levels[0][leaf].labels);
+        let (whole, whole_label) = own.whole();
         let mut stack = Stack::new();
         stack.push((self.levels.len() as u32 - 1, 0));
         while let Some((level, index)) = stack.pop() {
             let (level, index) = (level as usize, index as usize);
             let node = &self.levels[level][index];
+            let boxes = node.boxes(simd, window);
             if level > 0 {
                 let passed = (leaf >> (3 * (level - 1))).saturating_sub(index * WIDTH);
-                let mut lanes = node.meets(simd, &whole) >> passed << passed;
+                let mut lanes = (boxes.meets(&whole) & node.differs(simd, whole_label)) >> passed << passed;
                 if IS_ORIENTED {
-                    lanes =
-                        self.oriented.filter(simd, lanes, (level, index), (1, leaf / WIDTH), leaf % WIDTH);
+                    lanes = self.oriented.filter(
+                        simd,
+                        margin,
+                        lanes,
+                        (level, index),
+                        (1, leaf / WIDTH),
+                        leaf % WIDTH,
+                    );
                 }
                 for lane in set_bits(lanes) {
                     stack.push((level as u32 - 1, (index * WIDTH + lane) as u32));
@@ -75,13 +93,16 @@ impl<const TIMES: usize> Tree<TIMES> {
             let mut mask = 0;
             // An OBB test is dear, so one against the whole other leaf first rules out most rows.
             let rows = match IS_ORIENTED && index != leaf {
-                true => self.oriented.filter(simd, 0xff, (0, leaf), (1, index / WIDTH), index % WIDTH),
+                true => {
+                    self.oriented.filter(simd, margin, 0xff, (0, leaf), (1, index / WIDTH), index % WIDTH)
+                }
                 false => 0xff,
             };
             for lane in (0..WIDTH).filter(|lane| rows >> lane & 1 == 1) {
-                let mut lanes = node.meets(simd, &own.lane(lane));
+                let (face, label) = own.lane(lane);
+                let mut lanes = boxes.meets(&face) & node.differs(simd, label);
                 if IS_ORIENTED {
-                    lanes = self.oriented.filter(simd, lanes, (0, index), (0, leaf), lane);
+                    lanes = self.oriented.filter(simd, margin, lanes, (0, index), (0, leaf), lane);
                 }
                 mask |= lanes << (WIDTH * lane);
             }

@@ -5,11 +5,17 @@ use std::path::{Path, PathBuf};
 use super::names;
 use crate::Result;
 use crate::formats::fault::Fault;
-use crate::formats::is_mesh_file;
 use crate::formats::meshes::extension;
+use crate::formats::npy::{Array, Role};
+use crate::formats::{is_mesh_file, npz};
 
 pub(super) fn is_array(path: &Path) -> bool {
-    extension(path) == "npy"
+    extension(path) == "npy" || npz::split(path).is_some()
+}
+
+/// Whether `path` is in an `.npz` archive that also has an array for `role`.
+pub(super) fn archive_has(path: &Path, role: Role) -> bool {
+    npz::split(path).is_some_and(|(archive, _)| Array::open(archive, role).is_ok())
 }
 
 /// The files of `sources` in order. `others` have another role, though a folder may hold them too.
@@ -19,7 +25,7 @@ pub(super) fn list(
     others: &[&PathBuf],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<PathBuf>> {
-    let others: Vec<PathBuf> = others.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let others: Vec<PathBuf> = others.iter().filter_map(|path| npz::file(path).canonicalize().ok()).collect();
     let is_other =
         |path: &Path| !others.is_empty() && path.canonicalize().is_ok_and(|path| others.contains(&path));
     let mut sources = sources.to_vec();
@@ -40,9 +46,11 @@ pub(super) fn list(
             |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         found.retain(|path| !is_hidden(path) && !path.is_dir() && !is_other(path));
         let takes_arrays = has_faces || !found.iter().any(is_mesh_file);
-        found.retain(|path| if takes_arrays { is_array(path) } else { is_mesh_file(path) });
+        let ending = if found.iter().any(|path| extension(path) == "npy") { "npy" } else { "npz" };
+        found.retain(|path| if takes_arrays { extension(path) == ending } else { is_mesh_file(path) });
         if found.is_empty() {
-            let kinds = if has_faces { ".npy file" } else { "mesh and no .npy file" };
+            let kinds =
+                if has_faces { ".npy file or .npz archive" } else { "mesh and no .npy file or .npz archive" };
             return Err(Fault::new(format!("the folder holds no {kinds}")).in_file(&source));
         }
         warnings.extend(names::sort(&mut found));

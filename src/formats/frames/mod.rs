@@ -7,10 +7,12 @@ mod quads;
 
 use std::path::{Path, PathBuf};
 
-use self::listing::{is_array, list};
+use self::listing::{archive_has, is_array, list};
 use self::object::Object;
 use super::ReadOptions;
 use super::fault::Fault;
+use super::npy::{Array, Role};
+use super::npz;
 use crate::Result;
 use crate::cloth::{Frame, Sequence};
 use crate::error::ensure;
@@ -21,13 +23,14 @@ use crate::mesh::Interior;
 /// Each object has one frame, in which it stands still, or as many as the others that move.
 #[derive(Clone, Debug)]
 pub struct SequenceFiles {
-    /// The cloth: meshes, `.npy` arrays of one or many frames, or folders of either.
+    /// The cloth: meshes, `.npy` arrays or `.npz` archives of one or many frames, or folders of those.
+    /// `walk.npz:verts` names one array of an archive.
     pub frames: Vec<PathBuf>,
-    /// The faces of `.npy` frames: a `.npy` array, or a mesh.
+    /// The faces of arrays: an array, an archive or a mesh. An archive that has its own needs none.
     pub faces: Option<PathBuf>,
     /// A mesh, an array or a folder for each obstacle.
     pub obstacles: Vec<PathBuf>,
-    /// The faces of each obstacle that is made of arrays, in their order.
+    /// The faces of each obstacle that is made of arrays and has none, in their order.
     pub obstacle_faces: Vec<PathBuf>,
     /// Multiplies every coordinate; 1 by default.
     pub scale: f64,
@@ -48,7 +51,10 @@ impl SequenceFiles {
     /// Checks the scale, and that there is a file of faces for each object that needs one.
     pub fn check(&self) -> Result<()> {
         ReadOptions { scale: self.scale, ..ReadOptions::default() }.check()?;
-        for source in self.frames.iter().filter(|_| self.faces.is_none()) {
+        // The first frame's archive may have the faces for all.
+        let has_faces =
+            self.faces.is_some() || self.frames.first().is_some_and(|path| archive_has(path, Role::Faces));
+        for source in self.frames.iter().filter(|_| !has_faces) {
             ensure!(
                 !needs_faces(source),
                 "{}: .npy frames hold no faces: give them with the option `faces`",
@@ -76,13 +82,16 @@ impl SequenceFiles {
         let (mut warnings, mut spare_faces) = (Vec::new(), self.obstacle_faces.iter());
         let (sender, receiver) = std::sync::mpsc::channel();
         let faces: Vec<&PathBuf> = self.faces.iter().chain(&self.obstacle_faces).collect();
-        let others: Vec<&PathBuf> = faces.iter().copied().chain(&self.obstacles).collect();
+        // An archive may be a frame, though it also gives the faces.
+        let only_faces =
+            Vec::from_iter(faces.iter().copied().filter(|path| !archive_has(path, Role::Vertices)));
+        let others: Vec<&PathBuf> = only_faces.iter().copied().chain(&self.obstacles).collect();
         let files = list(&self.frames, self.faces.is_some(), &others, &mut warnings)?;
         let mut objects = vec![Object::open(files, self.faces.as_deref(), self.scale, &sender)?];
         let mut count = objects[0].count();
         for source in &self.obstacles {
             let own_faces = needs_faces(source).then(|| spare_faces.next()).flatten().map(PathBuf::as_path);
-            let files = list(std::slice::from_ref(source), own_faces.is_some(), &faces, &mut warnings)?;
+            let files = list(std::slice::from_ref(source), own_faces.is_some(), &only_faces, &mut warnings)?;
             let object = Object::open(files, own_faces, self.scale, &sender)?;
             if count > 1 && ![1, count].contains(&object.count()) {
                 let other = if objects[0].count() > 1 { "the cloth" } else { "an earlier one" };
@@ -92,7 +101,8 @@ impl SequenceFiles {
             count = count.max(object.count());
             objects.push(object);
         }
-        let paths = objects.iter().flat_map(Object::paths).chain(faces).cloned().collect();
+        let paths =
+            objects.iter().flat_map(Object::paths).chain(faces).map(|path| npz::file(path).into()).collect();
         let (named, interior) =
             (objects.iter().position(|object| object.count() == count).unwrap_or(0), self.interior);
         let read = move |frame| {
@@ -108,8 +118,12 @@ impl SequenceFiles {
     }
 }
 
-/// Whether `source` is a `.npy` array, or a folder that holds some and no mesh.
+/// Whether `source` is an array, or a folder that holds some and no mesh, and its first array comes with no faces.
+/// An archive that cannot be read needs none, so that opening it names the real fault.
 fn needs_faces(source: &Path) -> bool {
-    list(&[source.to_owned()], false, &[], &mut Vec::new())
-        .is_ok_and(|paths| paths.iter().any(|path| is_array(path)))
+    let paths = list(&[source.to_owned()], false, &[], &mut Vec::new()).unwrap_or_default();
+    paths.iter().find(|path| is_array(path)).is_some_and(|path| match npz::split(path) {
+        None => true,
+        Some(_) => Array::open(path, Role::Vertices).is_ok() && !archive_has(path, Role::Faces),
+    })
 }

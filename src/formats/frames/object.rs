@@ -10,8 +10,8 @@ use crate::error::ensure;
 use crate::formats::builder::Shape;
 use crate::formats::fault::Fault;
 use crate::formats::meshes::{extension, scaled};
-use crate::formats::npy::Array;
-use crate::formats::{ReadOptions, is_mesh_file, read_mesh_with_warnings};
+use crate::formats::npy::{Array, Role};
+use crate::formats::{ReadOptions, is_mesh_file, npz, read_mesh_with_warnings};
 use crate::{Mesh, Result};
 
 pub(super) struct Object {
@@ -45,9 +45,12 @@ impl Object {
             let blame = |fault: Fault| fault.in_file(&path);
             if !is_array(&path) && !is_mesh_file(&path) && !path.to_string_lossy().starts_with("builtin:") {
                 path.metadata().map_err(|error| blame(error.into()))?;
-                return Err(blame(Fault::new("frames are meshes, or .npy arrays as numpy.save writes them")));
+                return Err(blame(Fault::new(
+                    "frames are meshes, or .npy arrays or .npz archives as NumPy writes them",
+                )));
             }
-            let array = is_array(&path).then(|| Array::open(&path)).transpose().map_err(blame)?;
+            let array =
+                is_array(&path).then(|| Array::open(&path, Role::Vertices)).transpose().map_err(blame)?;
             let frames = array.as_ref().map_or(Ok(1), Array::frames).map_err(blame)?;
             files.push(FrameFile { path, first_frame: count, array });
             count += frames;
@@ -57,6 +60,9 @@ impl Object {
             (None, None) => None,
             (None, Some(faces)) => {
                 return Err(Fault::new("only .npy frames take their faces from another file").in_file(faces));
+            }
+            (Some((path, array)), None) if let Some((archive, _)) = npz::split(path) => {
+                Some((read_faces(archive, array.rows(), warnings)?, array.rows()))
             }
             (Some((path, _)), None) => {
                 return Err(Fault::new("an array holds no faces: name a file that has them").in_file(path));
@@ -153,7 +159,7 @@ fn send_all(sender: &Sender<String>, warnings: Vec<String>) {
 
 fn read_faces(path: &Path, vertices: usize, warnings: &Sender<String>) -> Result<Vec<[u32; 3]>> {
     if is_array(path) {
-        return Array::open(path)
+        return Array::open(path, Role::Faces)
             .and_then(|array| array.faces(vertices))
             .map_err(|fault| fault.in_file(path));
     }

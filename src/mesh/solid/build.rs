@@ -62,7 +62,7 @@ impl Solid {
     }
 
     /// A solid without caps, whose faces all bound it.
-    fn with_signs(kind: SolidKind, signs: Vec<i8>, repairs: Repairs) -> Self {
+    pub(super) fn with_signs(kind: SolidKind, signs: Vec<i8>, repairs: Repairs) -> Self {
         let (caps, cap_mesh, has_loose_aabbs, soup, signed_volume) = Default::default();
         let (facings, cap_bvh) = (signs.clone(), Bvh::new(0, |_| Aabb::EMPTY));
         Self { kind, caps, signs, facings, cap_bvh, cap_mesh, has_loose_aabbs, soup, signed_volume, repairs }

@@ -5,6 +5,7 @@
 
 mod build;
 mod caps;
+mod carried;
 mod dipoles;
 mod doubt;
 mod nesting;
@@ -20,6 +21,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::carried::Carrier;
 use self::soup::Soup;
 use crate::bvh::Bvh;
 use crate::{Aabb, Mesh, Point};

@@ -11,19 +11,20 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Meshes, .npy arrays of vertices (one frame, or frames x vertices x 3), or a folder of either
+    /// Meshes, .npy arrays of vertices (one frame, or frames x vertices x 3), .npz archives (FILE.npz:NAME names
+    /// one array), or a folder of those
     #[arg(required = true, value_name = "FRAMES")]
     sources: Vec<PathBuf>,
-    /// The faces of .npy frames: a .npy array, or a mesh
+    /// The faces of arrays: a .npy array, an .npz archive or a mesh
     #[arg(long, value_name = "FILE")]
     faces: Option<PathBuf>,
     /// Take the cloth's vertices that are at exactly equal positions in the first frame as one
     #[arg(long)]
     weld: bool,
-    /// A body to test the cloth against: a mesh, or a folder or .npy array with as many frames; may be repeated
+    /// A body to test the cloth against: a mesh, or a folder, array or archive with as many frames; may be repeated
     #[arg(long, value_name = "FRAMES")]
     obstacle: Vec<PathBuf>,
-    /// The faces of a .npy obstacle; one for each, in their order
+    /// The faces of an obstacle that has none; one for each, in their order
     #[arg(long, value_name = "FILE")]
     obstacle_faces: Vec<PathBuf>,
     /// Exit with status 3 if anything is found

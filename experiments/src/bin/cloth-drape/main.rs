@@ -60,7 +60,7 @@ struct Row {
     mean_speed: f64,
     /// Pairs of the cloth's own features that were kept apart in the frame's last step.
     self_contacts: usize,
-    /// How often a vertex was held still for a step, since the frame before.
+    /// How often a vertex moved with an impact zone for a step, since the frame before.
     held: usize,
     milliseconds: f64,
     mesh: String,

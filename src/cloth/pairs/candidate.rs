@@ -1,0 +1,110 @@
+//! Two features that a search offers, and what is asked of them in `f64`.
+
+use crate::cloth::objects::{Objects, corners};
+use crate::continuous::{Feature, FeaturePair, LinearOptions};
+use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
+use crate::narrow::closest::Closest;
+use crate::narrow::witness::Witness;
+use crate::{Point, Vector};
+
+/// Two features that share no vertex, in the common numbering of all objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::cloth) struct Candidate {
+    /// In the order of [`FeaturePair`].
+    pub corners: [u32; 4],
+    /// `None` for two edges.
+    pub face: Option<u32>,
+}
+
+impl Candidate {
+    /// The lower edge comes first, and each starts at its lower vertex.
+    #[inline(always)]
+    pub fn edges([a, b, c, d]: [u32; 4]) -> Self {
+        let (first, second) = ([a.min(b), a.max(b)], [c.min(d), c.max(d)]);
+        let ([a, b], [c, d]) = if first[0] < second[0] { (first, second) } else { (second, first) };
+        Self { corners: [a, b, c, d], face: None }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> FeaturePair {
+        if self.face.is_some() { FeaturePair::VertexFace } else { FeaturePair::EdgeEdge }
+    }
+
+    /// The vertices of the first feature, and those of the second.
+    #[inline(always)]
+    pub fn sides(&self) -> (&[u32], &[u32]) {
+        self.corners.split_at(if self.face.is_some() { 1 } else { 2 })
+    }
+
+    /// The obstacle that has one of the features.
+    #[inline]
+    pub fn obstacle(&self, objects: &Objects) -> Option<usize> {
+        objects.owner(self.corners[0].max(self.corners[3]))
+    }
+
+    /// The features in their own objects' indices.
+    #[inline]
+    pub fn features(&self, objects: &Objects) -> [Feature; 2] {
+        let [a, b, c, d] = self.corners;
+        let obstacle = self.obstacle(objects).map(|index| &objects.obstacles[index]);
+        let (faces, vertices) = obstacle.map_or((0, 0), |own| (own.first_face, own.first_vertex));
+        match self.face {
+            None => [Feature::Edge([a, b]), Feature::Edge([c - vertices, d - vertices])],
+            Some(face) if obstacle.is_some() && a >= vertices => {
+                [Feature::Vertex(a - vertices), Feature::Face(face as usize)]
+            }
+            Some(face) => [Feature::Vertex(a), Feature::Face((face - faces) as usize)],
+        }
+    }
+
+    /// The distance of [`Self::nearest`] alone, which is cheaper.
+    #[inline]
+    pub fn distance(&self, corners: &[Point; 4]) -> f64 {
+        let origin = corners[if self.face.is_some() { 1 } else { 2 }].coords;
+        let [p, q, r, s] =
+            [corners[0] - origin, corners[1] - origin, corners[2] - origin, corners[3] - origin];
+        match self.face {
+            Some(_) => Closest::between(&[p], &[q, r, s]).squared().sqrt(),
+            None => Closest::between(&[p, q], &[r, s]).squared().sqrt(),
+        }
+    }
+
+    /// The distance, the barycentric weights of the closest points, and the normal towards the first feature.
+    #[inline]
+    pub fn nearest(&self, &[p, q, r, s]: &[Point; 4]) -> (f64, [f64; 4], Vector) {
+        let Witness { distance, weights: [a, b], normal, .. } = match self.face {
+            Some(_) => Witness::new(&[p], &[q, r, s]),
+            None => Witness::new(&[p, q], &[r, s]),
+        };
+        let weights = if self.face.is_some() { [a[0], b[0], b[1], b[2]] } else { [a[0], a[1], b[0], b[1]] };
+        // Adding zero turns -0 into 0.
+        (distance, weights, normal + Vector::zeros())
+    }
+
+    /// The time of impact up to `until`, at a distance of `clearance`, of corners that move on lines.
+    #[inline(always)]
+    pub fn time(&self, [start, end]: &[[Point; 4]; 2], until: f64, clearance: f64) -> Option<f64> {
+        self.kind().linear_time_unchecked(start, end, &LinearOptions { until, clearance, _rest_default: () })
+    }
+
+    /// False only if no clearance up to `thickness` gives a time up to `until`.
+    #[inline(always)]
+    pub fn may_meet(&self, corners: &[[Point; 4]; 2], until: f64, thickness: f64) -> bool {
+        let until = (until + 2.0 * LINEAR_EARLINESS).min(1.0);
+        self.time(corners, until, thickness * (1.0 + 10.0 * CLEARANCE_SLACK)).is_some()
+    }
+}
+
+/// The vertices of all objects at both ends of a step.
+#[derive(Clone, Copy)]
+pub(in crate::cloth) struct Paths<'a> {
+    pub start: &'a [Point],
+    pub end: &'a [Point],
+}
+
+impl Paths<'_> {
+    #[inline(always)]
+    pub fn corners(&self, candidate: &Candidate) -> [[Point; 4]; 2] {
+        [corners(self.start, candidate.corners), corners(self.end, candidate.corners)]
+    }
+}
