@@ -52,7 +52,7 @@ use crate::{Mesh, Result};
 pub struct Cloth {
     objects: Objects,
     checker: crossing::Checker,
-    /// The positions of the last check.
+    /// The positions of the last check, if there are obstacles.
     checked: objects::Placement,
     rest: rest::Rest,
     /// For queries on a step, and for those on one moment.

@@ -104,17 +104,22 @@ impl Cloth {
         check_distance("distance", within)?;
         self.neighbours.fit(objects, [at])?;
         let at = |pair: &Candidate| corners(self.neighbours.start(), pair.corners);
-        let is_near = |pair: &Candidate| (pair.distance(&at(pair)) <= within).then_some(());
+        let closest = |pair: &Candidate| Some(pair.closest(&at(pair))).filter(|closest| closest.0 <= within);
         let (own, others) = into_lists(
             objects,
-            self.neighbours.all(objects, within, &options.progress, is_near)?,
-            |vertex, face, (pair, ())| {
-                let (distance, weights, normal) = pair.nearest(&at(pair));
-                NearVertexFace { vertex, face, distance, weights, normal }
+            &self.neighbours.all(objects, within, &options.progress, closest)?,
+            |vertex, face, &(pair, (distance, weights))| NearVertexFace {
+                vertex,
+                face,
+                distance,
+                weights,
+                normal: pair.normal(&at(&pair), &weights),
             },
-            |edges, (pair, ())| {
-                let (distance, weights, normal) = pair.nearest(&at(pair));
-                NearEdgeEdge { edges, distance, weights, normal }
+            |edges, &(pair, (distance, weights))| NearEdgeEdge {
+                edges,
+                distance,
+                weights,
+                normal: pair.normal(&at(&pair), &weights),
             },
         );
         let obstacles = others.into_iter().map(|Lists { vertex_face, obstacle_vertex_face, edge_edge }| {

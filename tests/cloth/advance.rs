@@ -136,7 +136,7 @@ fn slivers_in_the_mesh_are_not_blown_up_to_the_thickness() {
 #[test]
 fn threads_do_not_matter() {
     let (flat, wanted) =
-        (shapes::sheet(400.0, 400.0, 24, 24).unwrap(), crumpled(&mut rng(52), 24, [50.0; 3]));
+        (shapes::sheet(400.0, 400.0, 24, 24).unwrap(), crumpled(&mut rng(52), 24, [120.0; 3]));
     let advance = || Cloth::new(&flat, &[]).unwrap().advance(flat.vertices(), wanted.vertices(), &thick(1.0));
     let (one, three) = (on_threads(1, advance).unwrap(), on_threads(3, advance).unwrap());
     assert!(one == three && one.self_contacts > 0);

@@ -61,7 +61,7 @@ fn degenerate_soups_match_brute_force() {
 #[test]
 fn turned_far_and_tiny_cloth_and_fans_of_slivers_match_brute_force() {
     let (mut rng, turn) = (rng(22), Rotation3::new(Vector::new(0.4, 0.9, -0.3)));
-    let pipe = spindle(200.0, 30.0, 70);
+    let pipe = spindle(60.0, 30.0, 70);
     let layers = |mesh: &Mesh, gap: f64| joined(mesh, &moved(mesh, |p| p + Vector::new(0.3, 1.0, 0.2) * gap));
     for (scale, shift, gap) in [(1.0, 0.0, 3.0), (1.0, 1e9, 1.0), (1e-20, 0.0, 1e-5), (1e20, 1e21, 1e-9)] {
         for mesh in [layers(&crumpled(&mut rng, 7, [50.0; 3]), gap), pipe.clone()] {
@@ -76,7 +76,7 @@ fn turned_far_and_tiny_cloth_and_fans_of_slivers_match_brute_force() {
 #[test]
 fn every_contact_of_a_sweep_has_its_weights_and_normal() {
     let mut rng = rng(23);
-    let [start, end] = [(); 2].map(|()| crumpled(&mut rng, 9, [70.0; 3]));
+    let [start, end] = [(); 2].map(|()| crumpled(&mut rng, 12, [150.0; 3]));
     let options = SweepOptions { thickness: 0.5, ..Default::default() };
     let found = Cloth::new(&start, &[]).unwrap().sweep(start.vertices(), end.vertices(), &options).unwrap();
     let check = |kind, corners: [u32; 4], time: f64, weights, normal: Vector| {

@@ -46,6 +46,9 @@ impl Gaps<'_> {
         pair: &Candidate,
         corners: &[[Point; 4]; 2],
     ) -> Result<Option<Shortfall>, Touching> {
+        if !pair.may_meet(corners, 1.0, RESTING_GAP * self.thickness) {
+            return Ok(None);
+        }
         let [start, end] = corners;
         let (gap, least) = (pair.distance(start), least_gap(start));
         if gap <= least && pair.time(corners, 0.0, 0.0).is_some() {
@@ -63,8 +66,10 @@ impl Gaps<'_> {
             return Ok(Some(Shortfall { is_violation: true, urgency: time, target, weights, normal }));
         }
         let kept = if gap >= thickness { thickness } else { (KEPT_GAP * gap).max(gap.min(least)) };
-        let (distance, weights, normal) = pair.nearest(end);
-        let (is_violation, urgency) = (distance < kept, 1.0 + distance / target);
-        Ok((distance < target).then_some(Shortfall { is_violation, urgency, target, weights, normal }))
+        let (distance, weights) = pair.closest(end);
+        Ok((distance < target).then(|| {
+            let (is_violation, urgency) = (distance < kept, 1.0 + distance / target);
+            Shortfall { is_violation, urgency, target, weights, normal: pair.normal(end, &weights) }
+        }))
     }
 }

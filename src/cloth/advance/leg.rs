@@ -23,6 +23,9 @@ const LONG_TRAVEL: f64 = 4.0;
 /// After the first solve, a pair that ends with this fraction of its resting gap gets no further constraint.
 const NEAR_ENOUGH: f64 = 0.96;
 
+/// Nothing can push apart features that are all pinned or an obstacle's. They keep only this fraction of the thickness.
+const DRIVEN_GAP: f64 = 0.01;
+
 pub(super) enum Outcome {
     Free(Leg),
     /// A shorter leg is worth a try, before any vertex is held.
@@ -60,14 +63,13 @@ pub(super) fn seek(
         };
         let examine = |pair: &Candidate| {
             pair.corners.iter().find(|&&vertex| is_stale.get(vertex as usize) == Some(&true))?;
-            // Nothing can push driven features apart, so they need only not touch.
             let is_driven = pair.corners.iter().all(|&vertex| trial.inverse_mass(vertex) == 0.0);
-            let gaps = if is_driven { Gaps { thickness: 0.0, ..gaps } } else { gaps };
+            let gaps = if is_driven { Gaps { thickness: DRIVEN_GAP * gaps.thickness, ..gaps } } else { gaps };
             let shortfall = gaps.examine(pair, &trial.paths.corners(pair)).unwrap_or_else(|Touching| {
                 touching.fetch_add(usize::from(round == 0), Relaxed);
                 None
             });
-            shortfall.filter(wants_push)
+            shortfall.filter(|one| if is_driven { one.is_violation } else { wants_push(one) })
         };
         let mut found = searcher.all(gaps.objects, RESTING_GAP * gaps.thickness, progress, examine)?.concat();
         // Vertices go first, and the most urgent of them. Once they are clear, the edges and neighbouring faces that

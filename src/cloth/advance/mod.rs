@@ -97,7 +97,7 @@ impl Cloth {
     /// In each straight leg of the path, two features that start at least the thickness apart end so too, and nearer
     /// ones end with at least nine tenths of their distance. On the way they keep half of the thickness or of that
     /// distance, whichever is less. For features that an edge joins, the thickness is at most half of their distance
-    /// in the cloth's mesh. Features that are all pinned or an obstacle's are only kept from touching.
+    /// in the cloth's mesh. For features that are all pinned or an obstacle's it is a hundredth.
     ///
     /// Obstacles and pinned vertices go where they are wanted. If no room is found for the cloth, they stop short and
     /// [`Advance::crushed`] says where. Faces that cross at the start stay crossed.

@@ -167,7 +167,7 @@ impl Cloth {
             hits.iter().flatten().copied().reduce(earlier).map(|hit| Contact::new(objects, paths, &hit));
         let (own, others) = into_lists(
             objects,
-            hits,
+            &hits,
             |vertex, face, hit| {
                 let FeatureHit { time, weights, normal, .. } = describe(paths, hit);
                 VertexFace { vertex, face, time, weights, normal }

@@ -117,8 +117,8 @@ impl Cloth {
     fn crossings(&mut self, at: &Positions, options: &CheckOptions) -> Result<Crossings> {
         let objects = &self.objects;
         objects.check(at)?;
-        let still = self.checked.update(objects, at);
-        let vertices = &self.checked.points[..];
+        let still = !objects.obstacles.is_empty() && self.checked.update(objects, at);
+        let vertices = if objects.obstacles.is_empty() { at.cloth } else { &self.checked.points[..] };
         let (mut pairs, tests) = self.checker.pairs(objects, (vertices, still), options)?;
         let complete = !options.first || pairs.is_empty();
         let mut by_obstacle = vec![Vec::new(); objects.obstacles.len()];

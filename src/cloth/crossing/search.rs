@@ -87,7 +87,7 @@ impl Checker {
         let labels = if takes_cones { self.labels(objects, vertices) } else { Vec::new() };
         let (fans, _) = rayon::join(
             || &*self.fans.get_or_insert_with(|| Fans::new(objects.cloth(), objects.cloth_vertices)),
-            || self.tree.fit(objects, [vertices], still, &labels),
+            || self.tree.fit((objects, &objects.faces), [vertices], still, &labels),
         );
         let count = objects.cloth_vertices;
         let search = Search { vertices, labels: &labels, culls: options.culling != Culling::None };

@@ -11,7 +11,7 @@ use crate::geometry::lanes::{Vector8, set_bits};
 /// face's largest coordinate. The corner, the product and the slab's ends cost under 10 units (2⁻²⁴).
 const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
 
-/// A power of two. This many blocks take 0.6 MB.
+/// A power of two. This many blocks take 0.3 MB.
 const SLOTS: usize = 1024;
 
 /// The faces of one leaf. A gap on any axis proves separation, so the normal of a sliver may be inexact.
@@ -19,7 +19,6 @@ const SLOTS: usize = 1024;
 #[repr(align(32))]
 struct Block {
     indices: [[u32; WIDTH]; 3],
-    corners: [[Lanes; 3]; 3],
     /// Its components' magnitudes sum to 1.
     axis: [Lanes; 3],
     /// The height of the face along its axis, and how far its corners may be from that.
@@ -55,9 +54,12 @@ impl<'a> Slabs<'a> {
 
     #[inline(always)]
     fn filter_with<S: Simd>(&mut self, simd: S, leaf: usize, overlaps: &mut [LeafPairs]) -> usize {
-        let (own, mut count) = (&self.block(simd, leaf).clone(), 0);
+        let tree = self.tree;
+        let corners = |leaf: usize| &tree.triangles(leaf)[0];
+        let (block, mut count) = (self.block(simd, leaf).clone(), 0);
+        let own = &Faces { block: &block, corners: corners(leaf) };
         for LeafPairs { leaf: other, mask } in overlaps {
-            let other = self.block(simd, *other);
+            let other = Faces { corners: corners(*other), block: self.block(simd, *other) };
             // Each stage takes the rows that the last has left, with no branch on a row's result.
             for lane in rows(*mask) {
                 *mask &= !(other.adjacent(simd, own, lane) << (WIDTH * lane));
@@ -77,16 +79,14 @@ impl<'a> Slabs<'a> {
     #[inline(always)]
     fn block<S: Simd>(&mut self, simd: S, leaf: usize) -> &Block {
         let slot = leaf & (self.blocks.len() - 1);
-        let (block, points) = (&mut self.blocks[slot], &self.tree.points()[0]);
+        let block = &mut self.blocks[slot];
         if std::mem::replace(&mut self.leaves[slot], leaf) != leaf {
             for (lane, &face) in (0..WIDTH).zip(&self.tree.order()[leaf * WIDTH..]) {
-                for (corner, &vertex) in self.faces[face as usize].iter().enumerate() {
-                    block.indices[corner][lane] = vertex;
-                    let ([x, y, z], point) = (&mut block.corners[corner], points[vertex as usize]);
-                    [x[lane], y[lane], z[lane]] = point;
+                for (indices, vertex) in block.indices.iter_mut().zip(self.faces[face as usize]) {
+                    indices[lane] = vertex;
                 }
             }
-            block.measure(simd);
+            block.measure(simd, &self.tree.triangles(leaf)[0]);
         }
         block
     }
@@ -110,12 +110,8 @@ fn beyond<S: Simd>(corners: [Vector8<S>; 3], axis: Vector8<S>, height: f32x8<S>,
 
 impl Block {
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S) {
-        let [a, b, c] = [
-            Vector8::load(simd, &self.corners[0]),
-            Vector8::load(simd, &self.corners[1]),
-            Vector8::load(simd, &self.corners[2]),
-        ];
+    fn measure<S: Simd>(&mut self, simd: S, [a, b, c]: &[[Lanes; 3]; 3]) {
+        let [a, b, c] = [Vector8::load(simd, a), Vector8::load(simd, b), Vector8::load(simd, c)];
         let Vector8([x, y, z]) = (b - a).cross(c - a);
         let length = x.abs() + y.abs() + z.abs() + f32::MIN_POSITIVE;
         let axis = Vector8([x / length, y / length, z / length]);
@@ -130,13 +126,21 @@ impl Block {
         (self.height, self.half_width, self.error) =
             (height.to_array(), half_width.to_array(), error.to_array());
     }
+}
 
+/// A leaf's block, with its corners.
+struct Faces<'a> {
+    block: &'a Block,
+    corners: &'a [[Lanes; 3]; 3],
+}
+
+impl Faces<'_> {
     /// The lanes that share a vertex with a lane of `other`.
     #[inline(always)]
     fn adjacent<S: Simd>(&self, simd: S, other: &Self, lane: usize) -> u64 {
         let mut lanes = 0;
-        for indices in &self.indices {
-            let (own, [a, b, c]) = (u32x8::load_array_ref(simd, indices), &other.indices);
+        for indices in &self.block.indices {
+            let (own, [a, b, c]) = (u32x8::load_array_ref(simd, indices), &other.block.indices);
             lanes |= (own.simd_eq(a[lane]) | own.simd_eq(b[lane]) | own.simd_eq(c[lane])).to_bitmask();
         }
         lanes
@@ -145,26 +149,31 @@ impl Block {
     /// The lanes whose slab misses a lane of `other`, or that its slab misses.
     #[inline(always)]
     fn separated_by_normals<S: Simd>(&self, simd: S, other: &Self, lane: usize) -> u64 {
-        let ([a, b, c], [p, q, r]) = (&self.corners, &other.corners);
+        let ([a, b, c], [p, q, r]) = (self.corners, other.corners);
         let Vector8([height, half_width, error]) =
-            Vector8::load(simd, &[self.height, self.half_width, self.error]);
+            Vector8::load(simd, &[self.block.height, self.block.half_width, self.block.error]);
         let theirs = [splat_lane(simd, p, lane), splat_lane(simd, q, lane), splat_lane(simd, r, lane)];
         let own = [Vector8::load(simd, a), Vector8::load(simd, b), Vector8::load(simd, c)];
-        let their_height = f32x8::splat(simd, other.height[lane]);
-        beyond(theirs, Vector8::load(simd, &self.axis), height, half_width + other.error[lane])
-            | beyond(own, splat_lane(simd, &other.axis, lane), their_height, error + other.half_width[lane])
+        let their_height = f32x8::splat(simd, other.block.height[lane]);
+        beyond(theirs, Vector8::load(simd, &self.block.axis), height, half_width + other.block.error[lane])
+            | beyond(
+                own,
+                splat_lane(simd, &other.block.axis, lane),
+                their_height,
+                error + other.block.half_width[lane],
+            )
     }
 
     /// The lanes that the line between the two centroids separates from a lane of `other`.
     #[inline(always)]
     fn separated_by_centroids<S: Simd>(&self, simd: S, other: &Self, lane: usize) -> u64 {
-        let ([a, b, c], [p, q, r]) = (&self.corners, &other.corners);
+        let ([a, b, c], [p, q, r]) = (self.corners, other.corners);
         let (a, b, c) = (Vector8::load(simd, a), Vector8::load(simd, b), Vector8::load(simd, c));
         let (p, q, r) = (splat_lane(simd, p, lane), splat_lane(simd, q, lane), splat_lane(simd, r, lane));
         let axis = (a + b + c) - (p + q + r);
         let gap =
             a.dot(axis).min(b.dot(axis)).min(c.dot(axis)) - p.dot(axis).max(q.dot(axis)).max(r.dot(axis));
-        let error = f32x8::load_array_ref(simd, &self.error) + other.error[lane];
+        let error = f32x8::load_array_ref(simd, &self.block.error) + other.block.error[lane];
         gap.simd_gt(error * (axis[0].abs() + axis[1].abs() + axis[2].abs()) + f32::MIN_POSITIVE).to_bitmask()
     }
 }

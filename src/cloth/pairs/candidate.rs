@@ -2,10 +2,14 @@
 
 use crate::cloth::objects::{Objects, corners};
 use crate::continuous::{Feature, FeaturePair, LinearOptions};
-use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS};
+use crate::geometry::tolerance::{CLEARANCE_SLACK, LINEAR_EARLINESS, UNDERFLOW};
 use crate::narrow::closest::Closest;
 use crate::narrow::witness::Witness;
 use crate::{Point, Vector};
+
+/// The offset between two closest points gives their normal if it is at least this fraction of the features' extent.
+/// Rounding then turns it by about 1e-11. For nearer features the normal is built from their edges.
+const CLEAR_OFFSET: f64 = 1e-5;
 
 /// Two features that share no vertex, in the common numbering of all objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,28 +61,43 @@ impl Candidate {
         }
     }
 
-    /// The distance of [`Self::nearest`] alone, which is cheaper.
     #[inline]
     pub fn distance(&self, corners: &[Point; 4]) -> f64 {
-        let origin = corners[if self.face.is_some() { 1 } else { 2 }].coords;
-        let [p, q, r, s] =
-            [corners[0] - origin, corners[1] - origin, corners[2] - origin, corners[3] - origin];
-        match self.face {
-            Some(_) => Closest::between(&[p], &[q, r, s]).squared().sqrt(),
-            None => Closest::between(&[p, q], &[r, s]).squared().sqrt(),
-        }
+        self.closest(corners).0
     }
 
-    /// The distance, the barycentric weights of the closest points, and the normal towards the first feature.
+    /// The distance, and the barycentric weights of the closest points.
+    #[inline(always)]
+    pub fn closest(&self, corners: &[Point; 4]) -> (f64, [f64; 4]) {
+        // Seen from one corner, rounding follows the features' extent and not their place.
+        let origin = corners[self.sides().0.len()].coords;
+        let [p, q, r, s] =
+            [corners[0] - origin, corners[1] - origin, corners[2] - origin, corners[3] - origin];
+        if self.face.is_some() {
+            let closest @ Closest { weights: [a, b], .. } = Closest::between(&[p], &[q, r, s]);
+            return (closest.squared().sqrt(), [a[0], b[0], b[1], b[2]]);
+        }
+        let closest @ Closest { weights: [a, b], .. } = Closest::between(&[p, q], &[r, s]);
+        (closest.squared().sqrt(), [a[0], a[1], b[0], b[1]])
+    }
+
+    /// The unit vector from the second feature to the first, given the `weights` of their closest points.
     #[inline]
-    pub fn nearest(&self, &[p, q, r, s]: &[Point; 4]) -> (f64, [f64; 4], Vector) {
-        let Witness { distance, weights: [a, b], normal, .. } = match self.face {
-            Some(_) => Witness::new(&[p], &[q, r, s]),
-            None => Witness::new(&[p, q], &[r, s]),
+    pub fn normal(&self, &[p, q, r, s]: &[Point; 4], weights: &[f64; 4]) -> Vector {
+        let (u, v, w) = (p - q, p - r, p - s);
+        let offset =
+            u * if self.face.is_some() { weights[1] } else { -weights[1] } + v * weights[2] + w * weights[3];
+        let (squared, extent) =
+            (offset.norm_squared(), u.norm_squared() + v.norm_squared() + w.norm_squared());
+        let normal = match self.face {
+            _ if squared > CLEAR_OFFSET * CLEAR_OFFSET * extent + UNDERFLOW => {
+                offset * (1.0 / squared.sqrt())
+            }
+            Some(_) => Witness::new(&[p], &[q, r, s]).normal,
+            None => Witness::new(&[p, q], &[r, s]).normal,
         };
-        let weights = if self.face.is_some() { [a[0], b[0], b[1], b[2]] } else { [a[0], a[1], b[0], b[1]] };
         // Adding zero turns -0 into 0.
-        (distance, weights, normal + Vector::zeros())
+        normal + Vector::zeros()
     }
 
     /// The time of impact up to `until`, at a distance of `clearance`, of corners that move on lines.

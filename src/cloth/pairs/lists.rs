@@ -19,37 +19,35 @@ pub(in crate::cloth) struct Lists<V, E> {
 
 /// The lists of the cloth with itself, and those with each obstacle. The two functions make a record from a pair's
 /// indices within its objects.
-pub(in crate::cloth) fn into_lists<T: Send + Sync, V: Send, E: Send>(
+pub(in crate::cloth) fn into_lists<T: Sync, V: Send, E: Send>(
     objects: &Objects,
-    found: Vec<Vec<(Candidate, T)>>,
+    found: &[Vec<(Candidate, T)>],
     vertex_face: impl Fn(u32, u32, &(Candidate, T)) -> V + Sync,
     edge_edge: impl Fn([[u32; 2]; 2], &(Candidate, T)) -> E + Sync,
 ) -> (Lists<V, E>, Vec<Lists<V, E>>) {
     let mut unsorted = Vec::new();
     unsorted.resize_with(1 + objects.obstacles.len(), <[Vec<_>; 3]>::default);
-    for pair in found.into_iter().flatten() {
-        let candidate = pair.0;
-        let is_of_obstacle = candidate.corners[0] as usize >= objects.cloth_vertices;
-        let list = if candidate.face.is_some() { usize::from(is_of_obstacle) } else { 2 };
-        unsorted[candidate.obstacle(objects).map_or(0, |index| index + 1)][list].push(pair);
+    for pair @ (candidate, _) in found.iter().flatten() {
+        let (list, indices) = match candidate.features(objects) {
+            [Feature::Vertex(vertex), Feature::Face(face)] => (
+                usize::from(candidate.corners[0] as usize >= objects.cloth_vertices),
+                [[vertex, face as u32], [0; 2]],
+            ),
+            [Feature::Edge(first), Feature::Edge(second)] => (2, [first, second]),
+            _ => unreachable!("no other features are tested"),
+        };
+        unsorted[candidate.obstacle(objects).map_or(0, |index| index + 1)][list].push((indices, pair));
     }
-    let with_face = |mut pairs: Vec<(Candidate, T)>| {
-        sort_by_key(&mut pairs, |(pair, _)| joined(pair.corners[0], pair.face.unwrap_or(0)));
-        let record = |pair: &(Candidate, T)| match pair.0.features(objects) {
-            [Feature::Vertex(vertex), Feature::Face(face)] => vertex_face(vertex, face as u32, pair),
-            _ => unreachable!("the list holds vertices and faces"),
-        };
-        pairs.par_iter().with_min_len(GRAIN).map(record).collect()
+    let with_face = |mut pairs: Vec<([[u32; 2]; 2], &(Candidate, T))>| {
+        sort_by_key(&mut pairs, |([indices, _], _)| joined(indices));
+        let pairs = pairs.par_iter().with_min_len(GRAIN);
+        pairs.map(|&([[vertex, face], _], pair)| vertex_face(vertex, face, pair)).collect()
     };
-    let with_edges = |mut pairs: Vec<(Candidate, T)>| {
-        sort_by_key(&mut pairs, |&(Candidate { corners: [a, b, c, d], .. }, _)| {
-            u128::from(joined(a, b)) << 64 | u128::from(joined(c, d))
+    let with_edges = |mut pairs: Vec<([[u32; 2]; 2], &(Candidate, T))>| {
+        sort_by_key(&mut pairs, |([first, second], _)| {
+            u128::from(joined(first)) << 64 | u128::from(joined(second))
         });
-        let record = |pair: &(Candidate, T)| match pair.0.features(objects) {
-            [Feature::Edge(first), Feature::Edge(second)] => edge_edge([first, second], pair),
-            _ => unreachable!("the list holds edges"),
-        };
-        pairs.par_iter().with_min_len(GRAIN).map(record).collect()
+        pairs.par_iter().with_min_len(GRAIN).map(|&(edges, pair)| edge_edge(edges, pair)).collect()
     };
     let lists = unsorted.into_iter().map(|[own, theirs, edges]| Lists {
         vertex_face: with_face(own),
@@ -61,6 +59,6 @@ pub(in crate::cloth) fn into_lists<T: Send + Sync, V: Send, E: Send>(
 }
 
 #[inline(always)]
-fn joined(high: u32, low: u32) -> u64 {
+fn joined(&[high, low]: &[u32; 2]) -> u64 {
     u64::from(high) << 32 | u64::from(low)
 }

@@ -8,6 +8,7 @@ mod axes;
 mod candidate;
 mod leaves;
 mod lists;
+mod owners;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -18,6 +19,7 @@ use rayon::prelude::*;
 pub(super) use self::candidate::{Candidate, Paths};
 use self::leaves::{Batch, Leaf};
 pub(super) use self::lists::{Lists, into_lists};
+use self::owners::Owners;
 use super::Positions;
 use super::objects::{Objects, Placement};
 use super::tree::{Tree, WIDTH, Window};
@@ -29,7 +31,7 @@ use crate::{Point, Progress, Result};
 /// The most pairs that an answer lists. They take about 4 GB.
 const MAX_PAIRS: usize = 1 << 25;
 
-/// Pairs are tested once this many have gathered, which fills the lanes.
+/// Pairs are tested once this many features have any, which fills the lanes.
 const BATCH: usize = 128;
 
 /// A pair, and its time of impact.
@@ -45,14 +47,14 @@ pub(super) fn earlier(one: Hit, other: Hit) -> Hit {
 pub(super) struct Searcher<const TIMES: usize> {
     frames: [Placement; TIMES],
     tree: Tree<TIMES>,
-    owned: Vec<u8>,
+    owners: Owners,
     leaves: Vec<Leaf>,
 }
 
 impl<const TIMES: usize> Default for Searcher<TIMES> {
     fn default() -> Self {
         let frames = std::array::from_fn(|_| Placement::default());
-        Self { frames, tree: Tree::for_features(), owned: Vec::new(), leaves: Vec::new() }
+        Self { frames, tree: Tree::for_features(), owners: Owners::default(), leaves: Vec::new() }
     }
 }
 
@@ -65,13 +67,11 @@ impl<const TIMES: usize> Searcher<TIMES> {
             still &= frame.update(objects, positions);
         }
         let frames = self.frames.each_ref().map(|frame| &frame.points[..]);
-        let own = || {
-            if self.owned.is_empty() {
-                self.owned = leaves::owners(&objects.faces, frames[0].len());
-            }
-        };
-        if let ((), true) = rayon::join(own, || self.tree.fit(objects, frames, still, &[])) {
-            let leaf = |members| Leaf::new(members, &objects.faces, &self.owned);
+        if self.owners.faces.is_empty() {
+            self.owners = Owners::new(&objects.faces, frames[0].len());
+        }
+        if self.tree.fit((objects, &self.owners.faces), frames, still, &[]) {
+            let leaf = |members| Leaf::new(members, &self.owners);
             self.leaves = self.tree.order().par_chunks(WIDTH).with_min_len(1024).map(leaf).collect();
         }
         Ok(())
@@ -160,17 +160,19 @@ impl<const TIMES: usize> Searcher<TIMES> {
         for leaf in leaves.clone() {
             let window = window();
             tree.overlaps(level, leaf, window, &mut overlaps);
-            dispatch!(level, simd => {
-                leaves::add_pairs(simd, (tree, &self.leaves), (leaf, &overlaps), window, &mut batch)
-            });
-            let Batch { vertex_face, edge_edge } = &mut batch;
-            if vertex_face.len() + edge_edge.len() < BATCH && leaf + 1 < leaves.end {
+            dispatch!(level, simd => batch.add(simd, (tree, &self.leaves), (leaf, &overlaps), window));
+            if batch.waiting() < BATCH && leaf + 1 < leaves.end {
                 continue;
             }
+            batch.list(&self.leaves);
+            let Batch { vertex_face, edge_edge, .. } = &mut batch;
             dispatch!(level, simd => axes::retain_near::<_, _, 3, TIMES>(simd, points, window, vertex_face));
             dispatch!(level, simd => axes::retain_near::<_, _, 4, TIMES>(simd, points, window, edge_edge));
-            let with_faces =
-                vertex_face.drain(..).map(|(corners, face)| Candidate { corners, face: Some(face) });
+            let with_faces = vertex_face.drain(..).map(|([vertex, ..], place)| {
+                let face = tree.order()[place as usize];
+                let [a, b, c] = objects.faces[face as usize];
+                Candidate { corners: [vertex, a, b, c], face: Some(face) }
+            });
             for pair in with_faces.chain(edge_edge.drain(..).map(|(corners, ())| Candidate::edges(corners))) {
                 if !objects.groups.ignores(pair.sides().0, pair.sides().1) {
                     visit(pair);

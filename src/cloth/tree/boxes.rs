@@ -1,7 +1,7 @@
 //! Eight moving AABBs or triangles in SIMD registers, over the part of a step that a search looks at.
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8};
 
 use crate::geometry::lanes::Vector8;
 
@@ -13,7 +13,7 @@ pub(in crate::cloth) type Lanes = [f32; WIDTH];
 pub(in crate::cloth) type Triangles<const TIMES: usize> = [[[Lanes; 3]; 3]; TIMES];
 
 /// The least and the greatest corner of one box at each moment.
-pub(super) type Boxes<const TIMES: usize> = [[[f32; 3]; 2]; TIMES];
+pub(in crate::cloth) type Boxes<const TIMES: usize> = [[[f32; 3]; 2]; TIMES];
 
 /// What a search looks for: whatever comes within `margin`, in the tree's scale, up to the time `until`.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +60,24 @@ impl Window {
             self.load(simd, &triangles[0][2], &triangles[TIMES - 1][2]),
         ];
         [Boxes8 { min: a, max: a }, Boxes8 { min: b, max: b }, Boxes8 { min: c, max: c }]
+    }
+
+    /// [`Self::corners`], which it also writes to `placed`.
+    #[inline(always)]
+    pub fn place<S: Simd, const TIMES: usize>(
+        self,
+        simd: S,
+        triangles: &Triangles<TIMES>,
+        placed: &mut Triangles<TIMES>,
+    ) -> [Boxes8<S, TIMES>; 3] {
+        let corners = self.corners(simd, triangles);
+        for (time, placed) in placed.iter_mut().enumerate() {
+            for (placed, corner) in placed.iter_mut().zip(&corners) {
+                let Vector8([x, y, z]) = corner.min[time];
+                *placed = [x.to_array(), y.to_array(), z.to_array()];
+            }
+        }
+        corners
     }
 
     /// Eight points, given at the first and last moment, at the start and at the end of the window.
@@ -116,26 +134,20 @@ impl<S: Simd, const TIMES: usize> Boxes8<S, TIMES> {
         Vector8(largest)
     }
 
-    #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Boxes<TIMES> {
-        let mut boxes = [[[0.0; 3]; 2]; TIMES];
-        for (time, [min, max]) in boxes.iter_mut().enumerate() {
-            for k in 0..3 {
-                (min[k], max[k]) = (self.min[time][k][lane % WIDTH], self.max[time][k][lane % WIDTH]);
-            }
-        }
-        boxes
-    }
-
     /// The lanes that no coordinate axis separates from one box at all moments, in one order.
     #[inline(always)]
     pub fn meets(&self, boxes: &Boxes<TIMES>) -> u64 {
-        let [x, y, z] = [self.apart(boxes, 0), self.apart(boxes, 1), self.apart(boxes, 2)];
-        !(x | y | z).to_bitmask() & 0xff
+        !self.apart(boxes).to_bitmask() & 0xff
+    }
+
+    /// The other lanes.
+    #[inline(always)]
+    pub fn apart(&self, boxes: &Boxes<TIMES>) -> mask32x8<S> {
+        self.apart_along(boxes, 0) | self.apart_along(boxes, 1) | self.apart_along(boxes, 2)
     }
 
     #[inline(always)]
-    fn apart(&self, boxes: &Boxes<TIMES>, axis: usize) -> fearless_simd::mask32x8<S> {
+    fn apart_along(&self, boxes: &Boxes<TIMES>, axis: usize) -> mask32x8<S> {
         let mut above = self.min[0][axis].simd_gt(boxes[0][1][axis]);
         let mut below = self.max[0][axis].simd_lt(boxes[0][0][axis]);
         for (time, [min, max]) in boxes.iter().enumerate().skip(1) {

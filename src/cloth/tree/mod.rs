@@ -14,12 +14,11 @@ mod slivers;
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8};
 use rayon::prelude::*;
 
-use self::boxes::Boxes;
-pub(super) use self::boxes::{Boxes8, Lanes, Triangles, WIDTH, Window};
+pub(super) use self::boxes::{Boxes, Boxes8, Lanes, Triangles, WIDTH, Window};
 use self::node::Node;
 pub(super) use self::node::{UNLABELLED, splat_lane};
 use self::oriented::Oriented;
@@ -54,6 +53,7 @@ pub(super) struct Tree<const TIMES: usize> {
     order: Vec<u32>,
     /// The corners of each leaf's faces. Unused lanes repeat the last.
     triangles: Vec<Triangles<TIMES>>,
+    magnitudes: Vec<f32>,
     /// From the leaves up to the root.
     levels: Vec<Vec<Node<TIMES>>>,
     rounding: Rounding,
@@ -72,13 +72,20 @@ impl<const TIMES: usize> Tree<TIMES> {
 
     /// Fits the boxes to `frames`, and says whether the faces have a new order. The obstacles are left alone if
     /// they are `still` where they were in the last call. `labels` has one for each face of the cloth, or is empty.
-    pub fn fit(&mut self, objects: &Objects, frames: [&[Point]; TIMES], still: bool, labels: &[u32]) -> bool {
+    /// `faces` are those of the `objects`, with their corners in the order that [`Self::triangles`] shall have.
+    pub fn fit(
+        &mut self,
+        (objects, faces): (&Objects, &[[u32; 3]]),
+        frames: [&[Point]; TIMES],
+        still: bool,
+        labels: &[u32],
+    ) -> bool {
         let (cloth, all) = (objects.cloth_faces.div_ceil(WIDTH), objects.faces.len().div_ceil(WIDTH));
         let keeps_obstacles = self.rounding.update(objects, &frames, still && !self.order.is_empty());
         let mut stale = if keeps_obstacles { cloth } else { all };
         let parts = [0..cloth, cloth..all];
         let reorders = self.order.is_empty() || {
-            self.refit(objects, stale, labels);
+            self.refit((objects, faces), stale, labels);
             (0..2).any(|k| self.looseness(parts[k].clone()) > LOOSENING * self.first_looseness[k])
         };
         if reorders {
@@ -86,13 +93,13 @@ impl<const TIMES: usize> Tree<TIMES> {
             self.hubs = if is_oriented { slivers::hubs(&objects.faces, frames[0].len()) } else { Vec::new() };
             self.order = order::by_medians(objects, &self.rounding.points, &self.hubs);
             stale = all;
-            self.refit(objects, stale, labels);
+            self.refit((objects, faces), stale, labels);
             self.first_looseness = parts.map(|leaves| self.looseness(leaves));
         }
         if !self.hubs.is_empty() {
             let with_hub = |place: usize| {
                 let face = self.order[place.min(self.order.len() - 1)] as usize;
-                (objects.faces[face], self.hubs[face])
+                (faces[face], self.hubs[face])
             };
             self.oriented.refit(&self.triangles, &with_hub, stale, self.levels.len());
         }
@@ -100,28 +107,39 @@ impl<const TIMES: usize> Tree<TIMES> {
     }
 
     /// Refits the first `stale` leaves, and the nodes above them.
-    fn refit(&mut self, objects: &Objects, mut stale: usize, labels: &[u32]) {
+    fn refit(&mut self, (objects, faces): (&Objects, &[[u32; 3]]), mut stale: usize, labels: &[u32]) {
         let depth = self.order.len().next_power_of_two().ilog2().div_ceil(WIDTH.ilog2()).max(1);
         let (leaves, level) = (self.order.len().div_ceil(WIDTH), crate::simd::level());
         self.levels.resize(depth as usize, Vec::new());
         self.levels[0].resize(leaves, Node::EMPTY);
         self.triangles.resize(leaves, [[[[0.0; WIDTH]; 3]; 3]; TIMES]);
+        self.magnitudes.resize(leaves, 0.0);
         let points = &self.rounding.points;
-        let leaves = (&mut self.levels[0][..stale], &mut self.triangles, self.order.par_chunks(WIDTH));
-        leaves.into_par_iter().with_min_len(GRAIN).for_each(|(node, triangles, faces)| {
+        let leaves = (
+            &mut self.levels[0][..stale],
+            &mut self.triangles,
+            &mut self.magnitudes,
+            self.order.par_chunks(WIDTH),
+        );
+        leaves.into_par_iter().with_min_len(GRAIN).for_each(|(node, triangles, magnitude, members)| {
             let mut own_labels = [UNLABELLED; WIDTH];
             for lane in 0..WIDTH {
-                let face = faces[lane.min(faces.len() - 1)] as usize;
+                let face = members[lane.min(members.len() - 1)] as usize;
                 for (corners, points) in triangles.iter_mut().zip(points) {
-                    for ([x, y, z], vertex) in corners.iter_mut().zip(objects.faces[face]) {
+                    for ([x, y, z], vertex) in corners.iter_mut().zip(faces[face]) {
                         [x[lane], y[lane], z[lane]] = points[vertex as usize];
                     }
                 }
                 let other = if face < objects.cloth_faces { UNLABELLED } else { OBSTACLE };
                 own_labels[lane] = labels.get(face).copied().unwrap_or(other);
             }
-            dispatch!(level, simd => *node = Node::new(&face_boxes(simd, triangles), own_labels));
-            (faces.len()..WIDTH).for_each(|lane| node.set(lane, (Node::EMPTY.lane(0).0, own_labels[0])));
+            dispatch!(level, simd => {
+                let boxes = face_boxes(simd, triangles);
+                let Vector8([x, y, z]) = boxes.magnitudes(simd);
+                *magnitude = x.max(y).max(z).to_array().into_iter().fold(0.0, rounding::greater);
+                *node = Node::new(&boxes, own_labels);
+            });
+            (members.len()..WIDTH).for_each(|lane| node.set(lane, (Node::EMPTY.lane(0).0, own_labels[0])));
         });
         for level in 1..self.levels.len() {
             let (below, above) = self.levels.split_at_mut(level);
@@ -167,11 +185,10 @@ impl<const TIMES: usize> Tree<TIMES> {
         &self.order
     }
 
-    /// The largest magnitude of a coordinate of each face of a leaf.
+    /// The largest magnitude of a coordinate in a leaf.
     #[inline(always)]
-    pub fn magnitudes<S: Simd>(&self, simd: S, leaf: usize) -> f32x8<S> {
-        let Vector8([x, y, z]) = self.levels[0][leaf].boxes(simd, Window::TOUCHING).magnitudes(simd);
-        x.max(y).max(z)
+    pub fn magnitude(&self, leaf: usize) -> f32 {
+        self.magnitudes[leaf]
     }
 
     /// The corners of a leaf's faces.
@@ -211,7 +228,7 @@ mod tests {
             vertices[faces[0][0] as usize].y = far;
             let objects = Objects::new(&Mesh::new(vertices.clone(), faces.clone()).unwrap(), &[]).unwrap();
             let (mut tree, mut found) = (Tree::<1>::default(), Vec::new());
-            tree.fit(&objects, [&vertices], false, &[]);
+            tree.fit((&objects, &faces), [&vertices], false, &[]);
             let of_leaf = |leaf| {
                 tree.overlaps(crate::simd::level(), leaf, Window::TOUCHING, &mut found);
                 found.len()

@@ -81,5 +81,22 @@ fn select(items: &mut [Item], count: usize) {
     }
     let value = |rank: i32| f32::from_bits(ordered_bits(rank) as u32);
     let axis = (0..3).max_by_key(|&k| (value(max[k]) - value(min[k])).to_bits()).unwrap_or(0);
-    items.select_nth_unstable_by_key(count, |item| item.centroid[axis]);
+    match items.len() {
+        0..=16 => sort_by_ranks::<16>(items, axis),
+        17..=32 => sort_by_ranks::<32>(items, axis),
+        _ => _ = items.select_nth_unstable_by_key(count, |item| item.centroid[axis]),
+    }
+}
+
+/// Sorts up to `N` items, a power of two, by counting the lesser ones. It has no branch to mispredict.
+fn sort_by_ranks<const N: usize>(items: &mut [Item], axis: usize) {
+    let (mut keys, mut unsorted) = ([i32::MAX; N], [items[0]; N]);
+    unsorted[..items.len()].copy_from_slice(items);
+    // The last bits give way to the item's place, so that no two keys are equal.
+    for (place, (key, item)) in (0..).zip(keys.iter_mut().zip(&*items)) {
+        *key = item.centroid[axis] & -(N as i32) | place;
+    }
+    for (key, item) in keys.iter().zip(unsorted).take(items.len()) {
+        items[keys.iter().map(|other| u32::from(other < key)).sum::<u32>() as usize] = item;
+    }
 }

@@ -5,7 +5,7 @@ mod header;
 use std::io::{self, Write};
 use std::path::Path;
 
-use self::header::{Encoding, PlyElement, Role, Scalar};
+use self::header::{Encoding, PlyElement, Property, Role, Scalar};
 use super::builder::{Builder, Shape};
 use super::fault::{Parsed, quoted, require};
 use super::fields::vertex_index;
@@ -29,6 +29,9 @@ pub(super) fn read(path: &Path, progress: &Progress) -> Parsed<Shape> {
 }
 
 const TOO_MUCH_DATA: &str = "there is more data than the header declares";
+
+/// The bytes of a count of one byte, and three indices of four.
+const PLAIN_TRIANGLE: usize = 13;
 
 struct Body {
     builder: Builder,
@@ -66,7 +69,21 @@ impl Body {
     fn read_binary<const BIG: bool>(&mut self, input: &mut Input, elements: &[PlyElement]) -> Parsed<()> {
         for element in elements {
             let is_vertex = element.has(Role::Coordinate(0));
+            let has_plain_faces = matches!(
+                element.properties[..],
+                [Property {
+                    length: Some(Scalar::U8),
+                    value: Scalar::I32 | Scalar::U32,
+                    role: Role::Polygon
+                }]
+            );
             for _ in 0..element.count {
+                if has_plain_faces && let Some(face) = self.plain_triangle::<BIG>(input.peek(PLAIN_TRIANGLE))
+                {
+                    input.bytes(PLAIN_TRIANGLE)?;
+                    self.builder.triangle(face)?;
+                    continue;
+                }
                 let mut position = Point::origin();
                 for property in &element.properties {
                     let length = match property.length {
@@ -90,6 +107,18 @@ impl Body {
         }
         require!(input.only_padding_is_left()?, "{TOO_MUCH_DATA}");
         Ok(())
+    }
+
+    /// The usual record of a face, if `bytes` are one and its indices are in range.
+    #[inline(always)]
+    fn plain_triangle<const BIG: bool>(&self, bytes: &[u8]) -> Option<[u32; 3]> {
+        let (&[3], (&[a, b, c], _)) =
+            bytes.split_first_chunk().map(|(count, rest)| (count, rest.as_chunks()))?
+        else {
+            return None;
+        };
+        let face = [a, b, c].map(if BIG { u32::from_be_bytes } else { u32::from_le_bytes });
+        face.iter().all(|&vertex| (vertex as usize) < self.vertices).then_some(face)
     }
 
     #[inline]

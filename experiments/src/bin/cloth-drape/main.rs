@@ -58,7 +58,7 @@ struct Row {
     body_pairs: usize,
     vertices_inside: usize,
     mean_speed: f64,
-    /// Pairs of the cloth's own features that were kept apart in the frame's last step.
+    /// Pairs of the cloth's own features that are kept apart as the frame ends.
     self_contacts: usize,
     /// How often a vertex moved with an impact zone for a step, since the frame before.
     held: usize,
@@ -115,7 +115,7 @@ fn simulate(
             body_pairs: found.obstacles[0].pairs.len(),
             vertices_inside: found.obstacles[0].vertices_inside,
             mean_speed: solver.mean_speed(),
-            self_contacts: solver.self_contacts,
+            self_contacts: solver.self_contacts()?,
             held: std::mem::take(&mut solver.held),
             milliseconds,
             mesh: name.clone(),

@@ -1,6 +1,6 @@
 //! A small position-based solver (Müller et al. 2007), which leaves its contacts to [`Cloth::advance`].
 
-use osculate::cloth::{AdvanceOptions, Cloth, Groups};
+use osculate::cloth::{AdvanceOptions, Cloth, Groups, NearOptions};
 use osculate::{Mesh, Point, Result, Vector, shapes};
 
 /// In seconds. Lengths are in metres.
@@ -26,8 +26,6 @@ pub struct Solver {
     options: AdvanceOptions,
     /// How often a vertex moved with an impact zone for a step.
     pub held: usize,
-    /// How many pairs of the cloth's own features were pushed apart in the last step.
-    pub self_contacts: usize,
 }
 
 impl Solver {
@@ -66,7 +64,6 @@ impl Solver {
             cloth,
             options: AdvanceOptions { thickness, friction: FRICTION, ..AdvanceOptions::default() },
             held: 0,
-            self_contacts: 0,
         })
     }
 
@@ -78,12 +75,19 @@ impl Solver {
         self.velocities.iter().map(Vector::norm).sum::<f64>() / self.velocities.len() as f64
     }
 
+    /// How many pairs of the cloth's own features are kept apart: those within one and a half thicknesses.
+    pub fn self_contacts(&mut self) -> Result<usize> {
+        let within = 1.5 * self.options.thickness.unwrap_or(0.0);
+        let near = self.cloth.near(&self.positions, &NearOptions { within, ..NearOptions::default() })?;
+        Ok(near.vertex_face.len() + near.edge_edge.len())
+    }
+
     pub fn step(&mut self, wind: Vector) -> Result<()> {
         let mut wanted = self.predict(wind);
         (0..ITERATIONS).for_each(|_| self.relax(&mut wanted));
         let step = self.cloth.advance(&self.positions, &wanted, &self.options)?;
         let next = step.end.cloth;
-        (self.self_contacts, self.held) = (step.self_contacts, self.held + step.held);
+        self.held += step.held;
         for (velocity, (from, to)) in self.velocities.iter_mut().zip(self.positions.iter().zip(&next)) {
             *velocity = (to - from) / STEP;
         }
