@@ -117,12 +117,15 @@ def step(race: Race, paths: list[Path], tries_all: bool) -> None:
             race.row(f"`sweep`, all | {name} | {count:,} contacts", cloth.sweep, stepsize, moves)
     within = 0.05 * np.median(np.linalg.norm(start[edges[:, 0]] - start[edges[:, 1]], axis=1))
     near = cloth.near(start, within=within)
-    race.row(
-        f"`near` | {name} | {len(near.vertex_face) + len(near.edge_edge):,} pairs",
-        lambda at: cloth.near(at, within=within),
-        by_ipctk(lambda phase, at: ipctk.NormalCollisions().build(mesh, at, within, 0, phase)),
-        [(at,) for at in starts],
-    )
+    # Between starts the cloth creeps, as in a solver's iterations. A slight scaling to and fro makes every call search anew.
+    scaled = [np.asfortranarray(at * (1 + within / np.ptp(at, axis=0).max() * (k % 2))) for k, at in enumerate(starts)]
+    for motion, frames in (("searched anew", scaled), ("creeping", starts)):
+        race.row(
+            f"`near` | {name} | {len(near.vertex_face) + len(near.edge_edge):,} pairs, {motion}",
+            lambda at: cloth.near(at, within=within),
+            by_ipctk(lambda phase, at: ipctk.NormalCollisions().build(mesh, at, within, 0, phase)),
+            [(at,) for at in frames],
+        )
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::cloth::Cloth;
+    use crate::cloth::{Cloth, NearOptions};
     use crate::motion::Motion;
     use crate::pack::{Budget, PackOptions, pack};
     use crate::robot::{Checker, JointPath, Robot, Scene};
@@ -64,6 +64,8 @@ mod tests {
         answers.extend([
             format!("{:?}", cloth.check(&crumpled, &Default::default())?),
             format!("{:?}", cloth.sweep(ring.vertices(), &crumpled, &Default::default())?),
+            format!("{:?}", cloth.near(&crumpled, &NearOptions { within: 0.05, ..Default::default() })?),
+            format!("{:?}", cloth.advance(ring.vertices(), &crumpled, &Default::default())?),
             format!("{:?}", BroadPhase::default().pairs(&boxes, &[])?),
         ]);
         Ok(answers)

@@ -22,6 +22,10 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::context::{Context, SharedArgs};
 
+/// It takes memory in huge pages. A short command otherwise spends a quarter of its time on page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   osculate info bracket.stl

@@ -213,7 +213,11 @@ class Cloth:
         own = indices("groups", groups, (None,))
         others = [indices("each of obstacle_groups", each, (None,)) for each in obstacle_groups]
         pairs = indices("ignored", ignored, (None, 2), (0,))
-        self._groups = {"groups": own.copy(), "obstacle_groups": copy.deepcopy(others), "ignored": pairs.copy()}
+        self._groups: dict[str, Any] = {
+            "groups": own.copy(),
+            "obstacle_groups": copy.deepcopy(others),
+            "ignored": pairs.copy(),
+        }
         meshes = [native(mesh) for mesh in self._meshes[1]]
         self._native = _native.Cloth(native(self._meshes[0]), meshes, [own, *others], pairs)
 
@@ -255,7 +259,9 @@ class Cloth:
         With `witnesses`, every record has its weights and its normal.
         """
         frames = _step(start, end, obstacles_start, obstacles_end)
-        return build(Contacts, self._native.sweep(frames, witnesses, options(first=first, thickness=thickness)))
+        return build(
+            Contacts, self._native.sweep(frames, witnesses, options(first=first, thickness=thickness))
+        )
 
     def safe_step(
         self,
@@ -333,7 +339,9 @@ def _step(
     name: str = "end",
 ) -> list[list[Floats]]:
     if len(obstacles_start) != len(obstacles_end):
-        raise ValueError(f"give each obstacle in both obstacles_start and obstacles_{name}, or none in either")
+        raise ValueError(
+            f"give each obstacle in both obstacles_start and obstacles_{name}, or none in either"
+        )
     return [_frame("start", start, obstacles_start), _frame(name, end, obstacles_end)]
 
 

@@ -57,7 +57,9 @@ def test_advance_slides_and_an_obstacle_pushes():
     floor = osculate.Mesh(FLOOR, [[0, 1, 2]])
     cloth, pin = Cloth(osculate.Mesh(PIN, [[0, 1, 2]]), [floor]), np.array(PIN)
     step = cloth.advance(pin, pin + [0.3, 0, -1.5], thickness=0.1)
-    assert step.end.cloth[0] == pytest.approx([1.3, 1, 0.11], abs=0.005) and step.via == step.end.obstacles == []
+    assert (
+        step.end.cloth[0] == pytest.approx([1.3, 1, 0.11], abs=0.005) and step.via == step.end.obstacles == []
+    )
     raised = [floor.vertices], [floor.vertices + [0, 0, 2]]
     assert cloth.advance(pin, pin, *raised, thickness=0.1).end.cloth[0, 2] == pytest.approx(2.11, abs=0.005)
     step = cloth.advance(pin, pin, *raised, thickness=0.1, inverse_masses=[0, 1, 1])

@@ -80,6 +80,7 @@ impl Cloth {
         let (groups, by_obstacle) =
             ([cloth.clone(), obstacles.concat()].concat(), obstacles.iter().map(partners).collect());
         objects.groups = GroupTable { groups, ignored, by_obstacle };
+        self.kept = Default::default();
         Ok(())
     }
 }

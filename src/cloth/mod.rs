@@ -58,14 +58,23 @@ pub struct Cloth {
     /// For queries on a step, and for those on one moment.
     sweeper: pairs::Searcher<2>,
     neighbours: pairs::Searcher<1>,
+    kept: pairs::Kept,
 }
 
 impl Cloth {
     /// `cloth` may hold several garments. Obstacles are tested against it, but neither against
     /// themselves nor against each other.
     pub fn new(cloth: &Mesh, obstacles: &[Mesh]) -> Result<Self> {
-        let ((checker, checked, sweeper, neighbours), rest) =
+        let ((checker, checked, sweeper, neighbours, kept), rest) =
             (Default::default(), rest::Rest::new(cloth.vertices()));
-        Ok(Self { objects: Objects::new(cloth, obstacles)?, checker, checked, rest, sweeper, neighbours })
+        Ok(Self {
+            objects: Objects::new(cloth, obstacles)?,
+            checker,
+            checked,
+            rest,
+            sweeper,
+            neighbours,
+            kept,
+        })
     }
 }

@@ -1,13 +1,16 @@
 //! Proximity: the pairs of features that are near each other at one moment.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::objects::corners;
-use super::pairs::{Candidate, Lists, into_lists};
+use super::pairs::{Candidate, Lists, Nearest, into_lists};
 use super::{Cloth, Positions};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Progress, Result, Vector};
+
+const PAIRS_IN_JOB: usize = 1024;
 
 /// What [`Cloth::near`] looks for.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,6 +87,8 @@ impl Cloth {
     /// Distances are right up to rounding. The gradient of one, for a vertex of the first feature, is its weight
     /// times the normal; for the second feature it is minus that. Features that touch have a normal of either sign.
     ///
+    /// Calls on nearly the same positions share one search, under a proven margin. Their answers are the same.
+    ///
     /// ```
     /// use osculate::cloth::{Cloth, NearOptions};
     /// use osculate::{Vector, shapes};
@@ -102,24 +107,37 @@ impl Cloth {
     fn near_pairs(&mut self, at: &Positions, options: &NearOptions) -> Result<Near> {
         let (objects, within) = (&self.objects, options.within);
         check_distance("distance", within)?;
-        self.neighbours.fit(objects, [at])?;
-        let at = |pair: &Candidate| corners(self.neighbours.start(), pair.corners);
-        let closest = |pair: &Candidate| Some(pair.closest(&at(pair))).filter(|closest| closest.0 <= within);
+        let searcher = &mut self.neighbours;
+        searcher.place(objects, [at])?;
+        let kept = self.kept.pairs((objects, searcher), at, within, &options.progress)?;
+        if kept.is_none() {
+            searcher.refit(objects);
+        }
+        let nearest = |pair: &Candidate| pair.nearest(&corners(searcher.start(), pair.corners), within);
+        let among = |pairs: &[Candidate]| {
+            let mut found = Vec::with_capacity(pairs.len());
+            found.extend(pairs.iter().filter_map(|pair| Some((*pair, nearest(pair)?))));
+            found
+        };
+        let found = match kept {
+            Some(pairs) => pairs.par_chunks(PAIRS_IN_JOB).map(among).collect(),
+            None => searcher.all(objects, within, &options.progress, nearest)?,
+        };
         let (own, others) = into_lists(
             objects,
-            &self.neighbours.all(objects, within, &options.progress, closest)?,
-            |vertex, face, &(pair, (distance, weights))| NearVertexFace {
+            &found,
+            |vertex, face, &(_, Nearest { distance, weights, normal })| NearVertexFace {
                 vertex,
                 face,
                 distance,
                 weights,
-                normal: pair.normal(&at(&pair), &weights),
+                normal,
             },
-            |edges, &(pair, (distance, weights))| NearEdgeEdge {
+            |edges, &(_, Nearest { distance, weights, normal })| NearEdgeEdge {
                 edges,
                 distance,
                 weights,
-                normal: pair.normal(&at(&pair), &weights),
+                normal,
             },
         );
         let obstacles = others.into_iter().map(|Lists { vertex_face, obstacle_vertex_face, edge_edge }| {

@@ -20,6 +20,8 @@ fn groups_take_out_exactly_the_pairs_with_two_vertices_that_ignore_each_other() 
     let (mut cloth, face) = (Cloth::new(&start, &[]).unwrap(), |face: u32| &start.faces()[face as usize]);
     let mut answers = |groups: &Groups| {
         cloth.set_groups(groups).unwrap();
+        // A second call keeps its pairs, which must not outlive the groups.
+        cloth.near(start.vertices(), &within(5.0)).unwrap();
         (
             cloth.check(start.vertices(), &CheckOptions::default()).unwrap().pairs,
             cloth.near(start.vertices(), &within(5.0)).unwrap().vertex_face,

@@ -1,7 +1,7 @@
 //! Near pairs and safe moves.
 
 use nalgebra::Rotation3;
-use osculate::cloth::{Cloth, Near, NearOptions, StepOptions, SweepOptions};
+use osculate::cloth::{Cloth, Near, NearOptions, Positions, StepOptions, SweepOptions};
 use osculate::continuous::FeaturePair;
 use osculate::{Mesh, Point, Vector, shapes};
 use rand::RngExt;
@@ -71,6 +71,43 @@ fn turned_far_and_tiny_cloth_and_fans_of_slivers_match_brute_force() {
             assert!(gap < 3.0 || !near.edge_edge.is_empty());
         }
     }
+}
+
+/// The layers creep towards each other and apart, slowly enough for a list to be kept, and now and then jump.
+#[test]
+fn a_creeping_cloth_never_gets_a_stale_list() {
+    let mut rng = rng(26);
+    let sheet = crumpled(&mut rng, 3, [5.0; 3]);
+    let (both, floor) = (
+        joined(&sheet, &moved(&sheet, |p| p + Vector::y() * 11.0)),
+        moved(&sheet, |p| p - Vector::y() * 12.0),
+    );
+    let new = Cloth::new(&both, std::slice::from_ref(&floor)).unwrap();
+    let (mut cloth, mut alone) = (new.clone(), Cloth::new(&both, &[]).unwrap());
+    let (mut now, mut body, mut counts) = (both.clone(), floor, std::collections::BTreeSet::new());
+    for step in 0..900 {
+        let (pace, mut vertex) = (0.07 * (f64::from(step) / 25.0).cos(), 0..);
+        let jumper = if step % 37 == 0 { rng.random_range(0..32) } else { 32 };
+        // First all of the cloth sinks, then its upper layer, and then the obstacle rises.
+        now = moved(&now, |p| {
+            let vertex = vertex.next().unwrap();
+            let sinks = step < 314 || step < 628 && vertex >= 16;
+            let jitter = Vector::from_fn(|_, _| rng.random_range(-1.0..1.0));
+            p - Vector::y() * pace * f64::from(u8::from(sinks)) * 2.0
+                + jitter * if vertex == jumper { 2.0 } else { 0.005 }
+        });
+        body = moved(&body, |p| p + Vector::y() * if step < 628 { 0.0 } else { 2.0 * pace });
+        let at = Positions {
+            cloth: now.vertices(),
+            obstacles: Vec::from_iter((step >= 600).then_some(body.vertices())),
+        };
+        let distance = [9.0, 9.0, 10.5, 3.0][step as usize / 11 % 4];
+        let near = cloth.near(at.clone(), &within(distance)).unwrap();
+        assert_eq!(near, new.clone().near(at, &within(distance)).unwrap(), "step {step}");
+        assert_matches_brute_force(&mut alone, &now, distance);
+        counts.insert([near.edge_edge.len(), near.obstacles[0].edge_edge.len()]);
+    }
+    assert!(counts.len() > 40, "{counts:?}");
 }
 
 #[test]

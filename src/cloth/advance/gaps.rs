@@ -2,7 +2,7 @@
 
 use crate::cloth::contacts::{KEPT_GAP, least_gap};
 use crate::cloth::objects::Objects;
-use crate::cloth::pairs::Candidate;
+use crate::cloth::pairs::{Candidate, Nearest};
 use crate::cloth::rest::Rest;
 use crate::{Point, Vector};
 
@@ -66,10 +66,13 @@ impl Gaps<'_> {
             return Ok(Some(Shortfall { is_violation: true, urgency: time, target, weights, normal }));
         }
         let kept = if gap >= thickness { thickness } else { (KEPT_GAP * gap).max(gap.min(least)) };
-        let (distance, weights) = pair.closest(end);
-        Ok((distance < target).then(|| {
-            let (is_violation, urgency) = (distance < kept, 1.0 + distance / target);
-            Shortfall { is_violation, urgency, target, weights, normal: pair.normal(end, &weights) }
+        let nearest = pair.nearest(end, target).filter(|nearest| nearest.distance < target);
+        Ok(nearest.map(|Nearest { distance, weights, normal }| Shortfall {
+            is_violation: distance < kept,
+            urgency: 1.0 + distance / target,
+            target,
+            weights,
+            normal,
         }))
     }
 }

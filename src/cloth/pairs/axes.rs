@@ -4,6 +4,7 @@
 //! lines. If all lie beyond the margin on one side of a fixed axis at both ends of a window, they do throughout.
 //! Any axis is safe, so the axes need no error bound. Two are tried: the direction between the closest points at
 //! the start, and the normal of the polygon, which is the same but more accurate where the features nearly touch.
+//! For features that turn, a third axis moves from that direction to the one at the end.
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
@@ -13,7 +14,7 @@ use crate::geometry::lanes::{Vector8, set_bits};
 
 /// The error of a height along a unit axis, as a fraction of the corners' largest coordinate. In units of 2⁻²⁴,
 /// each component of a difference has 4 from the vertices and the subtraction, 4 from the interpolation and 6 from
-/// the dot product. Three components make that 25, and this is 32.
+/// the dot product. Three components make that 25, a mean of two heights 29, and this is 32.
 const HEIGHT_ERROR: f32 = 16.0 * f32::EPSILON;
 
 /// Added to the length of an axis, for squares that underflow.
@@ -68,18 +69,29 @@ fn separated<S: Simd, const N: usize, const TIMES: usize>(
     for moments in &mut polygon {
         *moments = window.cut(*moments);
     }
-    let (a, b, c) = (polygon[0][0], polygon[1][0], polygon[N - 1][0]);
+    let (reach, [nearest, normal]) = (magnitude * HEIGHT_ERROR + window.margin, axes(&polygon, 0));
+    let apart = beyond(&polygon, nearest, reach) | beyond(&polygon, normal, reach);
+    if TIMES == 1 || apart == 0xff {
+        return apart;
+    }
+    apart | beyond_turning(&polygon, [nearest, axes(&polygon, TIMES - 1)[0]], reach)
+}
+
+/// The polygon's point that is closest to the origin, or its rim's if it is a triangle, and its normal.
+#[inline(always)]
+fn axes<S: Simd, const N: usize, const TIMES: usize>(
+    polygon: &[[Vector8<S>; TIMES]; N],
+    time: usize,
+) -> [Vector8<S>; 2] {
+    let (a, b, c) = (polygon[0][time], polygon[1][time], polygon[N - 1][time]);
     let (u, v) = (b - a, c - a);
     let normal = u.cross(v);
-    let nearest = if N == 3 {
-        shorter(shorter(on_segment(a, u), on_segment(a, v)), on_segment(b, c - b))
-    } else {
-        // Where the lines are closest, then projected back and forth, as for segments in `f64`.
-        let guess = a + u * clamped(v.cross(a).dot(normal) / normal.dot(normal));
-        on_segment(a + v * clamped(-guess.dot(v) / v.dot(v)), u)
-    };
-    let reach = magnitude * HEIGHT_ERROR + window.margin;
-    beyond(&polygon, nearest, reach) | beyond(&polygon, normal, reach)
+    if N == 3 {
+        return [shorter(shorter(on_segment(a, u), on_segment(a, v)), on_segment(b, c - b)), normal];
+    }
+    // Where the lines are closest, then projected back and forth, as for segments in `f64`.
+    let guess = a + u * clamped(v.cross(a).dot(normal) / normal.dot(normal));
+    [on_segment(a + v * clamped(-guess.dot(v) / v.dot(v)), u), normal]
 }
 
 #[inline(always)]
@@ -114,4 +126,25 @@ fn beyond<S: Simd, const N: usize, const TIMES: usize>(
         (low, high) = (low.min(height), high.max(height));
     }
     low.max(-high).simd_gt(reach * (axis.norm() + LEAST_LENGTH)).to_bitmask()
+}
+
+/// The same for an axis that is interpolated between two unit vectors, and so is never longer than 1. A corner's height
+/// along it is a quadratic in time, and no less than the least of its three Bernstein coefficients.
+#[inline(always)]
+fn beyond_turning<S: Simd, const N: usize, const TIMES: usize>(
+    polygon: &[[Vector8<S>; TIMES]; N],
+    [first, last]: [Vector8<S>; 2],
+    reach: f32x8<S>,
+) -> u64 {
+    let one = f32x8::splat(reach.simd, 1.0);
+    let (first, last) =
+        (first * (one / (first.norm() + LEAST_LENGTH)), last * (one / (last.norm() + LEAST_LENGTH)));
+    let mut lanes = 0xff;
+    for moments in polygon {
+        let (start, end) = (moments[0], moments[TIMES - 1]);
+        let middle = (start.dot(last) + end.dot(first)) * 0.5;
+        lanes &= (start.dot(first).simd_gt(reach) & middle.simd_gt(reach) & end.dot(last).simd_gt(reach))
+            .to_bitmask();
+    }
+    lanes
 }

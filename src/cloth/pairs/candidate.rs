@@ -20,13 +20,23 @@ pub(in crate::cloth) struct Candidate {
     pub face: Option<u32>,
 }
 
+/// Where two features are closest.
+#[derive(Clone, Copy)]
+pub(in crate::cloth) struct Nearest {
+    pub distance: f64,
+    /// The barycentric weights of the two closest points.
+    pub weights: [f64; 4],
+    /// The unit vector from the second feature to the first.
+    pub normal: Vector,
+}
+
 impl Candidate {
     /// The lower edge comes first, and each starts at its lower vertex.
     #[inline(always)]
     pub fn edges([a, b, c, d]: [u32; 4]) -> Self {
-        let (first, second) = ([a.min(b), a.max(b)], [c.min(d), c.max(d)]);
-        let ([a, b], [c, d]) = if first[0] < second[0] { (first, second) } else { (second, first) };
-        Self { corners: [a, b, c, d], face: None }
+        let [first, second] = [(a, b), (c, d)].map(|(p, q)| u64::from(p.min(q)) << 32 | u64::from(p.max(q)));
+        let (low, high) = (first.min(second), first.max(second));
+        Self { corners: [(low >> 32) as u32, low as u32, (high >> 32) as u32, high as u32], face: None }
     }
 
     #[inline(always)]
@@ -63,41 +73,41 @@ impl Candidate {
 
     #[inline]
     pub fn distance(&self, corners: &[Point; 4]) -> f64 {
-        self.closest(corners).0
+        self.closest(corners).squared().sqrt()
     }
 
-    /// The distance, and the barycentric weights of the closest points.
+    /// The closest points, as seen from one corner, so that rounding follows the features' extent and not their place.
     #[inline(always)]
-    pub fn closest(&self, corners: &[Point; 4]) -> (f64, [f64; 4]) {
-        // Seen from one corner, rounding follows the features' extent and not their place.
-        let origin = corners[self.sides().0.len()].coords;
-        let [p, q, r, s] =
-            [corners[0] - origin, corners[1] - origin, corners[2] - origin, corners[3] - origin];
-        if self.face.is_some() {
-            let closest @ Closest { weights: [a, b], .. } = Closest::between(&[p], &[q, r, s]);
-            return (closest.squared().sqrt(), [a[0], b[0], b[1], b[2]]);
+    fn closest(&self, &[p, q, r, s]: &[Point; 4]) -> Closest {
+        match self.face {
+            Some(_) => Closest::between(&[p - q.coords], &[Point::origin(), r - q.coords, s - q.coords]),
+            None => Closest::between(&[p - r.coords, q - r.coords], &[Point::origin(), s - r.coords]),
         }
-        let closest @ Closest { weights: [a, b], .. } = Closest::between(&[p, q], &[r, s]);
-        (closest.squared().sqrt(), [a[0], a[1], b[0], b[1]])
     }
 
-    /// The unit vector from the second feature to the first, given the `weights` of their closest points.
-    #[inline]
-    pub fn normal(&self, &[p, q, r, s]: &[Point; 4], weights: &[f64; 4]) -> Vector {
-        let (u, v, w) = (p - q, p - r, p - s);
-        let offset =
-            u * if self.face.is_some() { weights[1] } else { -weights[1] } + v * weights[2] + w * weights[3];
-        let (squared, extent) =
-            (offset.norm_squared(), u.norm_squared() + v.norm_squared() + w.norm_squared());
-        let normal = match self.face {
-            _ if squared > CLEAR_OFFSET * CLEAR_OFFSET * extent + UNDERFLOW => {
-                offset * (1.0 / squared.sqrt())
-            }
+    /// Where the features are closest, if they are `within` a distance.
+    #[inline(always)]
+    pub fn nearest(&self, corners @ [p, q, r, s]: &[Point; 4], within: f64) -> Option<Nearest> {
+        let Closest { points, weights: [a, b] } = self.closest(corners);
+        let offset = points[0] - points[1];
+        let distance = offset.norm();
+        if distance > within {
+            return None;
+        }
+        let extent = (p - q).norm_squared() + (p - r).norm_squared() + (p - s).norm_squared();
+        let is_clear = distance * distance > CLEAR_OFFSET * CLEAR_OFFSET * extent + UNDERFLOW;
+        let normal = if is_clear { offset * (1.0 / distance) } else { self.normal_from_edges(corners) };
+        let weights = if self.face.is_some() { [a[0], b[0], b[1], b[2]] } else { [a[0], a[1], b[0], b[1]] };
+        // Adding zero turns -0 into 0.
+        Some(Nearest { distance, weights, normal: normal + Vector::zeros() })
+    }
+
+    #[cold]
+    fn normal_from_edges(&self, &[p, q, r, s]: &[Point; 4]) -> Vector {
+        match self.face {
             Some(_) => Witness::new(&[p], &[q, r, s]).normal,
             None => Witness::new(&[p, q], &[r, s]).normal,
-        };
-        // Adding zero turns -0 into 0.
-        normal + Vector::zeros()
+        }
     }
 
     /// The time of impact up to `until`, at a distance of `clearance`, of corners that move on lines.

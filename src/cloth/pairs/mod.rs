@@ -2,10 +2,11 @@
 //!
 //! The tree gives pairs of faces, [`leaves`] the pairs of their features whose boxes overlap, and [`axes`] takes out
 //! nearly all of those that stay apart. All three work in lanes, and on a few leaves at a time, so that memory follows
-//! the mesh and the answer. No pair is kept from one search to the next.
+//! the mesh and the answer.
 
 mod axes;
 mod candidate;
+mod kept;
 mod leaves;
 mod lists;
 mod owners;
@@ -16,7 +17,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-pub(super) use self::candidate::{Candidate, Paths};
+pub(super) use self::candidate::{Candidate, Nearest, Paths};
+pub(super) use self::kept::Kept;
 use self::leaves::{Batch, Leaf};
 pub(super) use self::lists::{Lists, into_lists};
 use self::owners::Owners;
@@ -47,6 +49,8 @@ pub(super) fn earlier(one: Hit, other: Hit) -> Hit {
 pub(super) struct Searcher<const TIMES: usize> {
     frames: [Placement; TIMES],
     tree: Tree<TIMES>,
+    /// Whether the obstacles are where the tree has them.
+    is_still: bool,
     owners: Owners,
     leaves: Vec<Leaf>,
 }
@@ -54,18 +58,35 @@ pub(super) struct Searcher<const TIMES: usize> {
 impl<const TIMES: usize> Default for Searcher<TIMES> {
     fn default() -> Self {
         let frames = std::array::from_fn(|_| Placement::default());
-        Self { frames, tree: Tree::for_features(), owners: Owners::default(), leaves: Vec::new() }
+        Self {
+            frames,
+            tree: Tree::for_features(),
+            is_still: false,
+            owners: Owners::default(),
+            leaves: Vec::new(),
+        }
     }
 }
 
 impl<const TIMES: usize> Searcher<TIMES> {
     /// Checks the positions, and takes them for the searches that follow.
     pub fn fit(&mut self, objects: &Objects, positions: [&Positions; TIMES]) -> Result<()> {
+        self.place(objects, positions)?;
+        self.refit(objects);
+        Ok(())
+    }
+
+    /// The same, but leaves the tree to a later [`Self::refit`].
+    pub fn place(&mut self, objects: &Objects, positions: [&Positions; TIMES]) -> Result<()> {
         positions.iter().try_for_each(|positions| objects.check(positions))?;
-        let mut still = true;
         for (frame, positions) in self.frames.iter_mut().zip(positions) {
-            still &= frame.update(objects, positions);
+            self.is_still &= frame.update(objects, positions);
         }
+        Ok(())
+    }
+
+    pub fn refit(&mut self, objects: &Objects) {
+        let still = std::mem::replace(&mut self.is_still, true);
         let frames = self.frames.each_ref().map(|frame| &frame.points[..]);
         if self.owners.faces.is_empty() {
             self.owners = Owners::new(&objects.faces, frames[0].len());
@@ -74,7 +95,6 @@ impl<const TIMES: usize> Searcher<TIMES> {
             let leaf = |members| Leaf::new(members, &self.owners);
             self.leaves = self.tree.order().par_chunks(WIDTH).with_min_len(1024).map(leaf).collect();
         }
-        Ok(())
     }
 
     /// The vertices of all objects at the first moment.
