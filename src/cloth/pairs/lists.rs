@@ -10,6 +10,9 @@ use crate::continuous::Feature;
 /// Fewer pairs than this are not worth a second thread.
 const GRAIN: usize = 1024;
 
+/// A pair, after its indices within its objects.
+type Indexed<'a, T> = ([[u32; 2]; 2], &'a (Candidate, T));
+
 /// The pairs of the cloth with itself or with one obstacle, in the order of their indices.
 pub(in crate::cloth) struct Lists<V, E> {
     pub vertex_face: Vec<V>,
@@ -38,12 +41,12 @@ pub(in crate::cloth) fn into_lists<T: Sync, V: Send, E: Send>(
         };
         unsorted[candidate.obstacle(objects).map_or(0, |index| index + 1)][list].push((indices, pair));
     }
-    let with_face = |mut pairs: Vec<([[u32; 2]; 2], &(Candidate, T))>| {
+    let with_face = |mut pairs: Vec<Indexed<T>>| {
         sort_by_key(&mut pairs, |([indices, _], _)| joined(indices));
         let pairs = pairs.par_iter().with_min_len(GRAIN);
         pairs.map(|&([[vertex, face], _], pair)| vertex_face(vertex, face, pair)).collect()
     };
-    let with_edges = |mut pairs: Vec<([[u32; 2]; 2], &(Candidate, T))>| {
+    let with_edges = |mut pairs: Vec<Indexed<T>>| {
         sort_by_key(&mut pairs, |([first, second], _)| {
             u128::from(joined(first)) << 64 | u128::from(joined(second))
         });
