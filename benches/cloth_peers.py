@@ -65,7 +65,7 @@ def check(race: Race, path: Path, binary: Path) -> None:
     points, every = mrmeshnumpy.toNumpyArray(mesh.points), mesh.topology.getValidVerts()
     base = points.copy()
 
-    def by_meshlib(_: Array, moved: Array, refits: bool) -> int:
+    def by_meshlib(moved: Array, refits: bool) -> int:
         points[:] = moved
         mesh.updateCaches(every) if refits else mesh.invalidateCaches()
         return len(mrmeshpy.findSelfCollidingTriangles(mrmeshpy.MeshPart(mesh)))
@@ -73,9 +73,9 @@ def check(race: Race, path: Path, binary: Path) -> None:
     found = f"{len(cloth.check().pairs):,} pairs"
     shifts = race.rng.normal(0, 1e-3 * np.ptp(vertices), (race.runs + 1, 3))
     race.row(
-        f"`check` | {path} | {found}, MeshLib {by_meshlib(vertices, base, False):,}",
+        f"`check` | {path} | {found}, MeshLib {by_meshlib(base, False):,}",
         lambda at, _: cloth.check(at, curves=False),
-        {"MeshLib, rebuilt": lambda *at: by_meshlib(*at, False), "MeshLib, refitted": lambda *at: by_meshlib(*at, True)},
+        {"MeshLib, rebuilt": lambda _, at: by_meshlib(at, False), "MeshLib, refitted": lambda _, at: by_meshlib(at, True)},
         [(vertices + shift, base + shift) for shift in shifts],
     )
     command = [str(binary), "cloth", "check", str(path), "--json", "--threads", str(race.threads)]

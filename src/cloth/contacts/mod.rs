@@ -136,7 +136,8 @@ impl Cloth {
     /// Every contact while each vertex moves on a line from `start`, at time 0, to `end`, at time 1.
     ///
     /// Each pair of features that share no vertex is listed once, at its first time, as
-    /// [`FeaturePair::linear`] gives it. With no thickness, a pair is listed if and only if it touches.
+    /// [`FeaturePair::linear`](crate::continuous::FeaturePair::linear) gives it. With no thickness, a pair is
+    /// listed if and only if it touches.
     /// Faces that cross from the start have no contact to show for it: [`Cloth::check`] finds those.
     #[doc(alias = "CCD", alias = "time_of_impact")]
     pub fn sweep<'a>(
