@@ -4,6 +4,7 @@
     python benches/interference_fcl.py target/release/osculate MESH MESH...
 
 Each mesh meets the next, both scaled to a diagonal of 1. Our times include reading and writing JSON.
+Those of separate are in FCL distances.
 """
 
 import json
@@ -93,10 +94,11 @@ def row(a: Body, b: Body) -> str:
     overlaps = [pushed(pose, depth) for pose in touches[:9] for depth in (0.01, 0.08, 0.3)]
     collide, distance = theirs(fcl.collide, a, still, near), theirs(fcl.distance, a, still, apart)
     separate = statistics.median(ask(["separate"], [pose], 20) for pose in overlaps)
+    proven = ask(["separate", "--gap=0.01"], overlaps, 3)
     return (
         f"| {a.path.stem}, {b.path.stem} | {1e6 * collide:.0f} µs | {collide / ask(['collide'], near, 500):.1f}x "
         f"| {1e6 * distance:.0f} µs | {distance / ask(['collide', '--distance'], apart, 150):.1f}x "
-        f"| {separate / distance:.1f} |"
+        f"| {separate / distance:.1f} | {proven / distance:.0f} |"
     )
 
 
@@ -104,8 +106,8 @@ def main() -> None:
     """Prints the table."""
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    print("| Meshes | FCL's collide | Speed-up | FCL's distance | Speed-up | Median separate, in FCL distances |")
-    print("|---|---|---|---|---|---|")
+    print("| Meshes | FCL's collide | Speed-up | FCL's distance | Speed-up | Median separate | Mean `--gap 0.01` |")
+    print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bodies = [Body(Path(source), Path(folder)) for source in sys.argv[2:]]
         for a, b in zip(bodies, bodies[1:] + bodies[:1], strict=True):

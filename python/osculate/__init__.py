@@ -13,7 +13,7 @@ from ._bodies import Plane, Sphere
 from ._compare import Report, Row, Summary, compare
 from ._continuous import Contact, FeatureHit, LeafContact, linear, sweep
 from ._detection import CoveredMesh, Detection, SphereContact
-from ._interference import Distance, Separation, collide, distance, overlapping_pairs, separate
+from ._interference import Distance, Separation, Tracker, collide, distance, overlapping_pairs, separate, signed_distance, within
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
 from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw
@@ -51,6 +51,7 @@ __all__ = [
     "SphereContact",
     "SphereTree",
     "Summary",
+    "Tracker",
     "cloth",
     "collide",
     "compare",
@@ -67,7 +68,9 @@ __all__ = [
     "separate",
     "set_threads",
     "show",
+    "signed_distance",
     "sweep",
+    "within",
     "write_mesh",
     "write_spheres",
 ]

@@ -1,32 +1,81 @@
 """Two bodies at rest: collision, distance and separation."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Flags, Floats, floats
+from ._arrays import Flags, Floats, Indices, floats
 from ._bodies import Body, TreeAndBody, native_pair
-from ._mesh import MeshLike, native
-from ._motion import placed_batch
+from ._mesh import Mesh, MeshLike, as_mesh, native
+from ._motion import Batch, placed_batch
 from ._plain import build, options
 from ._spheres import SphereTree
+
+Features: TypeAlias = tuple[dict[str, int | tuple[int, int]], ...]
+
+# How many numbers each field takes in a native row.
+_WIDTHS = (1, 1, 1, 6, 3, 12, 2, 6, 6)
 
 
 @dataclass(frozen=True, eq=False)
 class Distance:
     """How far apart two bodies are, and their nearest points. For a batch, each field has a first axis.
 
-    If they collide, the distance is 0 and the two points are one point of both.
+    If they collide, the distance is 0, the two points are one point of both, and the normal and the gradients are
+    zero. But `signed_distance` gives minus the depth, and no translation shorter than `depth_bound` parts them.
+
+    `normal` points from B to A. `gradient_a` and `gradient_b` are by each body's twist: the velocity of its pose's
+    origin, then the angular velocity about that origin, both along the world's axes. For two meshes, `faces` are
+    those of the two points, and `weights` their barycentric weights in them. Where there is none, a face is -1.
     """
 
     colliding: bool | Flags
     distance: float | Floats
     point_a: Floats
     point_b: Floats
+    normal: Floats = field(default_factory=lambda: np.zeros(3))
+    gradient_a: Floats = field(default_factory=lambda: np.zeros(6))
+    gradient_b: Floats = field(default_factory=lambda: np.zeros(6))
+    faces: Indices = field(default_factory=lambda: np.full(2, -1))
+    weights: Floats = field(default_factory=lambda: np.zeros((2, 3)))
+    depth_bound: float | Floats = 0.0
+    _features: Indices = field(default_factory=lambda: np.full((2, 3), -1), repr=False)
+
+    @property
+    def features(self) -> Features | None | list[Features | None]:
+        """A's and B's, each {"vertex": 7}, {"edge": (7, 9)} or {"face": 4}, if there are faces. A batch gives a list."""
+
+        def named(pair: list[list[int]]) -> Features | None:
+            if pair[0][0] < 0:
+                return None
+            return tuple({("vertex", "edge", "face")[size - 1]: (i, j) if size == 2 else i} for size, i, j in pair)
+
+        rows = self._features.tolist()
+        return named(rows) if self._features.ndim == 2 else [named(pair) for pair in rows]
+
+
+def _distance(rows: Floats, batch: Batch, is_swapped: bool = False) -> Distance:
+    columns = np.split(rows.reshape(*batch, sum(_WIDTHS)), np.cumsum(_WIDTHS[:-1]), axis=-1)
+    colliding, least, bound, points, normal, gradients, faces, weights, features = columns
+    a, b = (1, 0) if is_swapped else (0, 1)
+    points, gradients = points.reshape(*batch, 2, 3), gradients.reshape(*batch, 2, 6)
+    return Distance(
+        colliding[:, 0] == 1 if batch else bool(colliding[0]),
+        least[:, 0] if batch else float(least[0]),
+        points[..., a, :],
+        points[..., b, :],
+        0.0 - normal if is_swapped else normal,
+        gradients[..., a, :],
+        gradients[..., b, :],
+        faces.astype(np.int64),
+        weights.reshape(*batch, 2, 3),
+        bound[:, 0] if batch else float(bound[0]),
+        features.astype(np.int64).reshape(*batch, 2, 3),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +84,9 @@ class Separation:
 
     `vector` is the translation of A: zero if they are apart or only touch, and otherwise checked to leave
     them strictly apart. It is a local optimum, and no translation shorter than `lower_bound` parts them.
-    `loop_vector` is the plain move along `loop_normal`. `overlap_volume` needs two closed meshes.
+    If a gap was asked for, `proven` says whether the two are that close.
+    `loop_vector` is the plain move along `loop_normal`. `overlap_volume` needs two closed meshes. Its gradients
+    are by each body's twist, as those of a `Distance` are.
     """
 
     colliding: bool
@@ -47,6 +98,9 @@ class Separation:
     loop_normals: list[Floats]
     loops: list[Floats]
     open_curves: list[Floats]
+    proven: bool | None = None
+    overlap_gradient_a: Floats | None = None
+    overlap_gradient_b: Floats | None = None
 
 
 def collide(
@@ -73,15 +127,71 @@ def distance(a: Body, b: Body, pose_a: ArrayLike | None = None, pose_b: ArrayLik
     That of a tree's leaves is never more than that of a mesh that they cover.
     """
     bodies, (poses, batch) = native_pair(a, b), placed_batch(pose_a, pose_b)
-    points = slice(1, 4), slice(4, 7)
     if isinstance(bodies, TreeAndBody):
         rows = bodies.tree.distance(bodies.other, bodies.ordered(*poses), math.prod(batch))
-        points = bodies.ordered(*points)
-    else:
-        rows = _native.distance(list(zip(bodies, poses)), math.prod(batch))
-    rows = rows.reshape(*batch, 7)
-    least = rows[:, 0] if batch else float(rows[0])
-    return Distance(least == 0, least, rows[..., points[0]], rows[..., points[1]])
+        return _distance(rows, batch, bodies.is_swapped)
+    return _distance(_native.distance(list(zip(bodies, poses)), math.prod(batch)), batch)
+
+
+def signed_distance(
+    a: MeshLike,
+    b: MeshLike,
+    pose_a: ArrayLike | None = None,
+    pose_b: ArrayLike | None = None,
+    *,
+    probes: int = 2048,
+    gap: float | None = None,
+    cells: int = 1_000_000,
+) -> Distance:
+    """The `distance` of two meshes that are apart, and minus the depth that `separate` finds if they collide.
+
+    Moving A by `-distance * normal` then parts them, and brings `point_a` to `point_b`.
+    """
+    poses, batch = placed_batch(pose_a, pose_b)
+    bodies, given = [(native(a), poses[0]), (native(b), poses[1])], options(probes=probes, gap=gap, cells=cells)
+    return _distance(_native.signed_distance(bodies, math.prod(batch), given), batch)
+
+
+def within(
+    a: MeshLike, b: MeshLike, pose_a: ArrayLike | None = None, pose_b: ArrayLike | None = None, *, distance: float
+) -> bool | Flags:
+    """Whether two meshes are at most `distance` apart, which is faster to tell than how far. A batch gives an array."""
+    poses, batch = placed_batch(pose_a, pose_b)
+    flags = _native.within([(native(a), poses[0]), (native(b), poses[1])], math.prod(batch), distance)
+    return flags if batch else bool(flags[0])
+
+
+class Tracker:
+    """Two meshes along a trajectory. Each query starts from the last answer, which is faster if little has moved.
+
+    A batch is taken as steps in their order, on one thread.
+    """
+
+    def __init__(self, a: MeshLike, b: MeshLike) -> None:
+        self._meshes = first, second = as_mesh(a), as_mesh(b)
+        self._native = _native.Tracker((native(first), native(second)))
+
+    def __reduce__(self) -> tuple[type["Tracker"], tuple[Mesh, Mesh]]:
+        return Tracker, self._meshes
+
+    def distance(self, pose_a: ArrayLike | None = None, pose_b: ArrayLike | None = None) -> Distance:
+        """What `osculate.distance` gives, up to rounding and the choice among ties."""
+        poses, batch = placed_batch(pose_a, pose_b)
+        return _distance(self._native.follow(poses, math.prod(batch), None), batch)
+
+    def signed_distance(
+        self,
+        pose_a: ArrayLike | None = None,
+        pose_b: ArrayLike | None = None,
+        *,
+        probes: int = 2048,
+        gap: float | None = None,
+        cells: int = 1_000_000,
+    ) -> Distance:
+        """As `osculate.signed_distance`, but a depth is the local optimum that the last one leads to, as a rule."""
+        poses, batch = placed_batch(pose_a, pose_b)
+        given = options(probes=probes, gap=gap, cells=cells)
+        return _distance(self._native.follow(poses, math.prod(batch), given), batch)
 
 
 def overlapping_pairs(
@@ -117,17 +227,19 @@ def separate(
     *,
     direction: ArrayLike | None = None,
     probes: int = 2048,
+    gap: float | None = None,
+    cells: int = 1_000_000,
 ) -> Any:
     """A `Separation`, with a short translation of A that ends the overlap. A batch gives a list of them.
 
     With a `direction`, A moves that way only. Otherwise up to `probes` directions are tried for a way out
-    that is shorter than the loops suggest.
+    that is shorter than the loops suggest. With a `gap`, the search goes on until the vector is proven within that
+    fraction of the shortest, or it has tested `cells` cells of translations.
     """
     poses, batch = placed_batch(pose_a, pose_b)
     bodies = [(native(a), poses[0]), (native(b), poses[1])]
-    given = options(
-        direction=None if direction is None else floats("direction", direction, (3,)), probes=probes
-    )
+    way = None if direction is None else floats("direction", direction, (3,))
+    given = options(direction=way, probes=probes, gap=gap, cells=cells)
     found = build(list[Separation], _native.separate(bodies, math.prod(batch), given))
     return found if batch else found[0]
 

@@ -13,6 +13,7 @@ mod queries;
 mod robot;
 mod scene;
 mod spheres;
+mod tracker;
 mod trees;
 mod work;
 
@@ -30,10 +31,11 @@ mod _native {
         drawing::{level_looks, write_text},
         mesh::Mesh,
         motion::{pose_vectors, poses_at},
-        queries::{collide, distance, linear, separate, sweep},
+        queries::{collide, distance, linear, separate, signed_distance, sweep, within},
         robot::{Robot, read_model},
         scene::read_scene,
         spheres::{grow_to_cover, measure, pack, read_spheres, refit, tree_budget, write_spheres},
+        tracker::Tracker,
         trees::{Plane, Tree},
         work::set_threads,
     };
@@ -50,6 +52,8 @@ mod _native {
             "measure": osculate::measure::MeasureOptions::default(),
             "compare": osculate::compare::CompareOptions::default(),
             "separate": osculate::interference::SeparateOptions::default(),
+            "signed_distance": osculate::interference::SeparateOptions::default(),
+            "Tracker.signed_distance": osculate::interference::SeparateOptions::default(),
             "sweep": osculate::continuous::SweepOptions::default(),
             "linear": osculate::continuous::LinearOptions::default(),
             "cloth.Cloth.check": osculate::cloth::CheckOptions::default(),

@@ -2,8 +2,9 @@
 
 use osculate::continuous::{FeaturePair, LinearOptions, SweepOptions};
 use osculate::interference::SeparateOptions;
-use osculate::mesh::Posed;
-use osculate::{Result, proximity};
+use osculate::mesh::{Feature, Posed};
+use osculate::proximity::Distance;
+use osculate::{Result, interference, proximity};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, flat, from_plain, points, to_plain};
@@ -37,11 +38,27 @@ pub fn collide<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyR
     Ok(flat(py, at_poses(py, bodies, count, |a, b| Ok(proximity::collide(a, b)))?))
 }
 
-/// The distance, which is 0 only if they collide, and the two points.
-pub fn distance_row(
-    proximity::Distance { distance, point_a: a, point_b: b, .. }: proximity::Distance,
-) -> [f64; 7] {
-    [distance, a.x, a.y, a.z, b.x, b.y, b.z]
+/// Every field as numbers, in the order that `_interference.py` reads them. A feature is its number of vertices and
+/// two indices. What is missing is -1, or 0 for a weight.
+pub fn distance_row(found: Distance) -> impl Iterator<Item = f64> {
+    let feature = |feature| match feature {
+        Feature::Vertex(vertex) => [1.0, vertex.into(), -1.0],
+        Feature::Edge([from, to]) => [2.0, from.into(), to.into()],
+        Feature::Face(face) => [3.0, face as f64, -1.0],
+    };
+    let vectors = [found.point_a.coords, found.point_b.coords, found.normal].map(<[f64; 3]>::from);
+    ([found.colliding.into(), found.distance, found.depth_bound].into_iter())
+        .chain(vectors.into_iter().flatten())
+        .chain([found.gradient_a, found.gradient_b].into_iter().flatten())
+        .chain(found.faces.map_or([-1.0; 2], |faces| faces.map(|face| face as f64)))
+        .chain(found.weights.unwrap_or_default().into_iter().flatten())
+        .chain(found.features.map_or([[-1.0; 3]; 2], |features| features.map(feature)).into_iter().flatten())
+}
+
+pub fn separate_options(options: &Object<'_>) -> PyResult<SeparateOptions> {
+    let options: SeparateOptions = from_plain(options)?;
+    options.check().map_err(exception)?;
+    Ok(options)
 }
 
 #[pyfunction]
@@ -51,15 +68,36 @@ pub fn distance<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> Py
 }
 
 #[pyfunction]
+pub fn signed_distance<'py>(
+    py: Python<'py>,
+    bodies: [Body<'_>; 2],
+    count: usize,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let options = separate_options(options)?;
+    let found = at_poses(py, bodies, count, move |a, b| interference::signed_distance(a, b, &options))?;
+    Ok(flat(py, found.into_iter().flat_map(distance_row)))
+}
+
+#[pyfunction]
+pub fn within<'py>(
+    py: Python<'py>,
+    bodies: [Body<'_>; 2],
+    count: usize,
+    limit: f64,
+) -> PyResult<Object<'py>> {
+    Ok(flat(py, at_poses(py, bodies, count, move |a, b| proximity::within(a, b, limit))?))
+}
+
+#[pyfunction]
 pub fn separate<'py>(
     py: Python<'py>,
     bodies: [Body<'_>; 2],
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let options: SeparateOptions = from_plain(options)?;
-    options.check().map_err(exception)?;
-    to_plain(py, &at_poses(py, bodies, count, move |a, b| osculate::interference::separate(a, b, &options))?)
+    let options = separate_options(options)?;
+    to_plain(py, &at_poses(py, bodies, count, move |a, b| interference::separate(a, b, &options))?)
 }
 
 #[pyfunction]

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import osculate
 import pytest
@@ -118,3 +120,44 @@ def test_wrong_arguments_are_named_as_they_were_given(box):
     ]:
         with pytest.raises(kind, match=cause):
             call()
+
+
+def test_signed_distances_have_witnesses_and_gradients(gear, box):
+    poses = random_poses(40)[0]
+    found = osculate.signed_distance(gear, box, poses, gap=0.05)
+    assert 5 < found.colliding.sum() < 35 and ((found.distance < 0) == found.colliding).all()
+    assert (-found.distance <= 1.05 * found.depth_bound).all()
+    assert found.point_a - found.point_b == pytest.approx(found.normal * found.distance[:, None], abs=1e-7)
+    corners = box.vertices[box.faces[found.faces[:, 1]]]
+    assert np.einsum("nk,nkx->nx", found.weights[:, 1], corners) == pytest.approx(found.point_b)
+    ahead = osculate.signed_distance(gear, box, poses, [0, 1e-6, 0], gap=0.05)
+    assert np.median(abs((ahead.distance - found.distance) / 1e-6 - found.gradient_b[:, 1])) < 1e-4
+    assert found.features[0] == osculate.signed_distance(gear, box, poses[0], gap=0.05).features
+    assert {name for pair in found.features for feature in pair for name in feature} == {"vertex", "edge", "face"}
+    assert osculate.distance(box, box).features is None
+    assert (osculate.within(gear, box, poses, distance=0.2) == (found.distance <= 0.2)).all()
+    with pytest.raises(ValueError, match="must be a distance"):
+        osculate.within(gear, box, distance=-1)
+
+
+def test_a_ball_has_its_gradient_as_either_body(box):
+    ball = osculate.Sphere([0.5, 3, 0], 1)
+    first, second = osculate.distance(ball, box), osculate.distance(box, ball)
+    assert first.gradient_a == pytest.approx([0, 1, 0, 0, 0, 0.5]) and first.normal == pytest.approx(-second.normal)
+    assert (second.gradient_b == first.gradient_a).all() and first.faces.tolist() == [-1, -1]
+
+
+def test_a_tracker_follows_a_path_through_contact(box):
+    path = np.linspace([0.1, 1.2, 0], [0.1, 0.8, 0], 41)
+    tracker = pickle.loads(pickle.dumps(osculate.Tracker(box, box)))
+    assert tracker.signed_distance(path).distance == pytest.approx(path[:, 1] - 1, abs=1e-7)
+    assert [tracker.distance(place).distance for place in path] == pytest.approx(np.maximum(path[:, 1] - 1, 0))
+
+
+def test_a_separation_is_proven_and_has_the_volumes_gradient(gear, box):
+    found = osculate.separate(gear, box, [0.5, 0.1, 0], gap=0.01)
+    assert found.proven and np.linalg.norm(found.vector) <= 1.01 * found.lower_bound
+    assert found.overlap_gradient_a[:3] == pytest.approx(-found.loop_normal)
+    assert osculate.separate(gear, box).proven is None
+    with pytest.raises(ValueError, match="gap must be"):
+        osculate.separate(gear, box, gap=0)

@@ -9,11 +9,11 @@ mod features;
 mod linear;
 mod rigid;
 
+pub use crate::mesh::Feature;
 pub use advancement::SweepOptions;
 pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
 pub(crate) use rigid::Span;
 pub use rigid::{
-    Contact, Feature, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere,
-    sweep_trees,
+    Contact, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere, sweep_trees,
 };

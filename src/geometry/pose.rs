@@ -111,6 +111,14 @@ impl Pose {
         Point::new(row(0), row(1), row(2))
     }
 
+    /// The force, then the torque about this pose's origin, of a `force` at `point` and a `couple`. If those are
+    /// the gradient of a function by a shift and by a turn about `point`, this is its gradient by the twist.
+    pub(crate) fn wrench(&self, point: &Point, force: &Vector, couple: &Vector) -> [f64; 6] {
+        let torque = (point.coords - self.translation()).cross(force) + couple;
+        // Adding zero turns -0 into 0.
+        [force.x, force.y, force.z, torque.x, torque.y, torque.z].map(|entry| entry + 0.0)
+    }
+
     /// The point that goes to `point`, up to rounding.
     #[inline]
     pub(crate) fn unplace(&self, point: &Point) -> Point {

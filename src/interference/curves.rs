@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::segments::{Segment, segments};
-use super::volume::OverlapVolume;
+use super::volume::{OverlapVolume, are_closed};
 use crate::bvh::Bvh;
 use crate::geometry::{polygon, triangle};
 use crate::mesh::Posed;
@@ -17,6 +17,12 @@ pub struct Intersection {
     /// The volume that both solids hold, or `None` unless both meshes are closed. Where parts of one
     /// mesh overlap each other, each part counts.
     pub overlap_volume: Option<f64>,
+    /// Its gradient by A's twist: the velocity of the pose's origin, then the angular velocity about that origin,
+    /// both along the world's axes. Where faces are flush there is none, and this is the one on the side to which
+    /// ties are settled.
+    pub overlap_gradient_a: Option<[f64; 6]>,
+    /// The same by B's.
+    pub overlap_gradient_b: Option<[f64; 6]>,
     /// The sum of `loop_normals`. It points the way that A must move to lose overlap: for closed meshes
     /// it is minus the gradient of `overlap_volume`.
     pub loop_normal: Vector,
@@ -57,9 +63,42 @@ impl Intersection {
         curves.iter_mut().for_each(|curves| curves.retain(|points| points.len() > 1));
         let [open_curves, loops] = curves;
         let loop_normals: Vec<Vector> = loops.iter().map(|points| vector_area(points)).collect();
-        let overlap_volume = overlap.map(|overlap| overlap.volume);
-        Self { overlap_volume, loop_normal: loop_normals.iter().sum(), loop_normals, loops, open_curves }
+        let (overlap_volume, loop_normal) =
+            (overlap.map(|overlap| overlap.volume), loop_normals.iter().sum());
+        let [overlap_gradient_a, overlap_gradient_b] = match overlap {
+            Some(_) => volume_gradients(bodies, &loops, &loop_normal).map(Some),
+            None => [None; 2],
+        };
+        Self {
+            overlap_volume,
+            overlap_gradient_a,
+            overlap_gradient_b,
+            loop_normal,
+            loop_normals,
+            loops,
+            open_curves,
+        }
     }
+
+    /// For bodies that do not collide.
+    pub(super) fn empty(bodies: [&Posed; 2]) -> Self {
+        let overlap_volume = are_closed(bodies).then_some(0.0);
+        let gradient = overlap_volume.map(|zero| [zero; 6]);
+        Self { overlap_volume, overlap_gradient_a: gradient, overlap_gradient_b: gradient, ..Self::default() }
+    }
+}
+
+/// The volume grows by the flux of A's velocity through the part of its surface that is inside B. The loops bound
+/// that part, so by Stokes' theorem a turn about the point o gives ½ ∮ |x - o|² dx along them.
+fn volume_gradients([a, b]: [&Posed; 2], loops: &[Vec<Point>], loop_normal: &Vector) -> [[f64; 6]; 2] {
+    // About a point of the overlap, the terms are no larger than it.
+    let pivot = loops.first().map_or_else(Point::origin, |points| points[0]);
+    let of_segment = |&[from, to]: &[Point; 2]| {
+        let (p, q) = (from - pivot, to - pivot);
+        (to - from) * ((p.norm_squared() + p.dot(&q) + q.norm_squared()) / 6.0)
+    };
+    let couple: Vector = loops.iter().flat_map(|points| points.array_windows()).map(of_segment).sum();
+    [a.pose.wrench(&pivot, &-loop_normal, &couple), b.pose.wrench(&pivot, loop_normal, &-couple)]
 }
 
 /// A point of a curve, with a number of its own.

@@ -7,24 +7,38 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use crate::bvh::oriented::{BoxPairs, Pending, Query, Subtree};
+use crate::error::ensure;
 use crate::geometry::lanes::Vector8;
 use crate::mesh::{OverlapQuery, PlaneCulling, Posed};
 use crate::narrow::minkowski::{self, HalfSpace};
-use crate::{Point, Vector};
+use crate::{Point, Result, Vector};
 
 /// The gap that a separation leaves, as a fraction of the sum of the two meshes' radii. It outlasts the
 /// rounding of any other program that places the bodies.
 const SEPARATION_MARGIN: f64 = 1e-9;
 
+/// Far from the origin the margin grows with the rounding. Beyond this fraction of the size, separation is refused.
+const COARSEST_MARGIN: f64 = 1e-2;
+
 /// Open meshes only touch if nothing crosses strictly, and a move of this many margins frees them.
-pub(super) const TOUCHING_MARGINS: f64 = 8.0;
+const TOUCHING_MARGINS: f64 = 8.0;
 
 /// Faces that one plane keeps this many margins apart are free without a test of each pair. It is below the
 /// half at which a ray stops, so that the faces which tie with its contact are among them.
 const CULLING_MARGINS: f64 = 0.45;
 
+/// A body this many margins from a contact plane rests on it.
+const RESTING_MARGINS: f64 = 1.0 / 64.0;
+
 /// A body within the other may leave by a hole, so it moves at most this fraction of the size at a time.
 const HOLE_STEP: f64 = 1.0 / 256.0;
+
+/// A face of each body, and the translations on the free side of the plane in which they touch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContactPlane {
+    pub faces: [usize; 2],
+    pub plane: HalfSpace,
+}
 
 /// A translation is free if no two faces are within about half the margin, and neither body is in the other.
 pub(super) struct CSpaceObstacle<'a> {
@@ -42,7 +56,24 @@ impl<'a> CSpaceObstacle<'a> {
         Self { a, b, size, margin: SEPARATION_MARGIN * size + 8.0 * (a.drift() + b.drift()) }
     }
 
-    fn triangles(&self, [i, j]: [usize; 2]) -> [[Point; 3]; 2] {
+    pub fn check(&self) -> Result<()> {
+        ensure!(
+            self.margin <= COARSEST_MARGIN * self.size,
+            "the bodies are so far from the origin, for their size, that rounding hides their shape"
+        );
+        Ok(())
+    }
+
+    /// A move this long may be all margin.
+    pub fn touching_depth(&self) -> f64 {
+        TOUCHING_MARGINS * self.margin
+    }
+
+    pub fn bodies(&self) -> [&'a Posed<'a>; 2] {
+        [self.a, self.b]
+    }
+
+    pub fn triangles(&self, [i, j]: [usize; 2]) -> [[Point; 3]; 2] {
         [self.a.triangle(i), self.b.triangle(j)]
     }
 
@@ -71,7 +102,7 @@ impl<'a> CSpaceObstacle<'a> {
             let at = start + direction * length;
             let faces = match self.colliding_faces(&at) {
                 None if !self.encloses(&at) => return Some(at),
-                None => self.cast_ray(&at, direction, stride).map(|(faces, _)| faces),
+                None => self.cast_ray(&at, direction, stride, &[]).map(|contact| contact.faces),
                 found => found,
             };
             let step = faces
@@ -82,19 +113,36 @@ impl<'a> CSpaceObstacle<'a> {
     }
 
     /// Moves from the free translation `from` towards `to`. Gives where it stops, and the contact plane there.
-    pub fn advance(&self, from: &Vector, to: &Vector) -> (Vector, Option<HalfSpace>) {
+    /// The faces of `known` contacts are tried first.
+    pub fn advance(
+        &self,
+        from: &Vector,
+        to: &Vector,
+        known: &[ContactPlane],
+    ) -> (Vector, Option<ContactPlane>) {
         let length = (to - from).norm();
         let direction = (to - from) / length.max(f64::MIN_POSITIVE);
-        let Some((_, plane)) = self.cast_ray(from, &direction, length) else {
+        let Some(contact @ ContactPlane { plane, .. }) = self.cast_ray(from, &direction, length, known)
+        else {
             return (*to, None);
         };
         let (gap, approach) = (plane.normal.dot(from) - plane.offset, -plane.normal.dot(&direction));
-        let travel = if gap > 0.0 && approach > 0.0 { (gap / approach).min(length) } else { 0.0 };
-        (from + direction * travel, Some(plane))
+        let travel = if gap > RESTING_MARGINS * self.margin && approach > 0.0 {
+            (gap / approach).min(length)
+        } else {
+            0.0
+        };
+        (from + direction * travel, Some(contact))
     }
 
     /// The first faces to collide as A moves from `origin` along the unit `direction`, and their contact plane.
-    fn cast_ray(&self, origin: &Vector, direction: &Vector, length: f64) -> Option<([usize; 2], HalfSpace)> {
+    fn cast_ray(
+        &self,
+        origin: &Vector,
+        direction: &Vector,
+        length: f64,
+        known: &[ContactPlane],
+    ) -> Option<ContactPlane> {
         let pair = self.a.pair(self.b, &(self.a.spacing(self.b).0 + origin), 2.0 * self.margin, length);
         let (relative, unit, culling) = (pair.relative(direction), pair.unit, PlaneCulling::default());
         let limit = (length / unit) as f32;
@@ -109,7 +157,16 @@ impl<'a> CSpaceObstacle<'a> {
             first: None,
             culling,
         };
-        pair.walk(&mut query);
+        // A body that rests on a plane which it is heading into does not move, whatever else it touches.
+        let is_blocked = known.iter().any(|contact| {
+            let _ = query.visit(contact.faces, 0.0);
+            query.first.is_some_and(|ContactPlane { plane, .. }| {
+                plane.normal.dot(origin) - plane.offset <= RESTING_MARGINS * self.margin
+            })
+        });
+        if !is_blocked {
+            pair.walk(&mut query);
+        }
         query.first
     }
 }
@@ -124,7 +181,7 @@ struct RayQuery<'a> {
     length: f64,
     limit: f32,
     unit: f64,
-    first: Option<([usize; 2], HalfSpace)>,
+    first: Option<ContactPlane>,
     culling: PlaneCulling,
 }
 
@@ -156,7 +213,7 @@ impl Query for RayQuery<'_> {
             minkowski::cast_ray(&triangles, self.origin, self.direction, self.length, margin)
         {
             (self.length, self.limit) = (length, (length / self.unit) as f32);
-            (self.first, self.culling.axis) = (Some((faces, plane)), Some(plane.normal));
+            (self.first, self.culling.axis) = (Some(ContactPlane { faces, plane }), Some(plane.normal));
         }
         if self.length > 0.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

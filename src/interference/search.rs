@@ -5,15 +5,11 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use super::obstacle::{CSpaceObstacle, TOUCHING_MARGINS};
-use super::slide::slide;
+use super::obstacle::CSpaceObstacle;
+use super::slide::{FINE, ROUGH, slide};
 use crate::Vector;
 
-/// A slide ends when a round gains less than this fraction of the length: for each start, and for the best.
-const ROUGH: f64 = 2e-3;
-const FINE: f64 = 1e-4;
-
-/// Directions with a greater cosine, about 14 degrees apart, candidate to the same optimum as a rule.
+/// Directions with a greater cosine, about 14 degrees apart, lead to the same optimum as a rule.
 const SAME_DIRECTION: f64 = 0.97;
 
 /// A start beyond this many times the best length is not worth a slide.
@@ -49,7 +45,7 @@ impl<'a> DepthSearch<'a> {
 
     /// The optimality gap: the fraction of the best length that lies above the lower bound.
     pub fn relative_gap(&self) -> f64 {
-        (1.0 - (self.lower_bound + TOUCHING_MARGINS * self.obstacle.margin) / self.best.norm()).max(0.0)
+        (1.0 - (self.lower_bound + self.obstacle.touching_depth()) / self.best.norm()).max(0.0)
     }
 
     pub fn slide_from(&mut self, start: Vector) {
@@ -78,7 +74,7 @@ impl<'a> DepthSearch<'a> {
     }
 
     /// Tests translations in at most `most` directions, at about the best length so far. A free one that
-    /// is longer than the best may still candidate to a shorter, so the most promising get a slide too.
+    /// is longer than the best may still lead to a shorter, so the most promising get a slide too.
     pub fn probe(&mut self, most: usize) {
         let probe_budget = |search: &Self| {
             most as f64 * (search.relative_gap() + 4.0 * search.relative_gap().powi(2)).min(1.0)
@@ -97,7 +93,7 @@ impl<'a> DepthSearch<'a> {
             };
             let at = direction * (factor * length);
             if at.norm() > self.lower_bound && self.obstacle.is_free(&at) {
-                let contact = self.obstacle.advance(&at, &Vector::zeros()).0;
+                let contact = self.obstacle.advance(&at, &Vector::zeros(), &[]).0;
                 match if self.obstacle.encloses(&contact) { at } else { contact } {
                     candidate if candidate.norm() < length => self.slide_from(candidate),
                     candidate => candidates.push(candidate),

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::curves::{Intersection, vector_area};
 use super::gradient_descent::descend;
 use super::lower_bound::lower_bound;
-use super::obstacle::{CSpaceObstacle, TOUCHING_MARGINS};
+use super::obstacle::CSpaceObstacle;
+use super::proof::{DepthBounds, narrow};
 use super::search::DepthSearch;
 use super::segments::segments;
-use super::volume::{OverlapVolume, are_closed};
+use super::volume::OverlapVolume;
 use crate::error::ensure;
 use crate::geometry::unit;
 use crate::mesh::Posed;
@@ -20,9 +21,6 @@ use crate::{Aabb, Result, Vector};
 /// Loops cancel if their summed normal is below this fraction of their squared sizes.
 const CANCELLED_NORMAL: f64 = 1e-10;
 
-/// Far from the origin the margin grows with the rounding. Beyond this fraction of the size, separation is refused.
-const COARSEST_MARGIN: f64 = 1e-2;
-
 /// How many of the largest curves give a start of their own.
 const CURVE_STARTS: usize = 4;
 
@@ -30,6 +28,8 @@ const CURVE_STARTS: usize = 4;
 const WIDE_GAP: f64 = 0.35;
 
 const MAX_PROBES: usize = 1_000_000;
+const MAX_CELLS: usize = 100_000_000;
+const MIN_GAP: f64 = 1e-6;
 
 /// How [`separate`] searches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,10 @@ pub struct SeparateOptions {
     pub direction: Option<Vector>,
     /// In how many directions, at most, to look for a shorter way out than the loops suggest.
     pub probes: usize,
+    /// Go on until the vector is proven to be at most 1 + `gap` times as long as the shortest.
+    pub gap: Option<f64>,
+    /// The work budget of that proof: how many cells of translations it may test.
+    pub cells: usize,
     #[doc(hidden)]
     #[serde(skip)]
     pub _rest_default: (),
@@ -46,7 +50,7 @@ pub struct SeparateOptions {
 
 impl Default for SeparateOptions {
     fn default() -> Self {
-        Self { direction: None, probes: 2048, _rest_default: () }
+        Self { direction: None, probes: 2048, gap: None, cells: 1_000_000, _rest_default: () }
     }
 }
 
@@ -60,6 +64,17 @@ impl SeparateOptions {
             "the probes must number at most {MAX_PROBES}, not {}",
             self.probes
         );
+        if let Some(gap) = self.gap {
+            ensure!(
+                (MIN_GAP..=1.0).contains(&gap),
+                "the gap must be a fraction from {MIN_GAP:e} to 1, not {gap:?}"
+            );
+            ensure!(
+                self.direction.is_none(),
+                "a gap compares moves in all directions, so it cannot go with a direction"
+            );
+        }
+        ensure!(self.cells <= MAX_CELLS, "the cells must number at most {MAX_CELLS}, not {}", self.cells);
         Ok(())
     }
 }
@@ -76,6 +91,9 @@ pub struct Separation {
     pub vector: Vector,
     /// No translation shorter than this parts the bodies.
     pub lower_bound: f64,
+    /// If a gap was asked for: whether `vector` is at most 1 + gap times as long as `lower_bound`. If not, the
+    /// proof ran out of work or met its rounding, and both still hold what they promise.
+    pub proven: Option<bool>,
     /// The plain answer: the move along `loop_normal` to the first free place, checked likewise. `None`
     /// if `vector` is zero, or if there are no loops or they cancel.
     pub loop_vector: Option<Vector>,
@@ -105,17 +123,18 @@ pub struct Separation {
 #[doc(alias("penetration_depth", "minkowski_difference"))]
 pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result<Separation> {
     options.check()?;
+    let found = search(a, b, options)?;
+    let proven = options.gap.map(|gap| found.vector.norm() <= (1.0 + gap) * found.lower_bound);
+    Ok(Separation { proven, ..found })
+}
+
+fn search(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result<Separation> {
     let bodies = [&a, &b];
     if !collide(a, b) {
-        let intersection =
-            Intersection { overlap_volume: are_closed(bodies).then_some(0.0), ..Default::default() };
-        return Ok(Separation { intersection, ..Separation::default() });
+        return Ok(Separation { intersection: Intersection::empty(bodies), ..Separation::default() });
     }
     let obstacle = CSpaceObstacle::new(&a, &b);
-    ensure!(
-        obstacle.margin <= COARSEST_MARGIN * obstacle.size,
-        "the bodies are so far from the origin, for their size, that rounding hides their shape"
-    );
+    obstacle.check()?;
     let segments = segments(bodies);
     let overlap = OverlapVolume::new(bodies, &segments);
     let mut intersection = Intersection::new(bodies, &segments, overlap.as_ref());
@@ -152,7 +171,7 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
         checked(&obstacle, bodies, &retries, search.finish())
     });
     // A sheet has no volume to tell touching from crossing, but a touch ends with the least of moves.
-    if shares_no_volume && lower_bound == 0.0 && shortest.norm() <= TOUCHING_MARGINS * obstacle.margin {
+    if shares_no_volume && lower_bound == 0.0 && shortest.norm() <= obstacle.touching_depth() {
         return Ok(Separation {
             colliding: true,
             intersection,
@@ -160,8 +179,13 @@ pub fn separate(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result
             ..Separation::default()
         });
     }
-    let vector = directed.unwrap_or_else(|| *shortest);
-    Ok(Separation { colliding: true, vector, lower_bound, loop_vector, intersection, retries: retries.get() })
+    let mut bounds = DepthBounds { vector: directed.unwrap_or_else(|| *shortest), lower: lower_bound };
+    if let Some(gap) = options.gap {
+        bounds = narrow(&obstacle, bounds, gap, options.cells);
+        bounds.vector = checked(&obstacle, bodies, &retries, bounds.vector);
+    }
+    let (DepthBounds { vector, lower: lower_bound }, retries) = (bounds, retries.get());
+    Ok(Separation { colliding: true, vector, lower_bound, proven: None, loop_vector, intersection, retries })
 }
 
 /// `vector` if the exact query finds the bodies apart there, or else a longer one. The margin is meant to

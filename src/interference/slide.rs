@@ -5,9 +5,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::obstacle::CSpaceObstacle;
+use super::obstacle::{CSpaceObstacle, ContactPlane};
 use crate::Vector;
 use crate::narrow::minkowski::HalfSpace;
+use crate::proximity::collide;
+
+/// A slide ends when a round gains less than this fraction of the length: for each start, and for the best.
+pub(super) const ROUGH: f64 = 2e-3;
+pub(super) const FINE: f64 = 1e-4;
 
 /// The most contact planes that one round collects.
 const MAX_PLANES: usize = 8;
@@ -18,51 +23,77 @@ const ROUNDS: usize = 64;
 /// A slide goes on only if this many more rounds, each gaining as much as its last, would beat the best so far.
 const LOOK_AHEAD: f64 = 8.0;
 
+type Planes = ArrayVec<ContactPlane, { MAX_PLANES + 1 }>;
+
 /// A free translation no longer than `start`, which no round shortens by `precision` of its length.
 /// It gives up when it gains too slowly to get below the length `best`.
 pub(super) fn slide(obstacle: &CSpaceObstacle, start: &Vector, precision: f64, best: f64) -> Vector {
-    let mut at = *start;
+    slide_with_planes(obstacle, start, precision, best).0
+}
+
+/// Slides until rounding ends it. Gives the translation, checked by the exact query, and the planes that it rests on.
+pub(super) fn slide_to_rest(obstacle: &CSpaceObstacle, start: &Vector) -> (Vector, Planes) {
+    let precision = (obstacle.margin / 1024.0 / start.norm()).min(FINE);
+    let ([a, b], (at, mut planes)) =
+        (obstacle.bodies(), slide_with_planes(obstacle, start, precision, f64::INFINITY));
+    let at = if collide(a.shifted(&at), *b) { *start } else { at };
+    planes.retain(|ContactPlane { plane, .. }| {
+        plane.normal.dot(&at) - plane.offset <= obstacle.touching_depth()
+    });
+    (at, planes)
+}
+
+fn slide_with_planes(
+    obstacle: &CSpaceObstacle,
+    start: &Vector,
+    precision: f64,
+    best: f64,
+) -> (Vector, Planes) {
+    let (mut at, mut planes) = (*start, Planes::new());
     for _ in 0..ROUNDS {
         let before = at.norm();
-        at = round(obstacle, at, precision);
+        at = round(obstacle, at, precision, &mut planes);
         let (length, gain) = (at.norm(), before - at.norm());
         if gain <= precision * length || length - LOOK_AHEAD * gain > best {
             break;
         }
     }
     // Only a hole in an open solid lets a body slide inside.
-    if obstacle.encloses(&at) { *start } else { at }
+    if obstacle.encloses(&at) { (*start, Planes::new()) } else { (at, planes) }
 }
 
 /// Heads for the shortest translation that the contact planes met so far allow, until it gets there.
-fn round(obstacle: &CSpaceObstacle, mut at: Vector, precision: f64) -> Vector {
-    let (mut planes, mut target) = (ArrayVec::<HalfSpace, MAX_PLANES>::new(), Vector::zeros());
+/// Those `planes` replace the last round's.
+fn round(obstacle: &CSpaceObstacle, mut at: Vector, precision: f64, planes: &mut Planes) -> Vector {
+    let (mut target, known) = (Vector::zeros(), planes.take());
     loop {
-        let (reached, plane) = obstacle.advance(&at, &target);
+        let (reached, contact) = obstacle.advance(&at, &target, &known);
         at = reached;
-        let Some(plane) = plane.filter(|_| !planes.is_full()) else { return at };
-        match shortest_on(&plane, &planes, obstacle.margin / 8.0) {
+        let Some(contact) = contact else { return at };
+        let shortest = shortest_on(&contact.plane, planes, obstacle.margin / 8.0);
+        planes.push(contact);
+        match shortest.filter(|_| !planes.is_full()) {
             Some(shortest) if shortest.norm() < at.norm() * (1.0 - precision / 4.0) => target = shortest,
             _ => return at,
         }
-        planes.push(plane);
     }
 }
 
 /// The shortest vector on the plane of `plane` that lies in all `others`, to within `slack`. It is on at
 /// most two of their planes.
-fn shortest_on(plane: &HalfSpace, others: &[HalfSpace], slack: f64) -> Option<Vector> {
+fn shortest_on(plane: &HalfSpace, others: &[ContactPlane], slack: f64) -> Option<Vector> {
+    let others = || others.iter().map(|contact| &contact.plane);
     let foot = plane.normal * plane.offset;
     let onto = |from: Vector, along: Vector, other: &HalfSpace| {
         from + along * ((other.offset - other.normal.dot(&from)) / other.normal.dot(&along))
     };
-    let on_others = others.iter().enumerate().flat_map(|(index, second)| {
+    let on_others = others().enumerate().flat_map(|(index, second)| {
         let crease = plane.normal.cross(&second.normal);
         let on_crease = onto(foot, crease.cross(&plane.normal), second);
-        others[..index].iter().map(move |third| onto(on_crease, crease, third)).chain([on_crease])
+        others().take(index).map(move |third| onto(on_crease, crease, third)).chain([on_crease])
     });
     // Parallel planes give no number, and fail this test.
     let is_allowed =
-        |v: &Vector| others.iter().chain([plane]).all(|other| other.normal.dot(v) >= other.offset - slack);
+        |v: &Vector| others().chain([plane]).all(|other| other.normal.dot(v) >= other.offset - slack);
     on_others.chain([foot]).filter(is_allowed).min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
 }

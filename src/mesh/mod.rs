@@ -1,5 +1,6 @@
 //! Triangle meshes as they come: open, flipped, unwelded or self-intersecting.
 
+mod feature;
 mod info;
 mod inside_grid;
 mod mass;
@@ -15,6 +16,7 @@ mod voxel_rows;
 
 use std::sync::OnceLock;
 
+pub use feature::Feature;
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
 pub use mass::MassProperties;

@@ -49,7 +49,12 @@ impl Mesh {
     #[doc(alias = "sdf")]
     pub fn signed_distance(&self, point: &Point) -> Result<SignedDistance> {
         check_point(point)?;
-        Ok(self.distance_with_sign(point, self.nearest_face_from(0, point), self.contains(point)))
+        Ok(self.signed_distance_from(0, point))
+    }
+
+    /// The same for a finite point. It is faster if the face `guess` is near.
+    pub(crate) fn signed_distance_from(&self, guess: usize, point: &Point) -> SignedDistance {
+        self.distance_with_sign(point, self.nearest_face_from(guess, point), self.contains(point))
     }
 
     /// [`Mesh::signed_distance`] for each point: the same answers, faster, on all threads.

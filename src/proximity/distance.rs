@@ -1,161 +1,168 @@
 //! The distance between two meshes.
 
-use std::ops::ControlFlow;
-
-use fearless_simd::f32x8;
-use fearless_simd::prelude::*;
 use serde::Serialize;
 
-use crate::bvh::oriented::{BoxPairs, Pair, Query, Subtree};
-use crate::geometry::lanes::Vector8;
-use crate::geometry::triangle::heights;
-use crate::mesh::{PlaneCulling, Posed};
-use crate::narrow::closest;
+use super::closest_faces::{ClosestFaces, search};
+use super::collide;
+use crate::bvh::oriented::Front;
+use crate::error::ensure;
+use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::unit;
+use crate::mesh::{Feature, Posed};
 use crate::narrow::intersection::common_point;
 use crate::narrow::witness::Witness;
-use crate::{Point, Vector};
+use crate::{Point, Pose, Result, Vector};
 
-/// From this many times their radii apart, `f32` loses more of two meshes' detail than is lost by
-/// measuring along the line between them alone.
-const DISTANT: f64 = 200.0;
+/// Faces that are measured farther apart than this many times their poses' rounding surely share no point.
+const ROUNDINGS: f64 = 4.0;
 
 /// How far apart two bodies are, and where.
+///
+/// A gradient is by a body's twist: the velocity of its pose's origin, then its angular velocity about that
+/// origin, both along the world's axes. Where several pairs of points tie, as on parallel faces, the distance has
+/// no gradient, and this is that of the pair given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Distance {
     /// Whether they touch or overlap. This is exact.
     pub colliding: bool,
-    /// The least distance, up to rounding. It is 0 only if they collide.
+    /// The least distance, up to rounding. If they collide it is 0, or for a
+    /// [signed distance](crate::interference::signed_distance()) minus the depth.
     pub distance: f64,
-    /// The point of A that is nearest to B. If they collide, a point of both.
+    /// The point of A that is nearest to B. If they collide and there is no depth, a point of both.
     #[doc(alias = "witness")]
     pub point_a: Point,
-    /// The point of B that is nearest to A. If they collide, the same point.
+    /// The point of B that is nearest to A: `point_a` less `distance` times `normal`.
     pub point_b: Point,
+    /// The unit vector from B to A, along which A gains distance fastest. It is zero where a collision is not
+    /// measured, and so are the gradients.
+    pub normal: Vector,
+    /// For two meshes with a normal: A's feature and B's, within which the two points lie.
+    pub features: Option<[Feature; 2]>,
+    /// A face of each that holds its feature.
+    pub faces: Option<[usize; 2]>,
+    /// Each point's barycentric weights in that face.
+    pub weights: Option<[[f64; 3]; 2]>,
+    /// The gradient of `distance` by A's twist.
+    pub gradient_a: [f64; 6],
+    /// The same by B's.
+    pub gradient_b: [f64; 6],
+    /// For a signed distance: no shorter translation parts the bodies. Otherwise it is 0.
+    pub depth_bound: f64,
 }
 
 impl Distance {
-    pub(super) fn colliding_at(point: Point) -> Self {
-        Self { colliding: true, distance: 0.0, point_a: point, point_b: point }
+    pub(crate) fn colliding_at(point: Point) -> Self {
+        Self {
+            colliding: true,
+            distance: 0.0,
+            point_a: point,
+            point_b: point,
+            normal: Vector::zeros(),
+            features: None,
+            faces: None,
+            weights: None,
+            gradient_a: [0.0; 6],
+            gradient_b: [0.0; 6],
+            depth_bound: 0.0,
+        }
     }
 
-    pub(super) fn apart([point_a, point_b]: [Point; 2]) -> Self {
+    /// For bodies at `poses` that have no faces to name.
+    pub(super) fn apart(points @ [p, q]: [Point; 2], poses: [&Pose; 2]) -> Self {
+        Self::along(points, unit(&(p - q)).unwrap_or_default(), poses)
+    }
+
+    fn along([point_a, point_b]: [Point; 2], normal: Vector, poses: [&Pose; 2]) -> Self {
         Self {
             colliding: false,
             distance: (point_a - point_b).norm().max(f64::MIN_POSITIVE),
-            point_a,
             point_b,
+            // Adding zero turns -0 into 0.
+            normal: normal + Vector::zeros(),
+            gradient_a: poses[0].wrench(&point_a, &normal, &Vector::zeros()),
+            gradient_b: poses[1].wrench(&point_b, &-normal, &Vector::zeros()),
+            ..Self::colliding_at(point_a)
+        }
+    }
+
+    /// Between two faces that do not cross.
+    pub(crate) fn of_faces([a, b]: [&Posed; 2], faces @ [i, j]: [usize; 2]) -> Self {
+        let Witness { points, weights, normal, .. } = Witness::new(&a.triangle(i), &b.triangle(j));
+        Self {
+            features: Some([a.mesh.feature(i, weights[0]), b.mesh.feature(j, weights[1])]),
+            faces: Some(faces),
+            weights: Some(weights),
+            ..Self::along(points, normal, [&a.pose, &b.pose])
+        }
+    }
+
+    /// The answer with A and B exchanged.
+    #[doc(hidden)]
+    pub fn swapped(self) -> Self {
+        Self {
+            point_a: self.point_b,
+            point_b: self.point_a,
+            normal: Vector::zeros() - self.normal,
+            features: self.features.map(|[a, b]| [b, a]),
+            faces: self.faces.map(|[a, b]| [b, a]),
+            weights: self.weights.map(|[a, b]| [b, a]),
+            gradient_a: self.gradient_b,
+            gradient_b: self.gradient_a,
+            ..self
         }
     }
 }
 
 /// The distance between the faces of two meshes, or 0 if they [`collide`](super::collide()).
 pub fn distance(a: Posed<'_>, b: Posed<'_>) -> Distance {
-    if !a.is_remote_from(&b) {
-        let on_faces = a.intersecting_faces(&b).map(|[i, j]| common_point(&a.triangle(i), &b.triangle(j)));
-        if let Some(point) = on_faces.or_else(|| a.enclosed_vertex(&b)) {
+    distance_from([&a, &b], None)
+}
+
+/// The same, from the closest faces and the front of an earlier search.
+pub(crate) fn distance_from(
+    bodies @ [a, b]: [&Posed; 2],
+    start: Option<([usize; 2], &mut Front)>,
+) -> Distance {
+    let (faces, [p, q]): ClosestFaces = search(bodies, 0.0..=f64::INFINITY, start).unwrap_or_default();
+    if !a.is_remote_from(b) {
+        let is_in_doubt = (p - q).norm() <= rounding(bodies);
+        let crossing = is_in_doubt.then(|| {
+            Some(faces).filter(|&faces| a.faces_intersect(b, faces)).or_else(|| a.intersecting_faces(b))
+        });
+        let on_faces = crossing.flatten().map(|[i, j]| common_point(&a.triangle(i), &b.triangle(j)));
+        if let Some(point) = on_faces.or_else(|| a.enclosed_vertex(b)) {
             return Distance::colliding_at(point);
         }
     }
-    Distance::apart(closest_faces(&a, &b).1)
+    Distance::of_faces(bodies, faces)
 }
 
-/// The closest faces of two meshes whose faces do not cross, and the witness points on those.
-pub(crate) fn closest_faces(a: &Posed, b: &Posed) -> ([usize; 2], [Point; 2]) {
-    closest_faces_within(a, b, f64::INFINITY).unwrap_or_default()
+/// Whether the [`distance`] is at most `limit`, up to rounding. It ends at the first two faces that show it, and
+/// never looks beyond the limit. Bodies that [`collide`](super::collide()) are within any limit, and only they
+/// are within 0.
+///
+/// ```
+/// use osculate::{Pose, proximity::within, shapes};
+///
+/// let ring = shapes::builtin("torus")?;
+/// let (above, below) = (ring.at("0,1,0".parse()?), ring.at(Pose::identity()));
+/// assert!(within(above, below, 0.5)? && !within(above, below, 0.1)?);
+/// # Ok::<(), osculate::Error>(())
+/// ```
+#[doc(alias("tolerance_verification", "clearance"))]
+pub fn within(a: Posed<'_>, b: Posed<'_>, limit: f64) -> Result<bool> {
+    ensure!(
+        (0.0..=MAX_COORDINATE).contains(&limit),
+        "`within` must be a distance from 0 to {MAX_COORDINATE:e}, not {limit:?}"
+    );
+    let has_near_faces = || search([&a, &b], limit..=limit.next_up(), None).is_some();
+    Ok(match limit > rounding([&a, &b]) {
+        true => has_near_faces() || (!a.is_remote_from(&b) && a.enclosed_vertex(&b).is_some()),
+        false => collide(a, b) || (limit > 0.0 && has_near_faces()),
+    })
 }
 
-/// The same, unless they are `limit` or more apart.
-pub(crate) fn closest_faces_within(a: &Posed, b: &Posed, limit: f64) -> Option<([usize; 2], [Point; 2])> {
-    let (offset, radii) = a.spacing(b);
-    let is_distant = offset.norm() > DISTANT * radii;
-    let pair = a.pair(b, &if is_distant { Vector::zeros() } else { offset }, 0.0, 0.0);
-    let omitted = is_distant.then(|| offset.norm() * (1.0 + 4.0 * f64::EPSILON));
-    let mut query = DistanceQuery {
-        bodies: [a, b],
-        pair: &pair,
-        omitted,
-        direction: pair.relative(&offset.try_normalize(0.0).unwrap_or_default()),
-        limit: (((limit - omitted.unwrap_or(0.0)) / pair.unit) as f32).min(f32::MAX),
-        squared: limit * limit,
-        faces: [0, 0],
-        points: [Point::origin(); 2],
-        culling: PlaneCulling::default(),
-    };
-    pair.walk(&mut query);
-    (query.squared < limit * limit).then_some((query.faces, query.points))
-}
-
-/// Branch and bound: a key is a lower bound on the distance, and the limit is the least distance so far.
-struct DistanceQuery<'a> {
-    bodies: [&'a Posed<'a>; 2],
-    pair: &'a Pair<'a>,
-    /// For distant meshes: the distance between their middles, which the boxes' places leave out.
-    omitted: Option<f64>,
-    /// From B to A, between the closest points so far. It is a good separating axis for their neighbours too.
-    direction: [[f32; 3]; 2],
-    limit: f32,
-    /// The least squared distance so far, and where it is.
-    squared: f64,
-    faces: [usize; 2],
-    points: [Point; 2],
-    culling: PlaneCulling,
-}
-
-impl Query for DistanceQuery<'_> {
-    #[inline(always)]
-    fn keys<S: Simd>(&self, boxes: &BoxPairs<S>) -> f32x8<S> {
-        let direction = Vector8::splat(boxes.simd, self.direction[boxes.side]);
-        let along = boxes.between.dot(direction) - boxes.radius_along(direction);
-        if self.omitted.is_some() {
-            return along;
-        }
-        // The gaps along three perpendicular axes add up by Pythagoras.
-        let first = Vector8([boxes.gap(0).max(0.0), boxes.gap(1).max(0.0), boxes.gap(2).max(0.0)]);
-        let second = Vector8([boxes.gap(3).max(0.0), boxes.gap(4).max(0.0), boxes.gap(5).max(0.0)]);
-        let bound = first.dot(first).max(second.dot(second)).sqrt().max(along).max(boxes.gap(6));
-        // Among boxes that overlap, those with near centres come first. Their keys stay negative.
-        bound.simd_gt(0.0).select(bound, boxes.between.norm() - 4.0)
-    }
-
-    #[inline(always)]
-    fn limit(&self) -> f32 {
-        self.limit
-    }
-
-    #[inline(never)]
-    fn visit(&mut self, faces: [usize; 2], _: f32) -> ControlFlow<()> {
-        let (first, second) = (self.bodies[0].triangle(faces[0]), self.bodies[1].triangle(faces[1]));
-        // Two cheap axes rule out most pairs that their boxes let through.
-        let rules_out = |axis: Vector| {
-            let gap = heights(&first, &first[0], &axis)[0] - heights(&second, &first[0], &axis)[1];
-            gap > 0.0 && gap * gap > self.squared * axis.norm_squared()
-        };
-        let between_centroids = (first[0] - second[0]) + (first[1] - second[1]) + (first[2] - second[2]);
-        if rules_out(self.points[0] - self.points[1]) || rules_out(between_centroids) {
-            return ControlFlow::Continue(());
-        }
-        let points = closest::on_triangles(&first, &second, self.squared).points;
-        let between = points[0] - points[1];
-        if between.norm_squared() < self.squared {
-            (self.faces, self.points, self.squared, self.culling.axis) =
-                (faces, points, between.norm_squared(), None);
-            self.limit = ((self.squared.sqrt() - self.omitted.unwrap_or(0.0)) / self.pair.unit) as f32;
-            if let (None, Some(direction)) = (self.omitted, between.try_normalize(1e-100)) {
-                self.direction = self.pair.relative(&direction);
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// Drops faces that are no closer than the closest so far, by more than the rounding of their poses.
-    #[cold]
-    fn culls(&mut self, subtrees: [Subtree; 2], _: f32) -> bool {
-        let [a, b] = self.bodies;
-        self.culling.axis.get_or_insert_with(|| {
-            Witness::new(&a.triangle(self.faces[0]), &b.triangle(self.faces[1])).normal
-        });
-        let least_gap = self.squared.sqrt() - (a.drift() + b.drift()) / 4.0;
-        self.culling.separates(self.bodies, subtrees, |_| least_gap)
-    }
+fn rounding([a, b]: [&Posed; 2]) -> f64 {
+    ROUNDINGS * (a.drift() + b.drift())
 }

@@ -1,5 +1,6 @@
 //! Whether two bodies collide, and how far apart they are. `docs/interference.md` has the guarantees.
 
+mod closest_faces;
 mod collide;
 mod distance;
 mod polygon;
@@ -7,9 +8,10 @@ mod primitive;
 mod time_critical;
 mod trees;
 
+pub(crate) use closest_faces::{closest_faces, closest_faces_within};
 pub use collide::collide;
-pub use distance::{Distance, distance};
-pub(crate) use distance::{closest_faces, closest_faces_within};
+pub(crate) use distance::distance_from;
+pub use distance::{Distance, distance, within};
 pub use polygon::polygon_contains;
 pub use primitive::Primitive;
 pub(crate) use primitive::Shape;

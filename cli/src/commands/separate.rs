@@ -16,10 +16,11 @@ use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = "\
 Every vector is checked by the exact query. It is a local optimum, and comes with a lower bound
-on the shortest one. A line of --cases takes a, b and direction.
+on the shortest one. --gap brings the two together. A line of --cases takes a, b and direction.
 
 Examples:
   osculate separate builtin:knot builtin:gear --a 0.5,0,0
+  osculate separate builtin:knot builtin:gear --a 0.5,0,0 --gap 0.01
   osculate separate crate.stl floor.stl --a 0,0,-0.02 --direction 0,0,1 --json
   osculate separate builtin:figure builtin:torus --view";
 
@@ -33,6 +34,12 @@ pub struct Args {
     /// In how many directions, at most, to look for a shorter way out than the loops suggest
     #[arg(long, value_name = "N", default_value_t = SeparateOptions::default().probes)]
     probes: usize,
+    /// Go on until the vector is proven within this fraction of the shortest, such as 0.01
+    #[arg(long, value_name = "G", conflicts_with = "direction")]
+    gap: Option<f64>,
+    /// The work budget of that proof, in cells of translations
+    #[arg(long, value_name = "N", requires = "gap", default_value_t = SeparateOptions::default().cells)]
+    cells: usize,
     /// Show the loops and the vector in a window, where A can be moved
     #[arg(long, conflicts_with = "cases")]
     view: bool,
@@ -71,7 +78,8 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let options = SeparateOptions { direction: args.direction, probes: args.probes, ..Default::default() };
+    let &Args { probes, gap, cells, .. } = args;
+    let options = SeparateOptions { direction: args.direction, probes, gap, cells, ..Default::default() };
     options.check().map_err(Failure::call)?;
     let poses = args.bodies.poses();
     let shows = args.picture.is_wanted(args.view)?;
@@ -132,11 +140,18 @@ impl fmt::Display for Answer {
 
 impl Answer {
     fn write_overlap(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Separation { vector, lower_bound, loop_vector, intersection, .. } = &self.separation;
+        let Separation { vector, lower_bound, proven, loop_vector, intersection, .. } = &self.separation;
         let (loops, open) = (intersection.loops.len(), intersection.open_curves.len());
         writeln!(f, "Colliding: move A by {}.", triple(vector))?;
-        let kind =
-            if self.is_directed { "the first free place in that direction" } else { "a local optimum" };
+        let kind = match proven {
+            Some(true) => format!(
+                "proven within {}% of the shortest",
+                number(100.0 * (vector.norm() / lower_bound - 1.0), 2)
+            ),
+            Some(false) => "a local optimum: the proof ran out of work".into(),
+            None if self.is_directed => "the first free place in that direction".into(),
+            None => "a local optimum".into(),
+        };
         writeln!(f, "  length             {}, {kind}", number(vector.norm(), 6))?;
         writeln!(f, "  lower bound        {}: no shorter move parts them", number(*lower_bound, 6))?;
         let plain = match loop_vector {

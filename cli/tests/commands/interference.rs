@@ -108,3 +108,37 @@ fn trees_stop_early_on_the_safe_side_and_must_cover() {
     let (status, _, errors) = on_boxes(folder.path(), "collide", "--trees wide.csv narrow.csv");
     assert!(status == 1 && errors.contains("narrow.csv: the spheres do not cover"), "{errors}");
 }
+
+#[test]
+fn a_gap_is_proven_or_said_not_to_be() {
+    let (here, turned) = (Path::new("."), "--a 0.3,0.2,0.1,0.5,0.1,0.3,0.8");
+    let found = &answers(here, "separate", &format!("{turned} --gap 0.001"))[0];
+    assert_eq!(found["proven"], true);
+    assert!(on_boxes(here, "separate", &format!("{turned} --gap 0.001")).1.contains("proven within"));
+    assert!(
+        on_boxes(here, "separate", &format!("{turned} --gap 0.001 --cells 5")).1.contains("ran out of work")
+    );
+    for flags in ["--gap 0", "--gap 0.1 --direction 1,0,0", "--cells 5"] {
+        assert_eq!(on_boxes(here, "separate", flags).0, 2, "{flags}");
+    }
+}
+
+#[test]
+fn signed_distances_thresholds_and_trajectories() {
+    let heights = [1.5, 1.49, 1.0, 0.99, 0.98, 1.25];
+    let folder = with_cases(heights.map(|y| format!("{{\"a\": [0.1, {y}, 0.2]}}\n")).concat());
+    let ask = |flags: &str| answers(folder.path(), "collide", &format!("--cases cases.jsonl {flags}"));
+    for flags in ["--signed", "--signed --trajectory", "--signed --gap 0.01 --trajectory"] {
+        for (found, height) in ask(flags).iter().zip(heights) {
+            assert!((found["distance"].as_f64().unwrap() + 1.0 - height).abs() < 1e-7, "{flags}: {found}");
+            assert!((found["gradient_b"][1].as_f64().unwrap() + 1.0).abs() < 1e-7, "{flags}: {found}");
+        }
+    }
+    assert_eq!(ask("--distance --trajectory")[4]["distance"], 0.0);
+    assert_eq!(ask("--within 0.3"), heights.map(|y| json!({"within": y < 1.3})));
+    for flags in
+        ["--within=-1", "--within 1 --distance", "--signed --distance", "--signed --trajectory", "--gap 0.1"]
+    {
+        assert_eq!(on_boxes(folder.path(), "collide", flags).0, 2, "{flags}");
+    }
+}

@@ -7,6 +7,7 @@
 mod boxes;
 mod build;
 mod fit;
+mod front;
 mod near;
 mod pair;
 mod point;
@@ -14,6 +15,7 @@ mod segment;
 
 pub(crate) use boxes::BoxPairs;
 pub(crate) use fit::OrientedBox;
+pub(crate) use front::Front;
 pub(crate) use near::{Displacement, Travel, near_keys};
 pub(crate) use pair::{BOX_GAP_ERROR, Pair, Pending, Query};
 

@@ -8,11 +8,11 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x8};
 use nalgebra::Matrix3;
 
 use super::boxes::{BoxPairs, RelativePose};
-use super::{BoxTree, MAX_DEPTH, Subtree};
+use super::{BoxNode, BoxTree, MAX_DEPTH, Subtree};
 use crate::Vector;
 use crate::bvh::Child;
 use crate::geometry::lanes::set_bits;
@@ -60,6 +60,16 @@ impl Pending {
     }
 }
 
+/// What a descent does next with a pair of boxes.
+pub(super) enum Below {
+    Faces([usize; 2]),
+    /// It opens the box on this side, which holds this node.
+    Node {
+        side: usize,
+        node: usize,
+    },
+}
+
 /// The trees of two bodies A and B, placed for a descent.
 pub(crate) struct Pair<'a> {
     /// The length that counts as 1. All boxes lie within it, so that `f32` neither overflows nor loses more
@@ -83,9 +93,9 @@ impl<'a> Pair<'a> {
     ) -> Self {
         let unit = trees[0].radius + trees[1].radius + offset.norm() + travel + margin;
         let (b_to_a, per_unit) = (rotations[0].tr_mul(rotations[1]).cast::<f32>(), 1.0 / unit);
-        let pose = |side: usize, rows: Matrix3<f32>, offset: Vector| RelativePose {
-            rotation: rows.into(),
-            translation: (rotations[side].tr_mul(&offset) * per_unit).cast().into(),
+        let pose = |side: usize, rotation: Matrix3<f32>, offset: Vector| RelativePose {
+            rotation: rotation.insert_row(3, 0.0).into(),
+            translation: (rotations[side].tr_mul(&offset) * per_unit).cast().push(0.0).into(),
             scales: [(trees[side].radius * per_unit) as f32, (trees[1 - side].radius * per_unit) as f32],
             padding: (BOX_GAP_ERROR + margin * per_unit) as f32,
         };
@@ -93,7 +103,7 @@ impl<'a> Pair<'a> {
             unit,
             trees,
             rotations,
-            poses: [pose(0, b_to_a.transpose(), -offset), pose(1, b_to_a, *offset)],
+            poses: [pose(0, b_to_a, -offset), pose(1, b_to_a.transpose(), *offset)],
         }
     }
 
@@ -110,13 +120,54 @@ impl<'a> Pair<'a> {
 
     /// Goes on with a descent that its query paused.
     pub fn resume(&self, pending: &mut Pending, query: &mut impl Query) {
-        dispatch!(self.trees[0].level, simd => self.descend(simd, pending, query));
+        dispatch!(self.level(), simd => self.descend(simd, pending, query));
+    }
+
+    pub(super) fn level(&self) -> Level {
+        self.trees[0].level
+    }
+
+    /// About as many pairs as there are faces.
+    pub(super) fn visits_before_culling(&self) -> usize {
+        64 + 2 * (self.trees[0].nodes.len() + self.trees[1].nodes.len())
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, side: usize, node: usize) -> &BoxNode {
+        &self.trees[side].nodes[node]
+    }
+
+    #[inline(always)]
+    fn child(&self, side: usize, slot: u32) -> Child {
+        self.node(side, slot as usize / 8).child(slot as usize % 8)
+    }
+
+    /// Of two boxes that both hold nodes, the larger is opened.
+    #[inline(always)]
+    pub(super) fn below(&self, slots: [u32; 2]) -> Below {
+        let size = |side: usize| {
+            self.node(side, slots[side] as usize / 8).half[0][slots[side] as usize % 8]
+                * self.poses[0].scales[side]
+        };
+        let (side, node) = match (self.child(0, slots[0]), self.child(1, slots[1])) {
+            (Child::Item(a), Child::Item(b)) => return Below::Faces([a, b]),
+            (Child::Node(a), Child::Item(_)) => (0, a),
+            (Child::Item(_), Child::Node(b)) => (1, b),
+            (Child::Node(a), Child::Node(b)) => [(0, a), (1, b)][usize::from(size(0) < size(1))],
+        };
+        Below::Node { side, node }
+    }
+
+    /// The eight boxes of `node` on `side`, against the box in `slot` on the other.
+    #[inline(always)]
+    pub(super) fn boxes<S: Simd>(&self, simd: S, side: usize, node: usize, slot: u32) -> BoxPairs<S> {
+        let one = self.node(1 - side, slot as usize / 8);
+        BoxPairs::new(simd, side, &self.poses[side], self.node(side, node), one, slot as usize % 8)
     }
 
     #[inline(always)]
     fn descend<S: Simd>(&self, simd: S, Pending(stack): &mut Pending, query: &mut impl Query) {
-        let nodes = [&self.trees[0].nodes[..], &self.trees[1].nodes[..]];
-        let mut visits_before_culling = 64 + 2 * (nodes[0].len() + nodes[1].len());
+        let mut visits_before_culling = self.visits_before_culling();
         while !stack.is_empty()
             && !query.pauses()
             && let Some((key, slots)) = stack.pop()
@@ -124,37 +175,24 @@ impl<'a> Pair<'a> {
             if key > query.limit() {
                 continue;
             }
-            let held = [&nodes[0][slots[0] as usize / 8], &nodes[1][slots[1] as usize / 8]];
-            let lanes = [slots[0] as usize % 8, slots[1] as usize % 8];
-            let size = |side: usize| held[side].half[0][lanes[side]] * self.poses[0].scales[side];
-            let (side, node) = match (held[0].child(lanes[0]), held[1].child(lanes[1])) {
-                (Child::Item(a), Child::Item(b)) => {
+            let (side, node) = match self.below(slots) {
+                Below::Node { side, node } => (side, node),
+                Below::Faces(faces) => {
                     visits_before_culling = visits_before_culling.saturating_sub(1);
-                    match query.visit([a, b], key) {
+                    match query.visit(faces, key) {
                         ControlFlow::Break(()) => return,
                         ControlFlow::Continue(()) => continue,
                     }
                 }
-                (Child::Node(a), Child::Item(_)) => (0, a),
-                (Child::Item(_), Child::Node(b)) => (1, b),
-                (Child::Node(a), Child::Node(b)) => {
-                    if visits_before_culling == 0
-                        && query.culls([self.trees[0].subtree(a), self.trees[1].subtree(b)], key)
-                    {
-                        continue;
-                    }
-                    [(0, a), (1, b)][usize::from(size(0) < size(1))]
-                }
             };
-            let eight = &nodes[side][node];
-            let keys = query.keys(&BoxPairs::new(
-                simd,
-                side,
-                &self.poses[side],
-                eight,
-                held[1 - side],
-                lanes[1 - side],
-            ));
+            if visits_before_culling == 0
+                && let (Child::Node(a), Child::Node(b)) = (self.child(0, slots[0]), self.child(1, slots[1]))
+                && query.culls([self.trees[0].subtree(a), self.trees[1].subtree(b)], key)
+            {
+                continue;
+            }
+            let (eight, keys) =
+                (self.node(side, node), query.keys(&self.boxes(simd, side, node, slots[1 - side])));
             let kept = keys.simd_le(query.limit()).to_bitmask() & eight.used();
             let (keys, bottom) = (keys.to_array(), stack.len());
             // An insertion sort leaves the least key on top.

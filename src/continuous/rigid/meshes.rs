@@ -1,7 +1,5 @@
 //! The first contact of two meshes.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use super::resting::resting_normal;
@@ -9,7 +7,7 @@ use super::span::{margins, spans};
 use super::window::{FaceImpact, first_impact};
 use crate::continuous::advancement::{Margins, SweepOptions};
 use crate::continuous::entry::{Entry, first_entry};
-use crate::mesh::Posed;
+use crate::mesh::{Feature, Posed};
 use crate::motion::Motion;
 use crate::narrow::intersection::common_point;
 use crate::narrow::witness::Witness;
@@ -70,28 +68,6 @@ pub enum Start {
     AInsideB,
     /// A part of B lies wholly in A's solid.
     BInsideA,
-}
-
-/// A piece of a mesh, by its indices. In JSON it is `{"vertex": 7}`, `{"edge": [7, 9]}` or `{"face": 4}`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Feature {
-    /// A vertex.
-    Vertex(u32),
-    /// The edge between two vertices, the lower index first.
-    Edge([u32; 2]),
-    /// A face.
-    Face(usize),
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Vertex(vertex) => write!(f, "vertex {vertex}"),
-            Self::Edge([from, to]) => write!(f, "edge {from}-{to}"),
-            Self::Face(face) => write!(f, "face {face}"),
-        }
-    }
 }
 
 /// The first contact of two moving meshes, or `None` if they stay apart.
@@ -184,15 +160,7 @@ impl Snapshot<'_> {
     /// The contact at the closest features of two faces that do not cross.
     fn contact_of(&self, faces: [usize; 2]) -> Contact {
         let witness = Witness::new(&self.bodies[0].triangle(faces[0]), &self.bodies[1].triangle(faces[1]));
-        let features = [0, 1].map(|side| {
-            let corners = self.bodies[side].mesh.faces()[faces[side]].into_iter().zip(witness.weights[side]);
-            let mut vertices = corners.filter(|&(_, weight)| weight > 0.0).map(|(vertex, _)| vertex);
-            match [vertices.next(), vertices.next(), vertices.next()] {
-                [Some(vertex), None, _] => Feature::Vertex(vertex),
-                [Some(p), Some(q), None] => Feature::Edge([p.min(q), p.max(q)]),
-                _ => Feature::Face(faces[side]),
-            }
-        });
+        let features = [0, 1].map(|side| self.bodies[side].mesh.feature(faces[side], witness.weights[side]));
         Contact {
             time: self.time,
             start: Start::Apart,

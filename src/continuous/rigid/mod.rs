@@ -19,7 +19,7 @@ mod window;
 mod window_bound;
 
 pub use leaves::LeafContact;
-pub use meshes::{Contact, Feature, Moving, Start, sweep};
+pub use meshes::{Contact, Moving, Start, sweep};
 pub(crate) use span::Span;
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};
 pub use trees::{TreeHit, sweep_trees};

@@ -76,11 +76,15 @@ impl Primitive {
         overlap::overlap(&self.0, &other.0)
     }
 
-    /// The distance and the nearest points, up to rounding.
+    /// The distance and the nearest points, up to rounding. Gradients are for turns about the world's origin.
     pub fn distance(&self, other: &Self) -> Distance {
         let colliding = self.collide(other);
         let points = nearest::nearest(&self.0, &other.0, colliding);
-        if colliding { Distance::colliding_at(points[0]) } else { Distance::apart(points) }
+        if colliding {
+            Distance::colliding_at(points[0])
+        } else {
+            Distance::apart(points, [&Pose::identity(); 2])
+        }
     }
 
     /// For a sphere that is known to be in range.

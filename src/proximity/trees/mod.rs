@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
         let on_other = self.other.closest_point(nearest[1], &sphere.center);
         let points = [Primitive::ball(sphere).closest_point(&on_other), on_other];
         let points = points.map(|point| self.poses[1].place(&point));
-        if ended.is_none() { Distance::colliding_at(points[1]) } else { Distance::apart(points) }
+        if ended.is_none() { Distance::colliding_at(points[1]) } else { Distance::apart(points, self.poses) }
     }
 
     fn pairs(&self, spheres: &[Sphere]) -> Vec<[usize; 2]> {

@@ -1,5 +1,7 @@
 //! Which vector parts two overlapping meshes, how long is it, and what does it cost?
 
+mod proof;
+
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -21,7 +23,8 @@ const METHODS: [&str; 4] = ["centre to centre", "loop normal", "refined", "parry
 const PEER_MARGIN: f64 = 1e-6;
 
 /// Pushes shapes of size 1 into each other, and parts them along the line of their centres, along the
-/// loop normal, by the refined vector, and by parry's contact. Each of your meshes is scaled to that
+/// loop normal, by the refined vector, and by parry's contact. Then proves the refined vector within ever
+/// smaller gaps. Each of your meshes is scaled to that
 /// size, and meets the next
 #[derive(Parser)]
 #[command(version)]
@@ -171,6 +174,7 @@ fn experiment(args: Args) -> Result {
     })?;
     plot("length.svg", Axis::linear("median length (× refined)"), |row| row.median_length)?;
     plot("cost.svg", Axis::log("median time (ms)"), |row| row.median_ms)?;
+    proof::report(&run, &fit)?;
     #[cfg(feature = "viewer")]
     run.show(|| {
         let [a, b] = fit[0];
