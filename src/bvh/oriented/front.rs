@@ -1,4 +1,4 @@
-//! A descent for the least distance that starts where the last one ended (Li and Chen 1998; Ehmann and Lin 2001).
+//! A descent for the least distance that starts where the last one ended: front tracking.
 //!
 //! The front is the set of pairs of boxes at which a descent stopped, so each pair of faces is below exactly one of
 //! them. Each keeps a lower bound on its distance. If no point of A has since moved more than m against B, that

@@ -76,6 +76,7 @@ pub(crate) struct Pair<'a> {
     /// than [`BOX_GAP_ERROR`].
     pub unit: f64,
     trees: [&'a BoxTree; 2],
+    nodes: [&'a [BoxNode]; 2],
     rotations: [&'a Matrix3<f64>; 2],
     poses: [RelativePose; 2],
 }
@@ -102,6 +103,7 @@ impl<'a> Pair<'a> {
         Self {
             unit,
             trees,
+            nodes: [&trees[0].nodes, &trees[1].nodes],
             rotations,
             poses: [pose(0, b_to_a, -offset), pose(1, b_to_a.transpose(), *offset)],
         }
@@ -134,7 +136,7 @@ impl<'a> Pair<'a> {
 
     #[inline(always)]
     pub(super) fn node(&self, side: usize, node: usize) -> &BoxNode {
-        &self.trees[side].nodes[node]
+        &self.nodes[side][node]
     }
 
     #[inline(always)]
