@@ -141,14 +141,14 @@ def signed_distance(
     *,
     probes: int = 2048,
     gap: float | None = None,
-    cells: int = 1_000_000,
+    budget: int = 1_000_000,
 ) -> Distance:
     """The `distance` of two meshes that are apart, and minus the depth that `separate` finds if they collide.
 
     Moving A by `-distance * normal` then parts them, and brings `point_a` to `point_b`.
     """
     poses, batch = placed_batch(pose_a, pose_b)
-    bodies, given = [(native(a), poses[0]), (native(b), poses[1])], options(probes=probes, gap=gap, cells=cells)
+    bodies, given = [(native(a), poses[0]), (native(b), poses[1])], options(probes=probes, gap=gap, budget=budget)
     return _distance(_native.signed_distance(bodies, math.prod(batch), given), batch)
 
 
@@ -186,11 +186,11 @@ class Tracker:
         *,
         probes: int = 2048,
         gap: float | None = None,
-        cells: int = 1_000_000,
+        budget: int = 1_000_000,
     ) -> Distance:
         """As `osculate.signed_distance`, but a depth is the local optimum that the last one leads to, as a rule."""
         poses, batch = placed_batch(pose_a, pose_b)
-        given = options(probes=probes, gap=gap, cells=cells)
+        given = options(probes=probes, gap=gap, budget=budget)
         return _distance(self._native.follow(poses, math.prod(batch), given), batch)
 
 
@@ -228,18 +228,18 @@ def separate(
     direction: ArrayLike | None = None,
     probes: int = 2048,
     gap: float | None = None,
-    cells: int = 1_000_000,
+    budget: int = 1_000_000,
 ) -> Any:
     """A `Separation`, with a short translation of A that ends the overlap. A batch gives a list of them.
 
     With a `direction`, A moves that way only. Otherwise up to `probes` directions are tried for a way out
     that is shorter than the loops suggest. With a `gap`, the search goes on until the vector is proven within that
-    fraction of the shortest, or it has tested `cells` cells of translations.
+    fraction of the shortest, or it has spent its `budget` of steps, each about a microsecond.
     """
     poses, batch = placed_batch(pose_a, pose_b)
     bodies = [(native(a), poses[0]), (native(b), poses[1])]
     way = None if direction is None else floats("direction", direction, (3,))
-    given = options(direction=way, probes=probes, gap=gap, cells=cells)
+    given = options(direction=way, probes=probes, gap=gap, budget=budget)
     found = build(list[Separation], _native.separate(bodies, math.prod(batch), given))
     return found if batch else found[0]
 

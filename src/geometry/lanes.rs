@@ -28,12 +28,6 @@ impl<S: Simd> Vector8<S> {
         self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
     }
 
-    /// The same with three roundings for five.
-    #[inline(always)]
-    pub fn fused_dot(self, other: Self) -> f32x8<S> {
-        self[2].mul_add_precise(other[2], self[1].mul_add_precise(other[1], self[0] * other[0]))
-    }
-
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let (Self(a), Self(b)) = (self, other);

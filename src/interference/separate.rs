@@ -28,7 +28,7 @@ const CURVE_STARTS: usize = 4;
 const WIDE_GAP: f64 = 0.35;
 
 const MAX_PROBES: usize = 1_000_000;
-const MAX_CELLS: usize = 100_000_000;
+const MAX_BUDGET: usize = 1_000_000_000;
 const MIN_GAP: f64 = 1e-6;
 
 /// How [`separate`] searches.
@@ -41,8 +41,8 @@ pub struct SeparateOptions {
     pub probes: usize,
     /// Go on until the vector is proven to be at most 1 + `gap` times as long as the shortest.
     pub gap: Option<f64>,
-    /// The work budget of that proof: how many cells of translations it may test.
-    pub cells: usize,
+    /// The most steps that this proof may take. A step is about a microsecond of work.
+    pub budget: usize,
     #[doc(hidden)]
     #[serde(skip)]
     pub _rest_default: (),
@@ -50,7 +50,7 @@ pub struct SeparateOptions {
 
 impl Default for SeparateOptions {
     fn default() -> Self {
-        Self { direction: None, probes: 2048, gap: None, cells: 1_000_000, _rest_default: () }
+        Self { direction: None, probes: 2048, gap: None, budget: 1_000_000, _rest_default: () }
     }
 }
 
@@ -74,7 +74,11 @@ impl SeparateOptions {
                 "a gap compares moves in all directions, so it cannot go with a direction"
             );
         }
-        ensure!(self.cells <= MAX_CELLS, "the cells must number at most {MAX_CELLS}, not {}", self.cells);
+        ensure!(
+            self.budget <= MAX_BUDGET,
+            "the budget must be at most {MAX_BUDGET} steps, not {}",
+            self.budget
+        );
         Ok(())
     }
 }
@@ -181,7 +185,7 @@ fn search(a: Posed<'_>, b: Posed<'_>, options: &SeparateOptions) -> Result<Separ
     }
     let mut bounds = DepthBounds { vector: directed.unwrap_or_else(|| *shortest), lower: lower_bound };
     if let Some(gap) = options.gap {
-        bounds = narrow(&obstacle, bounds, gap, options.cells);
+        bounds = narrow(&obstacle, bounds, gap, options.budget);
         bounds.vector = checked(&obstacle, bodies, &retries, bounds.vector);
     }
     let (DepthBounds { vector, lower: lower_bound }, retries) = (bounds, retries.get());

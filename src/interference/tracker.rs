@@ -113,7 +113,7 @@ impl<'a> Tracker<'a> {
         let found = match options.gap {
             Some(gap) => {
                 let bounds = DepthBounds { vector: found.normal * depth, lower };
-                depth_from(&obstacle, narrow(&obstacle, bounds, gap, options.cells))
+                depth_from(&obstacle, narrow(&obstacle, bounds, gap, options.budget))
             }
             None if depth <= LONGEST_DETOUR * lower.max(expected) => Distance { depth_bound: lower, ..found },
             None => return None,

@@ -95,14 +95,14 @@ impl Query for DistanceQuery<'_> {
     #[inline(always)]
     fn keys<S: Simd>(&self, boxes: &BoxPairs<S>) -> f32x8<S> {
         let direction = Vector8::splat(boxes.simd, self.direction[boxes.side]);
-        let along = boxes.between.fused_dot(direction) - boxes.radius_along(direction);
+        let along = boxes.between.dot(direction) - boxes.radius_along(direction);
         if self.omitted.is_some() {
             return along;
         }
         // The gaps along three perpendicular axes add up by Pythagoras.
         let first = Vector8([boxes.gap(0).max(0.0), boxes.gap(1).max(0.0), boxes.gap(2).max(0.0)]);
         let second = Vector8([boxes.gap(3).max(0.0), boxes.gap(4).max(0.0), boxes.gap(5).max(0.0)]);
-        let bound = first.fused_dot(first).max(second.fused_dot(second)).sqrt().max(along).max(boxes.gap(6));
+        let bound = first.dot(first).max(second.dot(second)).sqrt().max(along).max(boxes.gap(6));
         // Among boxes that overlap, those with near centres come first. Their keys stay negative.
         bound.simd_gt(0.0).select(bound, boxes.between.norm() - 4.0)
     }

@@ -37,9 +37,9 @@ pub struct Args {
     /// Go on until the vector is proven within this fraction of the shortest, such as 0.01
     #[arg(long, value_name = "G", conflicts_with = "direction")]
     gap: Option<f64>,
-    /// The work budget of that proof, in cells of translations
-    #[arg(long, value_name = "N", requires = "gap", default_value_t = SeparateOptions::default().cells)]
-    cells: usize,
+    /// The most steps that this proof may take. A step is about a microsecond of work
+    #[arg(long, value_name = "N", requires = "gap", default_value_t = SeparateOptions::default().budget)]
+    budget: usize,
     /// Show the loops and the vector in a window, where A can be moved
     #[arg(long, conflicts_with = "cases")]
     view: bool,
@@ -78,8 +78,8 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let &Args { probes, gap, cells, .. } = args;
-    let options = SeparateOptions { direction: args.direction, probes, gap, cells, ..Default::default() };
+    let &Args { probes, gap, budget, .. } = args;
+    let options = SeparateOptions { direction: args.direction, probes, gap, budget, ..Default::default() };
     options.check().map_err(Failure::call)?;
     let poses = args.bodies.poses();
     let shows = args.picture.is_wanted(args.view)?;

@@ -116,9 +116,9 @@ fn a_gap_is_proven_or_said_not_to_be() {
     assert_eq!(found["proven"], true);
     assert!(on_boxes(here, "separate", &format!("{turned} --gap 0.001")).1.contains("proven within"));
     assert!(
-        on_boxes(here, "separate", &format!("{turned} --gap 0.001 --cells 5")).1.contains("ran out of work")
+        on_boxes(here, "separate", &format!("{turned} --gap 0.001 --budget 5")).1.contains("ran out of work")
     );
-    for flags in ["--gap 0", "--gap 0.1 --direction 1,0,0", "--cells 5"] {
+    for flags in ["--gap 0", "--gap 0.1 --direction 1,0,0", "--budget 5"] {
         assert_eq!(on_boxes(here, "separate", flags).0, 2, "{flags}");
     }
 }

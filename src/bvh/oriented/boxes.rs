@@ -2,36 +2,21 @@
 //!
 //! Of the fifteen axes it takes seven: the six face normals, and the cross product of the two longest sides,
 //! which separates long boxes that pass each other.
-//!
-//! Products are fused with their sums, which nearly halves the arithmetic. A processor without that instruction
-//! gets the same bits more slowly.
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
 
 use super::BoxNode;
 use crate::geometry::lanes::Vector8;
 
 /// Takes the other body's boxes into one body's frame, and both into the unit of length that they share.
 pub(super) struct RelativePose {
-    /// The columns. Like the translation, each is padded to fill a vector.
-    pub rotation: [[f32; 4]; 3],
-    pub translation: [f32; 4],
+    pub rotation: [[f32; 3]; 3],
+    pub translation: [f32; 3],
     /// This body's radius, and the other's.
     pub scales: [f32; 2],
     /// What is added to the sum of any two boxes' radii.
     pub padding: f32,
-}
-
-impl RelativePose {
-    /// The rotation of the vector in one lane.
-    #[inline(always)]
-    fn turn<S: Simd>(&self, simd: S, [x, y, z]: &[[f32; 8]; 3], lane: usize) -> f32x4<S> {
-        let [first, second, third] = &self.rotation;
-        let sum = f32x4::load_array_ref(simd, first) * x[lane];
-        let sum = f32x4::load_array_ref(simd, second).mul_add_precise(y[lane], sum);
-        f32x4::load_array_ref(simd, third).mul_add_precise(z[lane], sum)
-    }
 }
 
 /// A box in the frame of eight others, and in the unit that they share.
@@ -71,14 +56,15 @@ impl<S: Simd> BoxPairs<S> {
         one: &BoxNode,
         lane: usize,
     ) -> Self {
-        let &RelativePose { scales: [scale, other_scale], padding, .. } = pose;
-        let unpadded = |vector: f32x4<S>| [vector[0], vector[1], vector[2]];
-        let translation = f32x4::load_array_ref(simd, &pose.translation);
-        let center = unpadded(pose.turn(simd, &one.center, lane).mul_add_precise(other_scale, translation));
-        let mut placed = OneBox { center, half: [0.0; 3], axes: [[0.0; 3]; 3] };
-        for k in 0..3 {
-            (placed.axes[k], placed.half[k]) =
-                (unpadded(pose.turn(simd, &one.axes[k], lane)), one.half[k][lane] * other_scale);
+        let &RelativePose { rotation, translation, scales: [scale, other_scale], padding } = pose;
+        let turned = |[x, y, z]: &[[f32; 8]; 3], k: usize| {
+            rotation[k][0] * x[lane] + rotation[k][1] * y[lane] + rotation[k][2] * z[lane]
+        };
+        let mut placed = OneBox { center: [0.0; 3], half: [0.0; 3], axes: [[0.0; 3]; 3] };
+        for (k, axis) in one.axes.iter().enumerate() {
+            placed.axes[k] = [turned(axis, 0), turned(axis, 1), turned(axis, 2)];
+            placed.half[k] = one.half[k][lane] * other_scale;
+            placed.center[k] = turned(&one.center, k) * other_scale + translation[k];
         }
         Self::of(simd, side, (eight, scale), &placed, padding)
     }
@@ -104,21 +90,19 @@ impl<S: Simd> BoxPairs<S> {
         }
         let (mut offsets, mut radii, mut cosines) = ([zero; 7], [zero; 7], [[zero; 3]; 3]);
         for k in 0..6 {
-            (offsets[k], radii[k]) = (axes[k].fused_dot(between), halves[k] + padding);
+            (offsets[k], radii[k]) = (axes[k].dot(between), halves[k] + padding);
         }
         for i in 0..3 {
             for j in 0..3 {
-                cosines[i][j] = axes[i].fused_dot(axes[3 + j]);
-                radii[i] = cosines[i][j].abs().mul_add_precise(halves[3 + j], radii[i]);
-                radii[3 + j] = cosines[i][j].abs().mul_add_precise(halves[i], radii[3 + j]);
+                cosines[i][j] = axes[i].dot(axes[3 + j]);
+                radii[i] += cosines[i][j].abs() * halves[3 + j];
+                radii[3 + j] += cosines[i][j].abs() * halves[i];
             }
         }
-        offsets[6] = offsets[2].mul_sub_precise(cosines[1][0], offsets[1] * cosines[2][0]);
-        radii[6] = f32x8::splat(simd, padding);
-        for (half, cosine) in [(1, cosines[2][0]), (2, cosines[1][0]), (4, cosines[0][2]), (5, cosines[0][1])]
-        {
-            radii[6] = cosine.abs().mul_add_precise(halves[half], radii[6]);
-        }
+        offsets[6] = offsets[2] * cosines[1][0] - offsets[1] * cosines[2][0];
+        radii[6] = (halves[1] * cosines[2][0].abs() + halves[2] * cosines[1][0].abs())
+            + (halves[4] * cosines[0][2].abs() + halves[5] * cosines[0][1].abs())
+            + padding;
         Self { simd, side, axes, halves, centers, between, offsets, radii, padding }
     }
 
@@ -139,7 +123,7 @@ impl<S: Simd> BoxPairs<S> {
     pub fn radius_along(&self, direction: Vector8<S>) -> f32x8<S> {
         let mut radius = f32x8::splat(self.simd, self.padding);
         for k in 0..6 {
-            radius = self.axes[k].fused_dot(direction).abs().mul_add_precise(self.halves[k], radius);
+            radius += self.axes[k].dot(direction).abs() * self.halves[k];
         }
         radius
     }

@@ -94,9 +94,9 @@ impl<'a> Pair<'a> {
     ) -> Self {
         let unit = trees[0].radius + trees[1].radius + offset.norm() + travel + margin;
         let (b_to_a, per_unit) = (rotations[0].tr_mul(rotations[1]).cast::<f32>(), 1.0 / unit);
-        let pose = |side: usize, rotation: Matrix3<f32>, offset: Vector| RelativePose {
-            rotation: rotation.insert_row(3, 0.0).into(),
-            translation: (rotations[side].tr_mul(&offset) * per_unit).cast().push(0.0).into(),
+        let pose = |side: usize, rows: Matrix3<f32>, offset: Vector| RelativePose {
+            rotation: rows.into(),
+            translation: (rotations[side].tr_mul(&offset) * per_unit).cast().into(),
             scales: [(trees[side].radius * per_unit) as f32, (trees[1 - side].radius * per_unit) as f32],
             padding: (BOX_GAP_ERROR + margin * per_unit) as f32,
         };
@@ -105,7 +105,7 @@ impl<'a> Pair<'a> {
             trees,
             nodes: [&trees[0].nodes, &trees[1].nodes],
             rotations,
-            poses: [pose(0, b_to_a, -offset), pose(1, b_to_a.transpose(), *offset)],
+            poses: [pose(0, b_to_a.transpose(), -offset), pose(1, b_to_a, *offset)],
         }
     }
 

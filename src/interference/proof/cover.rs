@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::cell::Cell;
-use super::region::{Region, regions_around};
+use super::region::Region;
+use super::region_search::regions_around;
 use crate::Vector;
 use crate::interference::obstacle::CSpaceObstacle;
 
@@ -29,9 +30,9 @@ pub(super) enum Stop {
 pub(super) struct Cover<'a> {
     obstacle: &'a CSpaceObstacle<'a>,
     /// They serve every shell.
-    pub regions: Vec<Region>,
-    /// How many more cells may be tested.
-    pub budget: usize,
+    regions: Vec<Region>,
+    /// How many more steps may be taken. A cell is one, and a search counts its own.
+    budget: usize,
     /// A search for a region goes on at least to this depth, however small its cell.
     expected: f64,
     /// The middles of this shell's undecided cells.
@@ -101,7 +102,10 @@ impl<'a> Cover<'a> {
         let wanted = WANTED_DEPTH * cell.radius;
         if open.depth < wanted || (open.level.is_multiple_of(RETRY_LEVELS) && open.depth < self.expected) {
             let known_depth = open.depth;
-            for region in regions_around(self.obstacle, &cell.middle, wanted.max(self.expected), hint.1).into_iter().flatten() {
+            let (found, steps) =
+                regions_around(self.obstacle, &cell.middle, wanted.max(self.expected), hint.1);
+            self.budget = self.budget.saturating_sub(steps);
+            for region in found.into_iter().flatten() {
                 let depth = region.depth(&cell.middle, 0.0);
                 self.regions.extend((depth > known_depth).then_some(region));
                 open.depth = open.depth.max(depth);

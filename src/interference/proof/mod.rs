@@ -10,6 +10,7 @@
 mod cell;
 mod cover;
 mod region;
+mod region_search;
 
 use cover::{Cover, Stop};
 use region::Region;
@@ -19,7 +20,9 @@ use super::obstacle::CSpaceObstacle;
 use super::slide::{FINE, slide};
 use crate::{Point, Vector};
 
-/// Each shell divides the gap by this, so that a proof which is cut short has still raised the bound.
+/// The ball is covered in shells, so that a proof which is cut short has still raised the bound. Up to half the vector's
+/// length each is this fraction of it thick, and from there on each divides the gap by `SHELL_RATIO`.
+const INNER_SHELL: f64 = 1.0 / 8.0;
 const SHELL_RATIO: f64 = 4.0;
 
 /// If the vector is the shortest, all of a shell is as deep in the obstacle as it is short of that length. Regions
@@ -36,18 +39,23 @@ pub(super) struct DepthBounds {
     pub lower: f64,
 }
 
-/// Narrows the bounds until the vector is at most 1 + `gap` times the lower one, or `budget` cells are tested.
-pub(super) fn narrow(obstacle: &CSpaceObstacle, mut bounds: DepthBounds, gap: f64, budget: usize) -> DepthBounds {
+/// Narrows the bounds until the vector is at most 1 + `gap` times the lower one, or the `budget` of steps is spent.
+pub(super) fn narrow(
+    obstacle: &CSpaceObstacle,
+    mut bounds: DepthBounds,
+    gap: f64,
+    budget: usize,
+) -> DepthBounds {
     let (mut cover, mut undecided) = (Cover::new(obstacle, budget), f64::INFINITY);
     loop {
         let upper = bounds.vector.norm().min(undecided);
         if upper <= (1.0 + gap) * bounds.lower || upper <= obstacle.margin {
-            if std::env::var("STAT").is_ok() { eprintln!("cells {} regions {} und {undecided}", budget-cover.budget, cover.regions.len()); } // TEMP
             return bounds;
         }
         // The last shell reaches a little farther than it must, for rounding.
-        let shell_gap = ((upper / bounds.lower - 1.0) / SHELL_RATIO).min(1.0).max(gap * (1.0 - 1e-6));
-        let outer = upper / (1.0 + shell_gap);
+        let shell_gap = ((upper / bounds.lower - 1.0) / SHELL_RATIO).max(gap * (1.0 - 1e-6));
+        let is_inner = upper > 2.0 * bounds.lower;
+        let outer = if is_inner { bounds.lower + INNER_SHELL * upper } else { upper / (1.0 + shell_gap) };
         match cover.shell([bounds.lower, outer], EXPECTED_DEPTH * (upper - outer)) {
             Ok(()) => bounds.lower = outer,
             Err(Stop::Free(at)) => bounds.vector = slide(obstacle, &at, FINE, f64::INFINITY),

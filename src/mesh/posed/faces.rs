@@ -87,8 +87,7 @@ impl Query for OverlapQuery<'_> {
         for axis in 1..7 {
             gap = gap.max(boxes.gap(axis));
         }
-        gap.simd_le(0.0)
-            .select(boxes.between.fused_dot(boxes.between), f32x8::splat(boxes.simd, f32::INFINITY))
+        gap.simd_le(0.0).select(boxes.between.dot(boxes.between), f32x8::splat(boxes.simd, f32::INFINITY))
     }
 
     #[inline(always)]
