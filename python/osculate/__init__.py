@@ -13,7 +13,17 @@ from ._bodies import Plane, Sphere
 from ._compare import Report, Row, Summary, compare
 from ._continuous import Contact, FeatureHit, LeafContact, linear, sweep
 from ._detection import CoveredMesh, Detection, SphereContact
-from ._interference import Distance, Separation, Tracker, collide, distance, overlapping_pairs, separate, signed_distance, within
+from ._interference import (
+    Distance,
+    Separation,
+    Tracker,
+    collide,
+    distance,
+    overlapping_pairs,
+    separate,
+    signed_distance,
+    within,
+)
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
 from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw

@@ -52,7 +52,9 @@ class Distance:
         def named(pair: list[list[int]]) -> Features | None:
             if pair[0][0] < 0:
                 return None
-            return tuple({("vertex", "edge", "face")[size - 1]: (i, j) if size == 2 else i} for size, i, j in pair)
+            return tuple(
+                {("vertex", "edge", "face")[size - 1]: (i, j) if size == 2 else i} for size, i, j in pair
+            )
 
         rows = self._features.tolist()
         return named(rows) if self._features.ndim == 2 else [named(pair) for pair in rows]
@@ -148,12 +150,20 @@ def signed_distance(
     Moving A by `-distance * normal` then parts them, and brings `point_a` to `point_b`.
     """
     poses, batch = placed_batch(pose_a, pose_b)
-    bodies, given = [(native(a), poses[0]), (native(b), poses[1])], options(probes=probes, gap=gap, budget=budget)
+    bodies, given = (
+        [(native(a), poses[0]), (native(b), poses[1])],
+        options(probes=probes, gap=gap, budget=budget),
+    )
     return _distance(_native.signed_distance(bodies, math.prod(batch), given), batch)
 
 
 def within(
-    a: MeshLike, b: MeshLike, pose_a: ArrayLike | None = None, pose_b: ArrayLike | None = None, *, distance: float
+    a: MeshLike,
+    b: MeshLike,
+    pose_a: ArrayLike | None = None,
+    pose_b: ArrayLike | None = None,
+    *,
+    distance: float,
 ) -> bool | Flags:
     """Whether two meshes are at most `distance` apart, which is faster to tell than how far. A batch gives an array."""
     poses, batch = placed_batch(pose_a, pose_b)

@@ -133,7 +133,11 @@ def test_signed_distances_have_witnesses_and_gradients(gear, box):
     ahead = osculate.signed_distance(gear, box, poses, [0, 1e-6, 0], gap=0.05)
     assert np.median(abs((ahead.distance - found.distance) / 1e-6 - found.gradient_b[:, 1])) < 1e-4
     assert found.features[0] == osculate.signed_distance(gear, box, poses[0], gap=0.05).features
-    assert {name for pair in found.features for feature in pair for name in feature} == {"vertex", "edge", "face"}
+    assert {name for pair in found.features for feature in pair for name in feature} == {
+        "vertex",
+        "edge",
+        "face",
+    }
     assert osculate.distance(box, box).features is None
     assert (osculate.within(gear, box, poses, distance=0.2) == (found.distance <= 0.2)).all()
     with pytest.raises(ValueError, match="must be a distance"):
@@ -143,7 +147,9 @@ def test_signed_distances_have_witnesses_and_gradients(gear, box):
 def test_a_ball_has_its_gradient_as_either_body(box):
     ball = osculate.Sphere([0.5, 3, 0], 1)
     first, second = osculate.distance(ball, box), osculate.distance(box, ball)
-    assert first.gradient_a == pytest.approx([0, 1, 0, 0, 0, 0.5]) and first.normal == pytest.approx(-second.normal)
+    assert first.gradient_a == pytest.approx([0, 1, 0, 0, 0, 0.5]) and first.normal == pytest.approx(
+        -second.normal
+    )
     assert (second.gradient_b == first.gradient_a).all() and first.faces.tolist() == [-1, -1]
 
 
@@ -151,7 +157,9 @@ def test_a_tracker_follows_a_path_through_contact(box):
     path = np.linspace([0.1, 1.2, 0], [0.1, 0.8, 0], 41)
     tracker = pickle.loads(pickle.dumps(osculate.Tracker(box, box)))
     assert tracker.signed_distance(path).distance == pytest.approx(path[:, 1] - 1, abs=1e-7)
-    assert [tracker.distance(place).distance for place in path] == pytest.approx(np.maximum(path[:, 1] - 1, 0))
+    assert [tracker.distance(place).distance for place in path] == pytest.approx(
+        np.maximum(path[:, 1] - 1, 0)
+    )
 
 
 def test_a_separation_is_proven_and_has_the_volumes_gradient(gear, box):

@@ -5,7 +5,7 @@
 //!
 //! The search alternates between the bodies. It takes the point of one that is deepest in the other's ball, and
 //! grows a ball from there towards the medial axis. That leaves the overlap about as deep, and makes the ball of
-//! translations larger. Each radius is a measured distance to the faces, so nothing rests on how the search went.
+//! translations larger. Each radius is a measured distance to the boundary, so nothing rests on how the search went.
 
 use crate::mesh::Posed;
 use crate::{Point, Sphere, Vector};
@@ -94,6 +94,10 @@ impl InnerBalls {
                 let shrunk =
                     (chord.norm_squared() - depth * depth) / (-2.0 * (chord.dot(&foot.gradient) + depth));
                 radius = if shrunk < radius { shrunk } else { radius / 2.0 };
+            }
+            // The solid ends at a cap too.
+            if let Some(caps) = mesh.solid().cap_mesh() {
+                ball.radius = ball.radius.min(caps.closest_point(&ball.center).distance);
             }
         }
         (self.balls[side], self.faces[side]) =

@@ -1,7 +1,7 @@
 //! The proof of a depth, against `collide` at many shorter moves, and against ways out that are known.
 
 use osculate::interference::{SeparateOptions, Separation, separate};
-use osculate::mesh::{Posed, SolidKind};
+use osculate::mesh::{Interior, Posed, SolidKind};
 use osculate::proximity::collide;
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 use rand::RngExt;
@@ -87,6 +87,18 @@ fn a_body_in_an_open_solid_is_free_once_it_reaches_through_the_hole() {
     let (die, cup) = (cuboid([0.4; 3]), cup());
     let found = sound(at(&die, [0.1, 0.5, 0.0]), at(&cup, [0.0; 3]), &with_gap(0.02));
     assert!(found.proven == Some(true) && (0.29..=0.3).contains(&found.lower_bound), "{found:?}");
+}
+
+#[test]
+fn no_ball_reaches_out_of_an_open_solid() {
+    let (die, cup, mut rng) = (cuboid([0.5; 3]), mapped(&cup(), |p| Point::new(p.x, 0.3 * p.y, p.z)), rng(3));
+    let cup = cup.with_interior(Interior::Solid);
+    for _ in 0..40 {
+        let a = moved(die.at(pose(&mut rng, 0.15)), &Vector::new(0.9, 0.3, 0.0));
+        sound(a, at(&cup, [0.0; 3]), &SeparateOptions { budget: 20_000, ..with_gap(0.02) });
+    }
+    let found = sound(at(&cuboid([0.1; 3]), [0.0, -0.02, 0.0]), at(&cup, [0.0; 3]), &with_gap(0.02));
+    assert!(found.proven == Some(true) && found.lower_bound <= 0.27, "{found:?}");
 }
 
 /// A block with a cavity that takes a die of side 1, with this much play, at (0.75, 1.5, -0.5).

@@ -18,6 +18,7 @@ use region::Region;
 use super::inner_balls::InnerBalls;
 use super::obstacle::CSpaceObstacle;
 use super::slide::{FINE, slide};
+use crate::geometry::triangle::area;
 use crate::{Point, Vector};
 
 /// The ball is covered in shells, so that a proof which is cut short has still raised the bound. Up to half the vector's
@@ -31,6 +32,9 @@ const EXPECTED_DEPTH: f64 = 1.0 / 8.0;
 
 /// Balls that are only to give a bound may lose this fraction of their depth as they grow.
 const BOUND_SLACK: f64 = 0.02;
+
+/// If both faces have less area than this fraction of their squared size, their separating axes may be noise.
+const THINNEST_FACE: f64 = 1e-6;
 
 /// The shortest free translation that is known, and a length that no free one is shorter than.
 #[derive(Clone, Copy, Debug)]
@@ -71,8 +75,11 @@ pub(super) fn local_bound(obstacle: &CSpaceObstacle, faces: [usize; 2], points: 
     let (bodies, at, depth) = (obstacle.bodies(), Vector::zeros(), (points[0] - points[1]).norm());
     let first = usize::from(!bodies[0].mesh.solid().is_bounded());
     let balls = InnerBalls::on_faces(points, faces).ascend(bodies, first, &at, depth, BOUND_SLACK);
-    let (by_balls, by_faces) =
-        (Region::of_balls(bodies, balls, &at), Region::of_faces(obstacle.triangles(faces)));
-    let proven = by_balls.depth(&at, 0.0) - obstacle.margin;
-    proven.max(by_faces.depth(&at, 0.0) - obstacle.margin).max(0.0)
+    let (by_balls, triangles) =
+        (Region::of_balls(bodies, balls, &at).depth(&at, 0.0), obstacle.triangles(faces));
+    let region = Region::of_faces(triangles);
+    let has_area =
+        triangles.iter().any(|corners| area(corners) > THINNEST_FACE * region.bounds.radius.powi(2));
+    let by_faces = if has_area { region.depth(&at, 0.0) } else { 0.0 };
+    (by_balls.max(by_faces) - obstacle.margin).max(0.0)
 }
