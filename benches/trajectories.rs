@@ -27,7 +27,7 @@ fn paths(a: &Mesh, b: &Mesh, gap: f64, step: f64) -> Result<Vec<Pose>> {
         let mut tracker = Tracker::new(a, b);
         for _ in 0..STEPS {
             let found = tracker.signed_distance(pose, Pose::identity(), &SeparateOptions::default())?;
-            let shift = way * step + found.normal * (gap - found.distance).clamp(-step, step);
+            let shift = way * step + found.normal * (gap - found.distance).clamp(-4.0 * step, 4.0 * step);
             // The body's radius is a half, so this turn moves its rim by the step.
             let turned = UnitQuaternion::new(axis * (2.0 * step)) * pose.isometry().rotation;
             pose = Isometry3::from_parts((pose.translation() + shift).into(), turned).try_into()?;

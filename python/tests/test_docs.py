@@ -16,6 +16,10 @@ def test_the_sphere_trees_example_runs():
     assert names["hits"].tolist() == [True, False] and len(names["pairs"]) and names["contact"].time < 0.6
 
 
+def test_the_trackers_example_runs():
+    assert len(run_example("interference.md")["distances"]) == 300
+
+
 def test_the_manuals_example_runs():
     names = run_example("python.md")
     assert names["colliding"][0] and not names["colliding"][-1] and names["contact"].time < 0.5

@@ -154,11 +154,11 @@ def test_a_ball_has_its_gradient_as_either_body(box):
 
 
 def test_a_tracker_follows_a_path_through_contact(box):
-    path = np.linspace([0.1, 1.2, 0], [0.1, 0.8, 0], 41)
+    path = np.linspace([0.1, 2.2, 0], [0.1, 1.8, 0], 41)
     tracker = pickle.loads(pickle.dumps(osculate.Tracker(box, box)))
-    assert tracker.signed_distance(path).distance == pytest.approx(path[:, 1] - 1, abs=1e-7)
+    assert tracker.signed_distance(path).distance == pytest.approx(path[:, 1] - 2, abs=1e-7)
     assert [tracker.distance(place).distance for place in path] == pytest.approx(
-        np.maximum(path[:, 1] - 1, 0)
+        np.maximum(path[:, 1] - 2, 0)
     )
 
 

@@ -106,10 +106,13 @@ impl<'a> Tracker<'a> {
         // Whether so shallow an overlap is only a touch is for the full search to say.
         let is_deep = |depth: f64| depth > obstacle.touching_depth();
         let reach = (4.0 * (self.travel + obstacle.margin)).min(obstacle.size);
-        let vector = obstacle.exit(&start, &start.normalize(), reach)?;
+        // A step back by the travel is free as a rule, and costs one query. In a pocket it may not be.
+        let outward = start.normalize();
+        let stepped_back = Some(start + outward * (reach / 4.0)).filter(|at| obstacle.is_free(at));
+        let vector = stepped_back.or_else(|| obstacle.exit(&start, &outward, reach))?;
         let found = depth_from(&obstacle, DepthBounds { vector, lower: 0.0 });
         let (depth, expected) = (-found.distance, last.expected - self.travel);
-        let lower = local_bound(&obstacle, found.faces?, [found.point_a, found.point_b]);
+        let lower = local_bound(&obstacle, &found);
         let found = match options.gap {
             Some(gap) => {
                 let bounds = DepthBounds { vector: found.normal * depth, lower };

@@ -18,8 +18,10 @@ use region::Region;
 use super::inner_balls::InnerBalls;
 use super::obstacle::CSpaceObstacle;
 use super::slide::{FINE, slide};
+use crate::Vector;
 use crate::geometry::triangle::area;
-use crate::{Point, Vector};
+use crate::mesh::Feature;
+use crate::proximity::Distance;
 
 /// The ball is covered in shells, so that a proof which is cut short has still raised the bound. Up to half the vector's
 /// length each is this fraction of it thick, and from there on each divides the gap by `SHELL_RATIO`.
@@ -69,17 +71,22 @@ pub(super) fn narrow(
     }
 }
 
-/// The lower bound that two `faces` give, or one pair of balls near the `points` on them. It takes a few nearest
-/// points, and is close if the depth is measured between those and the bodies are thick there.
-pub(super) fn local_bound(obstacle: &CSpaceObstacle, faces: [usize; 2], points: [Point; 2]) -> f64 {
-    let (bodies, at, depth) = (obstacle.bodies(), Vector::zeros(), (points[0] - points[1]).norm());
-    let first = usize::from(!bodies[0].mesh.solid().is_bounded());
-    let balls = InnerBalls::on_faces(points, faces).ascend(bodies, first, &at, depth, BOUND_SLACK);
-    let (by_balls, triangles) =
-        (Region::of_balls(bodies, balls, &at).depth(&at, 0.0), obstacle.triangles(faces));
-    let region = Region::of_faces(triangles);
+/// A lower bound from around the witness points of a depth that is `found`: by their two faces, or else by one pair of
+/// balls. It is close if the bodies are thick there.
+pub(super) fn local_bound(obstacle: &CSpaceObstacle, found: &Distance) -> f64 {
+    let (Some(faces), Some(features)) = (found.faces, found.features) else { return 0.0 };
+    let (bodies, at, depth) = (obstacle.bodies(), Vector::zeros(), -found.distance);
+    let (triangles, region) = (obstacle.triangles(faces), Region::of_faces(obstacle.triangles(faces)));
     let has_area =
         triangles.iter().any(|corners| area(corners) > THINNEST_FACE * region.bounds.radius.powi(2));
-    let by_faces = if has_area { region.depth(&at, 0.0) } else { 0.0 };
-    (by_balls.max(by_faces) - obstacle.margin).max(0.0)
+    let mut bound = if has_area { region.depth(&at, 0.0) } else { 0.0 };
+    if bound < (1.0 - BOUND_SLACK) * depth {
+        // A vertex is as deep as any ball of its body, so the other body's ball grows first.
+        let first =
+            usize::from(matches!(features[0], Feature::Vertex(_)) || !bodies[0].mesh.solid().is_bounded());
+        let balls = InnerBalls::on_faces([found.point_a, found.point_b], faces);
+        let balls = balls.ascend(bodies, first, &at, depth, BOUND_SLACK);
+        bound = bound.max(Region::of_balls(bodies, balls, &at).depth(&at, 0.0));
+    }
+    (bound - obstacle.margin).max(0.0)
 }
