@@ -16,6 +16,7 @@
 //! | Read or make a [`Mesh`] | [`formats`], [`shapes`] |
 //! | Cover it with spheres, and judge anyone's | [`pack`], [`measure`], [`spheres`], [`compare`] |
 //! | Test two meshes, and part them | [`proximity`], [`interference`] |
+//! | Get the points at which they touch, for a solver | [`contact`] |
 //! | Find the first contact of moving bodies | [`motion`], [`continuous`] |
 //! | Check cloth against itself | [`cloth`] |
 //! | Run many bodies, or cover a whole robot | [`world`], [`robot`] |
@@ -36,6 +37,7 @@ mod statistics;
 
 pub mod cloth;
 pub mod compare;
+pub mod contact;
 pub mod continuous;
 pub mod formats;
 pub mod geometry;

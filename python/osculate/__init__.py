@@ -11,6 +11,7 @@ Every call lets go of the GIL, runs on all threads and stops on Ctrl-C. No resul
 from . import _native, cloth, robot
 from ._bodies import Plane, Sphere
 from ._compare import Report, Row, Summary, compare
+from ._contacts import Contacts, Pushed, contacts, push_apart
 from ._continuous import Contact, FeatureHit, LeafContact, linear, sweep
 from ._detection import CoveredMesh, Detection, SphereContact
 from ._interference import Distance, Separation, collide, distance, overlapping_pairs, separate
@@ -25,6 +26,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Baselines",
     "Contact",
+    "Contacts",
     "CoveredMesh",
     "Defects",
     "Detection",
@@ -42,6 +44,7 @@ __all__ = [
     "MeshLike",
     "Motion",
     "Plane",
+    "Pushed",
     "Report",
     "Row",
     "Screw",
@@ -54,6 +57,7 @@ __all__ = [
     "cloth",
     "collide",
     "compare",
+    "contacts",
     "distance",
     "grow_to_cover",
     "linear",
@@ -61,6 +65,7 @@ __all__ = [
     "measure",
     "overlapping_pairs",
     "pack",
+    "push_apart",
     "read_spheres",
     "refit",
     "robot",

@@ -75,11 +75,15 @@ def sweep(
     *,
     tolerance: float | None = None,
     clearance: float = 0.0,
+    leave: bool = False,
 ) -> Any:
     """The first `Contact` of two moving meshes, or None. A batch gives a list of those.
 
     Never late: the bodies keep the `clearance` before its time, and are within `tolerance` of that at it.
     The default is a millionth of the smaller body's size. A pose in place of one motion is a body at rest.
+
+    With `leave`, meshes that start within the tolerance may lift off or slide, and are a hit only if they come
+    closer. Those that start apart stay apart, and those that start touching never overlap by the tolerance.
 
     With a `SphereTree` or a `Sphere`, as for `collide`, the contact is a `LeafContact`.
     """
@@ -94,10 +98,13 @@ def sweep(
     arrays, given = (first._arrays(), second._arrays()), options(tolerance=tolerance, clearance=clearance)
     contacts: list[Contact | LeafContact | None]
     if isinstance(bodies, TreeAndBody):
+        if leave:
+            raise TypeError("leave takes two meshes, not spheres")
         hits = bodies.tree.sweep(bodies.other, bodies.ordered(*arrays), math.prod(batch), given)
         contacts = [None if hit is None else _leaf_contact(hit, bodies.is_swapped) for hit in hits]
     else:
-        found = _native.sweep(list(zip(bodies, arrays)), math.prod(batch), given)
+        query = _native.sweep_leaving if leave else _native.sweep
+        found = query(list(zip(bodies, arrays)), math.prod(batch), given)
         contacts = [None if contact is None else build(Contact, contact) for contact in found]
     return contacts if batch else contacts[0]
 

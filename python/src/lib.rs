@@ -4,6 +4,7 @@
 mod checker;
 mod cloth;
 mod compare;
+mod contacts;
 mod convert;
 mod detection;
 mod drawing;
@@ -26,6 +27,7 @@ mod _native {
         checker::Checker,
         cloth::{Cloth, front_facing, weld},
         compare::{Comparison, failed_row, job_mesh, measure_job, run_job},
+        contacts::{contacts, push_apart, sweep_leaving},
         detection::{CoveredMesh, Detection},
         drawing::{level_looks, write_text},
         mesh::Mesh,
@@ -51,6 +53,8 @@ mod _native {
             "compare": osculate::compare::CompareOptions::default(),
             "separate": osculate::interference::SeparateOptions::default(),
             "sweep": osculate::continuous::SweepOptions::default(),
+            "contacts": osculate::contact::ContactOptions::default(),
+            "push_apart": osculate::world::PushOptions::default(),
             "linear": osculate::continuous::LinearOptions::default(),
             "cloth.Cloth.check": osculate::cloth::CheckOptions::default(),
             "cloth.Cloth.sweep": osculate::cloth::SweepOptions::default(),

@@ -16,4 +16,6 @@ mod slide;
 mod volume;
 
 pub use curves::{Intersection, intersect};
+pub(crate) use obstacle::CSpaceObstacle;
+pub(crate) use segments::{Segment, segments};
 pub use separate::{SeparateOptions, Separation, separate};

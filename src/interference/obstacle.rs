@@ -27,7 +27,7 @@ const CULLING_MARGINS: f64 = 0.45;
 const HOLE_STEP: f64 = 1.0 / 256.0;
 
 /// A translation is free if no two faces are within about half the margin, and neither body is in the other.
-pub(super) struct CSpaceObstacle<'a> {
+pub(crate) struct CSpaceObstacle<'a> {
     a: &'a Posed<'a>,
     b: &'a Posed<'a>,
     /// The sum of the bodies' radii.

@@ -8,7 +8,7 @@ use crate::narrow::triangles::{Crossing, Piercing, Ties, classify};
 
 /// An edge of one body through a face of the other: one end of a [`Segment`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct EdgeCrossing {
+pub(crate) struct EdgeCrossing {
     pub piercing: Piercing,
     /// The edge's welded vertices, in the order of its own face.
     pub edge: [u32; 2],
@@ -44,13 +44,13 @@ impl EdgeCrossing {
 
 /// It runs along nB × nA, for the normals of the two faces as they are given.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Segment {
+pub(crate) struct Segment {
     pub faces: [usize; 2],
     pub ends: [EdgeCrossing; 2],
 }
 
 /// Every segment, sorted by its faces.
-pub(super) fn segments(bodies: [&Posed; 2]) -> Vec<Segment> {
+pub(crate) fn segments(bodies: [&Posed; 2]) -> Vec<Segment> {
     let mut found = Vec::new();
     bodies[0].find_faces(bodies[1], |faces| {
         found.extend(Segment::new(bodies, faces));

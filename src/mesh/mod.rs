@@ -1,5 +1,6 @@
 //! Triangle meshes as they come: open, flipped, unwelded or self-intersecting.
 
+mod convex_features;
 mod info;
 mod inside_grid;
 mod mass;
@@ -15,6 +16,7 @@ mod voxel_rows;
 
 use std::sync::OnceLock;
 
+pub(crate) use convex_features::{Cone, ConvexFeatures, Corner, Edge};
 pub use info::{Defects, MeshInfo};
 pub(crate) use inside_grid::InsideGrid;
 pub use mass::MassProperties;
@@ -52,6 +54,7 @@ pub struct Mesh {
     bvh: OnceLock<Bvh>,
     box_tree: OnceLock<BoxTree>,
     parts: OnceLock<Parts>,
+    convex_features: OnceLock<Box<ConvexFeatures>>,
     solid: OnceLock<Solid>,
     volume: OnceLock<Option<Estimate>>,
 }
@@ -81,8 +84,8 @@ impl Mesh {
             size == 0.0 || size >= MIN_SIZE,
             "the mesh is {size:e} across, below the limit of {MIN_SIZE:e}"
         );
-        let (bvh, box_tree, parts, solid, volume) = Default::default();
-        Ok(Self { vertices, faces, bounds, interior: Interior::Auto, bvh, box_tree, parts, solid, volume })
+        let (interior, bvh, box_tree, parts, convex_features, solid, volume) = Default::default();
+        Ok(Self { vertices, faces, bounds, interior, bvh, box_tree, parts, convex_features, solid, volume })
     }
 
     /// One face with no extent, at the origin. With a clearance it stands for a ball.
@@ -93,7 +96,8 @@ impl Mesh {
 
     /// Overrides the rule that tells a sheet from an open solid.
     pub fn with_interior(self, interior: Interior) -> Self {
-        Self { interior, solid: OnceLock::new(), volume: OnceLock::new(), ..self }
+        let (convex_features, solid, volume) = Default::default();
+        Self { interior, convex_features, solid, volume, ..self }
     }
 
     /// What [`Self::with_interior`] has set.
@@ -178,6 +182,10 @@ impl Mesh {
 
     pub(crate) fn parts(&self) -> &Parts {
         cached(&self.parts, || Parts::new(self))
+    }
+
+    pub(crate) fn convex_features(&self) -> &ConvexFeatures {
+        cached::<Box<_>>(&self.convex_features, || Box::new(ConvexFeatures::new(self)))
     }
 
     pub(crate) fn solid(&self) -> &Solid {

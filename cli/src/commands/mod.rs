@@ -3,6 +3,7 @@
 mod cloth;
 mod collide;
 mod compare;
+mod contacts;
 mod convert;
 mod info;
 mod measure;
@@ -30,6 +31,7 @@ pub enum Command {
     View(view::Args),
     Collide(collide::Args),
     Separate(separate::Args),
+    Contacts(contacts::Args),
     Robot(robot::Args),
     Cloth(cloth::Args),
     Convert(convert::Args),
@@ -48,6 +50,7 @@ impl Command {
             Self::View(args) => view::run(args, context),
             Self::Collide(args) => collide::run(args, context),
             Self::Separate(args) => separate::run(args, context),
+            Self::Contacts(args) => contacts::run(args, context),
             Self::Robot(args) => robot::run(args, context),
             Self::Cloth(args) => cloth::run(args, context),
             Self::Convert(args) => convert::run(args, context),

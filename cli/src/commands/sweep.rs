@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use osculate::continuous::{Contact, LeafContact, Start, SweepOptions, sweep};
+use osculate::continuous::{Contact, LeafContact, Start, SweepOptions, sweep, sweep_leaving};
 use osculate::motion::{Motion, Screw};
 use osculate::{Mesh, Point, Pose, Vector};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,7 @@ Examples:
   osculate sweep builtin:knot builtin:torus --a 0,4,0 --a-to 0,-4,0,0,0.6,0,0.8
   osculate sweep builtin:box builtin:torus --a 2,4,0 --a-screw 0,1,0,0,0,0,12.6,-5 --view
   osculate sweep builtin:box builtin:torus --a 1,4,0 --a-spin 0,-8,0,12.6,0,0
+  osculate sweep builtin:box builtin:box --a 0,1,0 --a-to 3,1,0 --leave
   osculate sweep gripper.stl part.stl --cases moves.jsonl --clearance 0.002 --json
   osculate sweep gripper.json part.stl --a 0,0,1 --a-to 0,0,0"#;
 
@@ -62,6 +63,9 @@ pub struct Args {
     /// The distance that the bodies must keep
     #[arg(long, value_name = "D", default_value_t = 0.0)]
     clearance: f64,
+    /// Let meshes that start within the tolerance lift off or slide: they are a hit only if they come closer
+    #[arg(long)]
+    leave: bool,
     /// Show the motion and the contact in a window
     #[arg(long, conflicts_with = "cases")]
     view: bool,
@@ -167,6 +171,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if shows && args.bodies.has_spheres() {
         return Err(Failure::call("a picture shows two meshes, not sphere files"));
     }
+    if args.leave && args.bodies.has_spheres() {
+        return Err(Failure::call("--leave takes two meshes, not sphere files"));
+    }
     let Poses { a, b } = args.bodies.poses();
     let [a_path, b_path] = [&args.a_to, &args.b_to].map(|path| (!path.is_empty()).then(|| path.clone()));
     let Args { a_screw, b_screw, a_spin, b_spin, .. } = *args;
@@ -176,6 +183,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         return run_on_spheres(args, &cases, &options, context);
     }
     let meshes = args.bodies.meshes(context)?;
+    let sweep = if args.leave { sweep_leaving } else { sweep };
     cases.answer(context, |Case(motions)| {
         let contact = sweep(meshes[0].along(&motions[0]), meshes[1].along(&motions[1]), &options)?;
         let outputs = if shows { show(args, &meshes, motions, contact, context)? } else { Vec::new() };
@@ -245,6 +253,9 @@ fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
              To follow it to the faces, give --interior sheet."
         )?,
         Start::Apart => writeln!(f, "Contact at time {time}: {a} of A is {distance} from {b} of B.")?,
+        Start::Touching if time > 0.0 => {
+            writeln!(f, "Contact at time {time}: the bodies start touching, and {a} of A then meets {b} of B.")?
+        }
         Start::Touching => writeln!(f, "Contact at time 0: {a} of A already touches or crosses {b} of B.")?,
         Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,
         Start::BInsideA => writeln!(f, "Contact at time 0: B, or a part of it, starts inside A.")?,

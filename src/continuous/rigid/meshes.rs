@@ -141,6 +141,12 @@ pub(super) fn first_contact(moving: [Moving; 2], margins: &Margins) -> Option<Co
     })
 }
 
+/// How the bodies are at time 0.
+pub(super) fn start_of(moving: [Moving; 2], margins: &Margins) -> Start {
+    let bodies = moving.map(|body| body.mesh.at(body.motion.pose_at(0.0)));
+    Snapshot { bodies, time: 0.0, margins }.collision().map_or(Start::Apart, |contact| contact.start)
+}
+
 /// The two bodies at one time, to describe a contact.
 struct Snapshot<'a> {
     bodies: [Posed<'a>; 2],

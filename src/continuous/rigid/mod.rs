@@ -9,6 +9,7 @@
 mod features;
 mod instant;
 mod leaves;
+mod leaving;
 mod meshes;
 mod radial;
 mod resting;
@@ -19,6 +20,7 @@ mod window;
 mod window_bound;
 
 pub use leaves::LeafContact;
+pub use leaving::sweep_leaving;
 pub use meshes::{Contact, Feature, Moving, Start, sweep};
 pub(crate) use span::Span;
 pub use spheres::{Obstacle, SphereHit, sweep_sphere};

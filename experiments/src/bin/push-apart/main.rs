@@ -82,9 +82,11 @@ fn circles(rule: PushRule) -> Result<Vec<CircleRow>> {
     Ok((0..CIRCLES.len()).map(row).collect())
 }
 
-/// One pass at a time, so that each can be shown.
-fn pass(pile: &mut [Body<'_>]) -> Result<Pushed> {
-    Ok(push_apart(pile, &PushOptions { passes: 1, overshoot: 0.02, ..Default::default() })?)
+/// The pile after so many passes. A pass builds on the earlier ones, so each count starts from the beginning.
+fn after<'a>(start: &[Body<'a>], passes: usize) -> Result<(Vec<Body<'a>>, Pushed)> {
+    let mut pile = start.to_vec();
+    let pushed = push_apart(&mut pile, &PushOptions { passes, ..Default::default() })?;
+    Ok((pile, pushed))
 }
 
 fn main() -> ExitCode {
@@ -111,8 +113,10 @@ fn experiment(args: Args) -> Result {
     let (mut pile, mut rows, mut left) = (start.clone(), Vec::new(), touching(&start)?.len());
     let mut curve = vec![[0.0, left as f64]];
     for number in 1..=args.passes {
-        let pushed = pass(&mut pile)?;
-        let longest_move = pushed.moves.iter().map(|vector| vector.norm()).fold(0.0, f64::max);
+        let (next, pushed) = after(&start, number as usize)?;
+        let moves = pile.iter().zip(&next).map(|(from, to)| (to.shape.center() - from.shape.center()).norm());
+        let longest_move = moves.fold(0.0, f64::max);
+        pile = next;
         let overlapping_before = std::mem::replace(&mut left, pushed.overlapping.len());
         rows.push(PileRow { pass: number, overlapping_before, longest_move, overlapping_after: left });
         curve.push([number.into(), left as f64]);

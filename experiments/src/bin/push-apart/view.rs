@@ -9,6 +9,7 @@ use osculate_viewer::{Color, Item, Live, Pace, Scene, Shape, Simulation};
 
 #[derive(Clone)]
 pub struct Pile<'a> {
+    start: Vec<Body<'a>>,
     bodies: Vec<Body<'a>>,
     overlapping: Vec<[usize; 2]>,
     passes: usize,
@@ -23,6 +24,7 @@ pub fn new<'a>(meshes: &[Mesh], bodies: Vec<Body<'a>>, end: &[Body<'_>]) -> Resu
     let room: Vec<_> = end.iter().map(|body| (Sphere::new(body.shape.center(), 0.45), Color::GRAY)).collect();
     Ok(Live::new(Pile {
         overlapping: touching(&bodies)?,
+        start: bodies.clone(),
         bodies,
         passes: 0,
         looks: meshes
@@ -39,8 +41,8 @@ impl Simulation for Pile<'_> {
 
     fn step(&mut self) -> Result {
         if !self.overlapping.is_empty() {
-            self.overlapping = crate::pass(&mut self.bodies)?.overlapping;
-            self.passes += 1;
+            let (bodies, pushed) = crate::after(&self.start, self.passes + 1)?;
+            (self.bodies, self.overlapping, self.passes) = (bodies, pushed.overlapping, self.passes + 1);
         }
         Ok(())
     }

@@ -1,0 +1,84 @@
+//! Contacts, sweeps that start in one, and pushing many bodies apart.
+
+use osculate::contact::ContactOptions;
+use osculate::continuous::SweepOptions;
+use osculate::world::{self, Body, PushOptions, Role, Shape};
+use osculate::{Error, Sphere};
+use pyo3::prelude::*;
+
+use crate::convert::{Floats, Object, exception, from_plain, to_plain};
+use crate::mesh::Mesh;
+use crate::motion::{MotionsIn, motions, pick, poses};
+use crate::work::{each, run};
+
+#[pyfunction]
+pub fn contacts<'py>(
+    py: Python<'py>,
+    bodies: [(Mesh, Floats<'_>); 2],
+    count: usize,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let ([(a, first), (b, second)], options): (_, ContactOptions) = (bodies, from_plain(options)?);
+    options.check().map_err(exception)?;
+    let (first, second) = (poses(&first)?, poses(&second)?);
+    let found = run(py, move |progress| {
+        [&a, &b].iter().for_each(|mesh| mesh.0.prepare());
+        each(count, &progress, |case| {
+            osculate::contact::contacts(a.0.at(*pick(&first, case)), b.0.at(*pick(&second, case)), &options)
+        })
+    });
+    to_plain(py, &found?)
+}
+
+#[pyfunction]
+pub fn sweep_leaving<'py>(
+    py: Python<'py>,
+    bodies: [(Mesh, MotionsIn<'_>); 2],
+    count: usize,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let ([(a, first), (b, second)], options): (_, SweepOptions) = (bodies, from_plain(options)?);
+    options.check().map_err(exception)?;
+    let (first, second) = (motions(&first)?, motions(&second)?);
+    let found = run(py, move |progress| {
+        [&a, &b].iter().for_each(|mesh| mesh.0.prepare());
+        each(count, &progress, |case| {
+            let (first, second) = (a.0.along(pick(&first, case)), b.0.along(pick(&second, case)));
+            osculate::continuous::sweep_leaving(first, second, &options)
+        })
+    });
+    to_plain(py, &found?)
+}
+
+/// A mesh, or the centre and radius of a sphere.
+#[derive(FromPyObject)]
+pub enum ShapeIn {
+    Mesh(Mesh),
+    Sphere([f64; 4]),
+}
+
+/// Each shape has a row of `places`, and says whether it is fixed.
+#[pyfunction]
+pub fn push_apart<'py>(
+    py: Python<'py>,
+    shapes: Vec<(ShapeIn, bool)>,
+    places: Floats<'_>,
+    options: &Object<'_>,
+) -> PyResult<Object<'py>> {
+    let (places, options): (_, PushOptions) = (poses(&places)?, from_plain(options)?);
+    if places.len() != shapes.len() {
+        let cause = format!("there are {} bodies, but {} poses", shapes.len(), places.len());
+        return Err(exception(Error::Invalid(cause)));
+    }
+    let pushed = run(py, move |progress| {
+        let bodies = shapes.iter().zip(places).map(|((shape, is_fixed), pose)| {
+            let shape: Shape = match shape {
+                ShapeIn::Mesh(mesh) => mesh.0.at(pose).into(),
+                &ShapeIn::Sphere([x, y, z, radius]) => Sphere::new(pose.place(&[x, y, z].into()), radius).into(),
+            };
+            Body { role: if *is_fixed { Role::Fixed } else { Role::Free }, ..Body::new(shape) }
+        });
+        world::push_apart(&mut Vec::from_iter(bodies), &PushOptions { progress, ..options })
+    });
+    to_plain(py, &pushed?)
+}

@@ -1,0 +1,217 @@
+//! The pairs of features that face each other: each is a candidate for a contact.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use super::body::Body;
+use crate::mesh::{Corner, Edge};
+use crate::narrow::closest::Closest;
+use crate::random::mix;
+use crate::{Point, Vector};
+
+/// How far a point that presses may lie beside the feature that it presses on, as a fraction of the depth. Without
+/// this it could fall between two features, whose normals differ.
+const BESIDE: f64 = 0.1;
+
+/// The same at a concave edge or vertex, under which there is a whole wedge of such points.
+const BESIDE_HOLLOW: f64 = 1.0;
+
+/// Two edges have no common normal if the sine of their angle is below this. Their ends stand for them.
+const PARALLEL: f64 = 1e-7;
+
+/// One point of contact between two bodies, A and B.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// In the world, midway between the two surfaces. A's is half of `distance` along `normal` from here.
+    pub point: Point,
+    /// The unit vector from B to A. The distance grows at A's velocity against B at `point`, along it.
+    pub normal: Vector,
+    /// The gap along the normal, or minus the depth.
+    pub distance: f64,
+    /// A hash of the two features, below 2⁵³. It stays the same while they are in contact, and no two contacts of
+    /// one answer share it.
+    pub id: u64,
+}
+
+impl ContactPoint {
+    /// From A's witness point, and a number for each body's feature.
+    pub(super) fn new(on_a: Point, normal: Vector, distance: f64, keys: [u64; 2]) -> Self {
+        let id = mix(mix(keys[0]) ^ keys[1]) >> 11;
+        // Adding zero turns -0 into 0.
+        Self { point: on_a - normal * (distance / 2.0), normal: normal.add_scalar(0.0), distance: distance + 0.0, id }
+    }
+
+    /// The witness point of A, and that of B.
+    pub(super) fn witnesses(&self) -> [Point; 2] {
+        [0.5, -0.5].map(|half| self.point + self.normal * (half * self.distance))
+    }
+}
+
+/// The numbers that name features. Indices are below 2³⁰.
+fn corner_key(corner: &Corner) -> u64 {
+    u64::from(corner.vertex)
+}
+
+fn edge_key(edge: &Edge) -> u64 {
+    1 << 62 | u64::from(edge.ends[0]) << 31 | u64::from(edge.ends[1])
+}
+
+pub(super) fn facet_key(body: &Body, face: usize) -> u64 {
+    2 << 62 | u64::from(body.features.faces[face].facet)
+}
+
+/// Tests pairs of features, and gathers those whose distance is wanted.
+pub(super) struct Candidates<'a> {
+    pub bodies: &'a [Body<'a>; 2],
+    /// A bound on the error of a distance.
+    pub rounding: f64,
+    pub wanted: RangeInclusive<f64>,
+    pub found: Vec<ContactPoint>,
+}
+
+/// A feature's part in a candidate.
+struct Side {
+    key: u64,
+    /// Whether its cone may be wider than the whole surface allows.
+    is_doubtful: bool,
+}
+
+impl Candidates<'_> {
+    /// Tests the features that two faces own. So each pair of features is tested with one pair of faces.
+    pub fn add_faces(&mut self, faces: [usize; 2]) {
+        let features = self.bodies.each_ref().map(|body| body.features);
+        let corners = |side: usize| {
+            let all = features[side].faces[faces[side]].corners().map(move |k| &features[side].corners[k]);
+            all.filter(move |corner| corner.owner as usize == faces[side])
+        };
+        let edges = |side: usize| {
+            let all = features[side].faces[faces[side]].edges().map(move |k| &features[side].edges[k]);
+            all.filter(move |edge| edge.owner as usize == faces[side])
+        };
+        for side in 0..2 {
+            for corner in corners(side) {
+                self.add_corner_face(side, corner, faces[1 - side]);
+                edges(1 - side).for_each(|edge| self.add_corner_edge(side, corner, edge));
+            }
+        }
+        corners(0).for_each(|first| corners(1).for_each(|second| self.add_corners([first, second])));
+        edges(0).for_each(|first| edges(1).for_each(|second| self.add_edges([first, second])));
+    }
+
+    /// A corner of the body `side`, and a face of the other. The normal is the face's.
+    pub fn add_corner_face(&mut self, side: usize, corner: &Corner, face: usize) {
+        let (own, other) = (&self.bodies[side], &self.bodies[1 - side]);
+        let plane = &other.features.faces[face];
+        for &sign in &[1.0, -1.0][..usize::from(plane.has_normal()) << usize::from(plane.is_two_sided)] {
+            let normal = other.turned(&plane.normal) * sign;
+            if !own.corner_faces(corner, &-normal) {
+                continue;
+            }
+            let (point, triangle) = (own.vertex(corner.vertex), other.posed.triangle(face));
+            let distance = (point - triangle[0]).dot(&normal);
+            if !self.wanted.contains(&distance) {
+                continue;
+            }
+            let closest = Closest::between(&[point], &triangle);
+            let is_hollow = || is_hollow(other, &other.posed.mesh.welded_face(face), &closest.weights[1]);
+            if self.is_over(&closest, &normal, distance, is_hollow) {
+                let first = Side { key: corner_key(corner), is_doubtful: corner.is_open };
+                let second = Side { key: facet_key(other, face), is_doubtful: false };
+                self.add(side, point, normal, distance, [first, second]);
+            }
+        }
+    }
+
+    /// An edge of each body. The normal is their common one.
+    pub fn add_edges(&mut self, edges: [&Edge; 2]) {
+        let [a, b] = self.bodies;
+        let (first, second) = (edges[0].ends.map(|end| a.vertex(end)), edges[1].ends.map(|end| b.vertex(end)));
+        let (u, v) = (first[1] - first[0], second[1] - second[0]);
+        let across = u.cross(&v);
+        if across.norm_squared() <= PARALLEL * PARALLEL * u.norm_squared() * v.norm_squared() {
+            return;
+        }
+        let axis = across.normalize();
+        for normal in [axis, -axis] {
+            let distance = (first[0] - second[0]).dot(&normal);
+            if !(self.wanted.contains(&distance) && a.edge_faces(edges[0], &-normal) && b.edge_faces(edges[1], &normal))
+            {
+                continue;
+            }
+            let closest = Closest::between(&first, &second);
+            let is_hollow = || {
+                (0..2).all(|side| {
+                    let weights = &closest.weights[side];
+                    weights[0] * weights[1] > 0.0 || is_hollow(&self.bodies[side], &edges[side].ends, weights)
+                })
+            };
+            if self.is_over(&closest, &normal, distance, is_hollow) {
+                let sides = edges.map(|edge| Side { key: edge_key(edge), is_doubtful: edge.is_open });
+                self.add(0, closest.points[0], normal, distance, sides);
+            }
+        }
+    }
+
+    /// A corner of the body `side` that is apart from an edge of the other, and beside it.
+    fn add_corner_edge(&mut self, side: usize, corner: &Corner, edge: &Edge) {
+        let (own, other) = (&self.bodies[side], &self.bodies[1 - side]);
+        let (point, [from, to]) = (own.vertex(corner.vertex), edge.ends.map(|end| other.vertex(end)));
+        let parameter = (point - from).dot(&(to - from)) / (to - from).norm_squared();
+        if (0.0..=1.0).contains(&parameter)
+            && let Some((normal, distance)) = self.gap(point - from - (to - from) * parameter)
+            && other.edge_faces(edge, &normal)
+            && own.corner_faces(corner, &-normal)
+        {
+            let sides = [corner_key(corner), edge_key(edge)].map(|key| Side { key, is_doubtful: true });
+            self.add(side, point, normal, distance, sides);
+        }
+    }
+
+    /// A corner of each body, apart.
+    fn add_corners(&mut self, corners: [&Corner; 2]) {
+        let [a, b] = self.bodies;
+        let point = a.vertex(corners[0].vertex);
+        if let Some((normal, distance)) = self.gap(point - b.vertex(corners[1].vertex))
+            && a.corner_faces(corners[0], &-normal)
+            && b.corner_faces(corners[1], &normal)
+        {
+            let sides = corners.map(|corner| Side { key: corner_key(corner), is_doubtful: true });
+            self.add(0, point, normal, distance, sides);
+        }
+    }
+
+    /// The direction and length of `offset`, if that length is wanted and the direction is more than rounding.
+    fn gap(&self, offset: Vector) -> Option<(Vector, f64)> {
+        let length = offset.norm();
+        (length > 16.0 * self.rounding && self.wanted.contains(&length)).then(|| (offset / length, length))
+    }
+
+    /// Whether the closest points of two features lie on one line along the normal, or near enough.
+    fn is_over(&self, closest: &Closest, normal: &Vector, distance: f64, is_hollow: impl Fn() -> bool) -> bool {
+        let beside = (closest.points[0] - closest.points[1] - normal * distance).norm() - self.rounding;
+        let depth = (-distance).max(0.0);
+        beside <= BESIDE * depth || (beside <= BESIDE_HOLLOW * depth && is_hollow())
+    }
+
+    /// `point` and the first of the `sides` are of the body `side`, and `normal` points to it.
+    fn add(&mut self, side: usize, point: Point, normal: Vector, distance: f64, mut sides: [Side; 2]) {
+        let (on_a, normal) = if side == 0 { (point, normal) } else { (point - normal * distance, -normal) };
+        sides.rotate_left(side);
+        let contact = ContactPoint::new(on_a, normal, distance, [sides[0].key, sides[1].key]);
+        let room = if distance > 16.0 * self.rounding { distance } else { f64::INFINITY };
+        let is_on_surface = |side: usize| {
+            let (body, point, outward) = (&self.bodies[side], contact.witnesses()[side], [-normal, normal][side]);
+            !body.is_buried(&point, &outward) && (!sides[side].is_doubtful || body.is_exposed(&point, &outward, room))
+        };
+        if is_on_surface(0) && is_on_surface(1) {
+            self.found.push(contact);
+        }
+    }
+}
+
+/// Whether a concave edge ends at each of the `vertices` that has a weight.
+fn is_hollow(body: &Body, vertices: &[u32], weights: &[f64; 3]) -> bool {
+    vertices.iter().zip(weights).all(|(&vertex, &weight)| weight == 0.0 || body.features.is_hollow[vertex as usize])
+}

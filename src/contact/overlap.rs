@@ -1,0 +1,170 @@
+//! The contacts of surfaces that cross.
+//!
+//! Each connected overlap is bounded by some faces of each body, and only their features are paired. Most pairs
+//! that face each other are still no contact: the left side of a box faces the right side of the one that it is sunk
+//! into. Such a pair is dropped because the push of a shallower contact ends it.
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::body::{Body, CONE_SLACK};
+use super::candidates::{Candidates, ContactPoint};
+use super::manifold::are_alike;
+use crate::bvh::Bvh;
+use crate::interference::Segment;
+use crate::mesh::{Cone, Sets};
+use crate::{Aabb, Point, Vector};
+
+/// A witness point may lie outside the other body by this fraction of the depth.
+const OUTSIDE: f64 = 0.02;
+
+/// A push that tests a deeper contact is this many times its own depth.
+const OVERSHOOT: f64 = 1.05;
+
+/// With fewer cones than this on either side, a hierarchy costs more than it saves.
+const FEW_CONES: usize = 48;
+
+/// The candidates that touch or press, where the surfaces cross in these `segments`.
+pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) -> Vec<ContactPoint> {
+    let mut candidates = Candidates { bodies, rounding, wanted: f64::NEG_INFINITY..=rounding, found: Vec::new() };
+    for faces in regions(bodies, segments) {
+        pair_features(&mut candidates, &faces);
+    }
+    without_needless(bodies, candidates.found, rounding)
+}
+
+/// For each connected overlap, the faces of A and of B that bound it.
+fn regions(bodies: &[Body; 2], segments: &[Segment]) -> Vec<[Vec<usize>; 2]> {
+    // The faces are numbered as they are met.
+    let (mut numbers, mut faces) = (HashMap::with_capacity(4 * segments.len()), Vec::new());
+    let mut number = |side: usize, face: usize| {
+        *numbers.entry((side as u32, face as u32)).or_insert_with(|| {
+            faces.push((side, face));
+            faces.len() - 1
+        })
+    };
+    let mut links = Vec::from_iter(segments.iter().map(|segment| [0, 1].map(|k| number(k, segment.faces[k]))));
+    for side in 0..2 {
+        for_each_inner_vertex(bodies, side, segments, |vertex| {
+            let mut star = bodies[side].features.star(vertex).map(|face| number(side, face));
+            let first = star.next().unwrap_or(0);
+            links.extend(star.map(|other| [first, other]));
+        });
+    }
+    let mut sets = Sets::new(faces.len());
+    links.into_iter().for_each(|[first, second]| sets.join(first, second, false));
+    let (mut regions, mut region_of) = (Vec::<[Vec<usize>; 2]>::new(), vec![0; faces.len()]);
+    for (index, &(side, face)) in faces.iter().enumerate() {
+        let root = sets.find(index).0;
+        if root == index {
+            region_of[root] = regions.len();
+            regions.push(Default::default());
+        }
+        regions[region_of[root]][side].push(face);
+    }
+    regions
+}
+
+/// Visits the vertices of the body `side` that lie behind the other's surface, by a flood fill from the edges that
+/// pierce it. Both sides of a sheet count as behind.
+fn for_each_inner_vertex(bodies: &[Body; 2], side: usize, segments: &[Segment], mut visit: impl FnMut(u32)) {
+    let (own, other) = (&bodies[side], &bodies[1 - side]);
+    // For each end of a pierced edge: the edge from there, how far along it is pierced, and whether from behind.
+    let mut piercings = Vec::with_capacity(2 * segments.len());
+    for end in segments.iter().flat_map(|segment| &segment.ends).filter(|end| end.piercing.owner == side) {
+        let is_two_sided = other.features.faces[end.face].is_two_sided;
+        let rises = end.side() * other.posed.mesh.solid().facings[end.face];
+        let [from, to] = end.edge;
+        piercings.push(([from, to], end.parameter, is_two_sided || rises > 0));
+        piercings.push(([to, from], 1.0 - end.parameter, is_two_sided || rises < 0));
+    }
+    piercings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+    piercings.dedup_by_key(|piercing| piercing.0);
+    let pierced: HashSet<[u32; 2]> = piercings.iter().map(|piercing| piercing.0).collect();
+    let mut seen = HashSet::with_capacity(piercings.len());
+    let seeds = piercings.iter().filter(|piercing| piercing.2).map(|piercing| piercing.0[0]);
+    let mut stack: Vec<u32> = seeds.filter(|&vertex| seen.insert(vertex)).collect();
+    while let Some(vertex) = stack.pop() {
+        visit(vertex);
+        for next in own.features.star(vertex).flat_map(|face| own.posed.mesh.welded_face(face)) {
+            if !seen.contains(&next) && !pierced.contains(&[vertex, next]) {
+                seen.insert(next);
+                stack.push(next);
+            }
+        }
+    }
+}
+
+/// Tests the features of these faces of A against those of B whose cones may be opposite.
+fn pair_features(candidates: &mut Candidates, faces: &[Vec<usize>; 2]) {
+    let bodies = candidates.bodies;
+    let features = bodies.each_ref().map(|body| body.features);
+    let distinct = |mut indices: Vec<usize>| {
+        indices.sort_unstable();
+        indices.dedup();
+        indices
+    };
+    let faces_of = |side: usize| faces[side].iter().map(move |&face| &features[side].faces[face]);
+    // Each cone is turned to point from B to A.
+    let placed = |side: usize, cone: Cone| Cone { axis: bodies[side].turned(&cone.axis) * [-1.0, 1.0][side], ..cone };
+    for side in 0..2 {
+        let corners = distinct(faces_of(side).flat_map(|face| face.corners()).collect());
+        let cones = [
+            corners.iter().map(|&k| placed(side, features[side].corners[k].cone)).collect(),
+            faces_of(1 - side).map(|face| placed(1 - side, face.cone())).collect(),
+        ];
+        for_each_meeting(&cones, |i, j| {
+            candidates.add_corner_face(side, &features[side].corners[corners[i]], faces[1 - side][j]);
+        });
+    }
+    let edges = [0, 1].map(|side| distinct(faces_of(side).flat_map(|face| face.edges()).collect()));
+    let cones = [0, 1].map(|side| edges[side].iter().map(|&k| placed(side, features[side].edges[k].cone)).collect());
+    for_each_meeting(&cones, |i, j| {
+        candidates.add_edges([&features[0].edges[edges[0][i]], &features[1].edges[edges[1][j]]]);
+    });
+}
+
+/// Visits the pairs of cones, one of each list, that come within the slack of each other.
+fn for_each_meeting([first, second]: &[Vec<Cone>; 2], mut visit: impl FnMut(usize, usize)) {
+    let mut test = |i: usize, j: usize| {
+        let reach = first[i].radius + second[j].radius + CONE_SLACK;
+        if (first[i].axis - second[j].axis).norm_squared() <= reach * reach {
+            visit(i, j);
+        }
+    };
+    if first.len().min(second.len()) < FEW_CONES {
+        return (0..first.len()).for_each(|i| (0..second.len()).for_each(|j| test(i, j)));
+    }
+    let bounds = |cone: &Cone| Aabb::around([Point::from(cone.axis)]).grown(cone.radius);
+    let tree = Bvh::new(second.len(), |j| bounds(&second[j]));
+    for (i, cone) in first.iter().enumerate() {
+        tree.for_each_overlapping(&bounds(cone).grown(CONE_SLACK), |j| test(i, j));
+    }
+}
+
+/// Keeps the candidates that lie in the overlap, and that no shallower one's push takes out of it.
+fn without_needless(bodies: &[Body; 2], mut candidates: Vec<ContactPoint>, rounding: f64) -> Vec<ContactPoint> {
+    candidates.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.id.cmp(&b.id)));
+    let presses = |contact: &ContactPoint, push: Vector, margin: f64| {
+        let [on_a, on_b] = contact.witnesses();
+        bodies[1].holds(&(on_a + push), margin) || bodies[0].holds(&(on_b - push), margin)
+    };
+    // For each direction, the first normal and the deepest contact so far.
+    let mut deepest: Vec<(Vector, ContactPoint)> = Vec::new();
+    candidates.retain(|contact| {
+        let outlasts = |(_, other): &(Vector, ContactPoint)| {
+            let push = other.normal * (8.0 * rounding - OVERSHOOT * other.distance);
+            are_alike(&other.normal, &contact.normal) || presses(contact, push, rounding)
+        };
+        let is_kept = contact.distance >= -rounding
+            || deepest.iter().rev().all(outlasts)
+                && presses(contact, Vector::zeros(), rounding - OUTSIDE * contact.distance);
+        if is_kept {
+            match deepest.iter_mut().find(|(normal, _)| are_alike(normal, &contact.normal)) {
+                Some(entry) => entry.1 = *contact,
+                None => deepest.push((contact.normal, *contact)),
+            }
+        }
+        is_kept
+    });
+    candidates
+}

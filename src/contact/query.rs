@@ -1,0 +1,123 @@
+//! The contacts of two meshes.
+
+use serde::{Deserialize, Serialize};
+
+use super::body::Body;
+use super::candidates::{Candidates, ContactPoint, facet_key};
+use super::manifold::reduce;
+use super::overlap::pressing;
+use crate::Result;
+use crate::error::ensure;
+use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::interference::{SeparateOptions, segments, separate};
+use crate::mesh::Posed;
+use crate::narrow::minkowski::penetration_depth;
+use crate::narrow::witness::Witness;
+use crate::proximity::{closest_faces_within, distance};
+
+/// What [`contacts`] looks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ContactOptions {
+    /// Features up to this far apart are in contact too. At the default of 0 they must touch.
+    #[doc(alias("margin", "prediction", "speculative"))]
+    pub within: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _rest_default: (),
+}
+
+impl ContactOptions {
+    /// Checks that the distance is in range.
+    pub fn check(&self) -> Result<()> {
+        let (within, range) = (self.within, 0.0..=MAX_COORDINATE);
+        ensure!(range.contains(&within), "`within` must be from 0 to {MAX_COORDINATE:e}, not {within:?}");
+        Ok(())
+    }
+}
+
+/// A few points at which two meshes press, touch, or come within a distance. The deepest is first.
+///
+/// Up to rounding: there is a contact exactly if the bodies collide or are within that distance. If they are apart,
+/// the first has their distance, and if they overlap, it has a negative one. Each depth is local, and no bound on
+/// how far a body must move: [`separate`] gives that.
+///
+/// It fails for options that [`ContactOptions::check`] refuses, and may where [`separate`] does.
+///
+/// ```
+/// use osculate::contact::{ContactOptions, contacts};
+/// use osculate::{Pose, Vector, shapes};
+///
+/// let (block, floor) = (shapes::builtin("box")?, shapes::cuboid(Vector::new(9.0, 1.0, 9.0))?);
+/// let found = contacts(block.at("0,0.75,0".parse()?), floor.at(Pose::identity()), &ContactOptions::default())?;
+/// assert_eq!(found.len(), 4);
+/// assert!(found.iter().all(|corner| corner.distance == -0.25 && corner.normal == Vector::y()));
+/// # Ok::<(), osculate::Error>(())
+/// ```
+#[doc(alias("contact_manifold", "contact_points"))]
+pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<Vec<ContactPoint>> {
+    options.check()?;
+    let (rounding, (offset, radii)) = (rounding(&a, &b), a.spacing(&b));
+    let reach = options.within.min(offset.norm() + radii) + rounding;
+    if offset.norm() > radii + reach {
+        return Ok(Vec::new());
+    }
+    let bodies = &[a, b].map(Body::new);
+    let [first, second] = bodies.each_ref().map(|body| &body.posed);
+    let mut near = Candidates { bodies, rounding, wanted: -rounding..=reach, found: Vec::new() };
+    first.find_near_faces(second, None, reach, &mut |faces| {
+        near.add_faces(faces);
+        false
+    });
+    let (mut found, touching) = (near.found, first.intersecting_faces(second));
+    let least = |found: &[ContactPoint]| found.iter().map(|contact| contact.distance).fold(f64::MAX, f64::min);
+    let of_faces = |faces: [usize; 2], distance: Option<f64>| {
+        let witness = Witness::new(&first.triangle(faces[0]), &second.triangle(faces[1]));
+        let keys = [0, 1].map(|side| facet_key(&bodies[side], faces[side]));
+        ContactPoint::new(witness.points[0], witness.normal, distance.unwrap_or(witness.distance), keys)
+    };
+    if let Some(faces) = touching {
+        let segments = segments([first, second]);
+        found.extend(pressing(bodies, &segments, rounding));
+        let crosses = |faces: [usize; 2]| {
+            penetration_depth(&[first.triangle(faces[0]), second.triangle(faces[1])]) > rounding
+        };
+        let is_explained = least(&found) < -rounding
+            || least(&found) <= rounding && !segments.iter().any(|segment| crosses(segment.faces));
+        if !is_explained {
+            found.push(way_out(a, b)?.unwrap_or_else(|| of_faces(faces, Some(0.0))));
+        }
+    } else if a.enclosed_vertex(&b).is_some() {
+        found.extend(way_out(a, b)?);
+    } else if let limit = (least(&found) - rounding).min(reach)
+        && limit > 0.0
+        && let Some((faces, _)) = closest_faces_within(first, second, limit)
+    {
+        // The nearest features may be ones that are left out, such as a face with no area.
+        found.push(of_faces(faces, None));
+    }
+    Ok(reduce(found, &a.pose, rounding))
+}
+
+/// The contacts of [`contacts`] that have a depth and are between two features. This is much cheaper where there
+/// are none.
+pub(crate) fn pressing_contacts(a: Posed<'_>, b: Posed<'_>) -> Vec<ContactPoint> {
+    let (bodies, rounding) = (&[a, b].map(Body::new), rounding(&a, &b));
+    let mut found = pressing(bodies, &segments(bodies.each_ref().map(|body| &body.posed)), rounding);
+    found.retain(|contact| contact.distance < -rounding);
+    reduce(found, &a.pose, rounding)
+}
+
+/// A bound on the error of a distance between two features.
+fn rounding(a: &Posed, b: &Posed) -> f64 {
+    2.0 * (a.drift() + b.drift())
+}
+
+/// One contact for the whole of an overlap in which no features face each other, as if a body lies inside the other
+/// or passes right through it. `None` if the bodies only touch.
+fn way_out(a: Posed, b: Posed) -> Result<Option<ContactPoint>> {
+    let vector = separate(a, b, &SeparateOptions::default())?.vector;
+    Ok(vector.try_normalize(0.0).map(|normal| {
+        ContactPoint::new(distance(a, b).point_a - vector / 2.0, normal, -vector.norm(), [u64::MAX; 2])
+    }))
+}

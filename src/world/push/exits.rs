@@ -1,0 +1,112 @@
+//! The relative moves that end the overlap of two bodies, to first order.
+
+use crate::contact::{least_move, pressing_contacts};
+use crate::geometry::tolerance::TOUCHING_DEPTH;
+use crate::geometry::{triangle, unit};
+use crate::interference::{CSpaceObstacle, SeparateOptions, separate};
+use crate::mesh::Posed;
+use crate::narrow::closest::closest_point;
+use crate::narrow::minkowski::HalfSpace;
+use crate::random::quasi_random;
+use crate::world::Shape;
+use crate::{Aabb, Result, Sphere, Vector};
+use super::tune;
+
+/// How far rounding may leave a pushed sphere from where it should be, as a fraction of the coordinates.
+const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+/// The way out for two bodies that touch.
+pub(super) struct Exit {
+    pub pair: [usize; 2],
+    /// The move of the first against the second must lie in all of these.
+    pub planes: Vec<HalfSpace>,
+    /// The shortest such move. It is zero if the bodies only touch.
+    pub vector: Vector,
+}
+
+impl Exit {
+    /// `overlaps` is the number of earlier passes in which the two overlapped.
+    pub fn new(pair: [usize; 2], [a, b]: [&Shape<'_>; 2], overlaps: usize) -> Result<Self> {
+        let (direction, depth) = match (a, b) {
+            (Shape::Mesh(first), Shape::Mesh(second)) => {
+                return Self::of_meshes(pair, [first, second], a.center() - b.center(), overlaps);
+            }
+            (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.surface_gap(b)),
+            (Shape::Sphere(sphere), Shape::Mesh(posed)) => sphere_penetration(sphere, posed),
+            (Shape::Mesh(posed), Shape::Sphere(sphere)) => {
+                let (direction, depth) = sphere_penetration(sphere, posed);
+                (-direction, depth)
+            }
+        };
+        // Far from the origin, rounding the new position could leave an overlap deeper than allowed.
+        let (allowed, rounding) = (a.touching_depth(b), PUSH_ROUNDING * a.bounds().magnitude().max(b.bounds().magnitude()));
+        let offset = if depth > allowed { depth + (rounding - allowed).max(0.0) } else { 0.0 };
+        let normal = direction.try_normalize(0.0).unwrap_or_else(|| any_direction(pair));
+        Ok(Self { pair, planes: vec![HalfSpace { normal, offset }], vector: normal * offset })
+    }
+
+    pub fn is_overlap(&self) -> bool {
+        self.vector != Vector::zeros()
+    }
+
+    /// `between` leads from the second body's centre to the first's.
+    fn of_meshes(pair: [usize; 2], [a, b]: [&Posed; 2], between: Vector, overlaps: usize) -> Result<Self> {
+        let (obstacle, contacts) = (CSpaceObstacle::new(a, b), pressing_contacts(*a, *b));
+        let _ = TOUCHING_DEPTH;
+        let mut planes: Vec<HalfSpace> = Vec::new();
+        for contact in &contacts {
+            if planes.iter().all(|plane| plane.normal.dot(&contact.normal) < 0.99) {
+                planes.push(HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance });
+            }
+        }
+        let outward = unit(&between).unwrap_or_else(|| any_direction(pair));
+        let is_young = (overlaps as f64) < tune("YOUNG", 4.0);
+        let is_outward = planes.iter().all(|plane| plane.normal.dot(&outward) > tune("HOOK", 0.0));
+        if let Some(deepest) = planes.first()
+            && (is_young || is_outward)
+            && let Some(vector) = least_move(&planes)
+            && vector.norm() <= tune("DETOUR", 3.0) * deepest.offset
+        {
+            return Ok(Self { pair, planes, vector });
+        }
+        let vector = if contacts.is_empty() && obstacle.is_free(&(outward * 8.0 * obstacle.margin)) || tune("SEP", 0.0) > 0.0 {
+            separate(*a, *b, &SeparateOptions { probes: 0, ..Default::default() })?.vector
+        } else {
+            obstacle.exit(&Vector::zeros(), &outward, f64::INFINITY).unwrap_or(outward * obstacle.size)
+        };
+        let planes = Vec::from_iter(unit(&vector).map(|normal| HalfSpace { normal, offset: vector.norm() }));
+        Ok(Self { pair, planes, vector })
+    }
+}
+
+/// A direction for two bodies at one place. It is as if each stood a little aside, in a way of its own, so that
+/// the directions of many agree with each other.
+fn any_direction(pair: [usize; 2]) -> Vector {
+    let [first, second] = pair.map(|index| Vector::from(quasi_random(index as u64, [0; 3])));
+    (first - second).normalize()
+}
+
+/// The contact normal and the penetration depth of a sphere, from the nearest point of the surface.
+fn sphere_penetration(sphere: &Sphere, posed: &Posed<'_>) -> (Vector, f64) {
+    let Posed { mesh, pose } = posed;
+    let (center, solid) = (pose.unplace(&sphere.center), mesh.solid());
+    let nearest = solid.closest_point(mesh, &center);
+    let (towards, distance) = (nearest - center, (nearest - center).norm());
+    let (mut direction, depth) = if mesh.contains(&center) {
+        (towards, sphere.radius + distance)
+    } else {
+        (-towards, sphere.radius - distance)
+    };
+    // So near the surface that direction is lost in rounding, so the face normal is taken.
+    if distance <= posed.drift() {
+        solid.for_each_overlapping(mesh, &Aabb::around([nearest]).grown(posed.drift()), |index| {
+            let corners = solid.triangle(mesh, index);
+            let facing = solid.facings.get(index).copied().unwrap_or_else(|| solid.signs[index]);
+            let normal = triangle::vector_area(&corners) * f64::from(facing);
+            if normal.amax() > 0.0 && (closest_point(&corners, &nearest) - nearest).norm() <= posed.drift() {
+                direction = normal;
+            }
+        });
+    }
+    (pose.rotation() * direction, depth)
+}
