@@ -11,6 +11,13 @@ pub(super) const CONE_SLACK: f64 = 0.15;
 /// than a hairline crack.
 const PROBE: f64 = 4e-4;
 
+/// Whether two placed cones may come within the slack of each other.
+#[inline]
+pub(super) fn cones_meet(first: &Cone, second: &Cone) -> bool {
+    let reach = first.radius + second.radius + CONE_SLACK;
+    (first.axis - second.axis).norm_squared() <= reach * reach
+}
+
 pub(super) struct Body<'a> {
     /// A soup whose gaps can be closed is its welded copy.
     pub posed: Posed<'a>,
@@ -23,16 +30,30 @@ impl<'a> Body<'a> {
         Self { posed: mesh.at(pose), features: mesh.convex_features() }
     }
 
+    #[inline]
     pub fn vertex(&self, vertex: u32) -> Point {
         self.posed.vertex(vertex as usize)
     }
 
+    #[inline]
+    pub fn ends(&self, edge: &Edge) -> [Point; 2] {
+        [self.vertex(edge.ends[0]), self.vertex(edge.ends[1])]
+    }
+
+    /// A cone in the world. That of A, which is `side` 0, is reversed, so that both point from B to A.
+    #[inline]
+    pub fn placed_cone(&self, side: usize, cone: &Cone) -> Cone {
+        Cone { axis: self.turned(&cone.axis) * [-1.0, 1.0][side], radius: cone.radius }
+    }
+
     /// A direction of the body's frame, in the world.
+    #[inline]
     pub fn turned(&self, vector: &Vector) -> Vector {
         self.posed.pose.rotation() * vector
     }
 
     /// The unit vector `outward` in the body's frame, unless it is plainly outside the cone.
+    #[inline]
     fn within_cone(&self, cone: &Cone, outward: &Vector) -> Option<Vector> {
         let outward = self.posed.pose.rotation().tr_mul(outward);
         (outward.dot(&cone.axis) >= 0.0).then_some(outward)
@@ -75,6 +96,11 @@ impl<'a> Body<'a> {
         let radius = room.min(PROBE * self.posed.mesh.bounds().diagonal());
         let center = self.posed.pose.unplace(&(point + outward * radius));
         !self.is_within(&center, radius * (1.0 - CONE_SLACK * CONE_SLACK))
+    }
+
+    /// Whether `point` is farther than `depth` from the faces.
+    pub fn is_beyond(&self, point: &Point, depth: f64) -> bool {
+        !self.is_within(&self.posed.pose.unplace(point), depth)
     }
 
     fn is_within(&self, local: &Point, distance: f64) -> bool {

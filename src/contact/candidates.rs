@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::body::Body;
-use crate::mesh::{Corner, Edge};
+use super::body::{Body, cones_meet};
+use crate::mesh::{Cone, Corner, Edge};
 use crate::narrow::closest::Closest;
 use crate::random::mix;
 use crate::{Point, Vector};
@@ -19,6 +19,9 @@ const BESIDE_HOLLOW: f64 = 1.0;
 
 /// Two edges have no common normal if the sine of their angle is below this. Their ends stand for them.
 const PARALLEL: f64 = 1e-7;
+
+/// A gap of fewer roundings than this has no direction of its own.
+const LEAST_GAP: f64 = 16.0;
 
 /// One point of contact between two bodies, A and B.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -42,10 +45,27 @@ impl ContactPoint {
         // Adding zero turns -0 into 0.
         Self { point: on_a - normal * (distance / 2.0), normal: normal.add_scalar(0.0), distance: distance + 0.0, id }
     }
+}
 
-    /// The witness point of A, and that of B.
-    pub(super) fn witnesses(&self) -> [Point; 2] {
-        [0.5, -0.5].map(|half| self.point + self.normal * (half * self.distance))
+/// Two features that face each other.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub contact: ContactPoint,
+    /// The closest point of A's feature, and that of B's.
+    pub witnesses: [Point; 2],
+    /// For each feature, whether its cone may be wider than the whole surface allows.
+    is_doubtful: [bool; 2],
+}
+
+impl Candidate {
+    /// Whether both features can be reached from outside their bodies.
+    pub fn is_on_surface(&self, bodies: &[Body; 2], rounding: f64) -> bool {
+        let ContactPoint { normal, distance, .. } = self.contact;
+        let room = if distance > LEAST_GAP * rounding { distance } else { f64::INFINITY };
+        (0..2).all(|side| {
+            let (body, point, outward) = (&bodies[side], &self.witnesses[side], [-normal, normal][side]);
+            !body.is_buried(point, &outward) && (!self.is_doubtful[side] || body.is_exposed(point, &outward, room))
+        })
     }
 }
 
@@ -68,7 +88,7 @@ pub(super) struct Candidates<'a> {
     /// A bound on the error of a distance.
     pub rounding: f64,
     pub wanted: RangeInclusive<f64>,
-    pub found: Vec<ContactPoint>,
+    pub found: Vec<Candidate>,
 }
 
 /// A feature's part in a candidate.
@@ -90,14 +110,24 @@ impl Candidates<'_> {
             let all = features[side].faces[faces[side]].edges().map(move |k| &features[side].edges[k]);
             all.filter(move |edge| edge.owner as usize == faces[side])
         };
+        let bodies = self.bodies;
+        let placed = |side: usize, cone: &Cone| bodies[side].placed_cone(side, cone);
         for side in 0..2 {
             for corner in corners(side) {
                 self.add_corner_face(side, corner, faces[1 - side]);
-                edges(1 - side).for_each(|edge| self.add_corner_edge(side, corner, edge));
+                let cone = placed(side, &corner.cone);
+                for edge in edges(1 - side).filter(|edge| cones_meet(&cone, &placed(1 - side, &edge.cone))) {
+                    self.add_corner_edge(side, corner, edge);
+                }
             }
         }
         corners(0).for_each(|first| corners(1).for_each(|second| self.add_corners([first, second])));
-        edges(0).for_each(|first| edges(1).for_each(|second| self.add_edges([first, second])));
+        for first in edges(0) {
+            let cone = placed(0, &first.cone);
+            for second in edges(1).filter(|second| cones_meet(&cone, &placed(1, &second.cone))) {
+                self.add_edges([first, second]);
+            }
+        }
     }
 
     /// A corner of the body `side`, and a face of the other. The normal is the face's.
@@ -119,7 +149,7 @@ impl Candidates<'_> {
             if self.is_over(&closest, &normal, distance, is_hollow) {
                 let first = Side { key: corner_key(corner), is_doubtful: corner.is_open };
                 let second = Side { key: facet_key(other, face), is_doubtful: false };
-                self.add(side, point, normal, distance, [first, second]);
+                self.add(side, closest.points, normal, distance, [first, second]);
             }
         }
     }
@@ -127,15 +157,15 @@ impl Candidates<'_> {
     /// An edge of each body. The normal is their common one.
     pub fn add_edges(&mut self, edges: [&Edge; 2]) {
         let [a, b] = self.bodies;
-        let (first, second) = (edges[0].ends.map(|end| a.vertex(end)), edges[1].ends.map(|end| b.vertex(end)));
+        let (first, second) = (a.ends(edges[0]), b.ends(edges[1]));
         let (u, v) = (first[1] - first[0], second[1] - second[0]);
         let across = u.cross(&v);
         if across.norm_squared() <= PARALLEL * PARALLEL * u.norm_squared() * v.norm_squared() {
             return;
         }
         let axis = across.normalize();
-        for normal in [axis, -axis] {
-            let distance = (first[0] - second[0]).dot(&normal);
+        let height = (first[0] - second[0]).dot(&axis);
+        for (normal, distance) in [(axis, height), (-axis, -height)] {
             if !(self.wanted.contains(&distance) && a.edge_faces(edges[0], &-normal) && b.edge_faces(edges[1], &normal))
             {
                 continue;
@@ -149,7 +179,7 @@ impl Candidates<'_> {
             };
             if self.is_over(&closest, &normal, distance, is_hollow) {
                 let sides = edges.map(|edge| Side { key: edge_key(edge), is_doubtful: edge.is_open });
-                self.add(0, closest.points[0], normal, distance, sides);
+                self.add(0, closest.points, normal, distance, sides);
             }
         }
     }
@@ -157,7 +187,7 @@ impl Candidates<'_> {
     /// A corner of the body `side` that is apart from an edge of the other, and beside it.
     fn add_corner_edge(&mut self, side: usize, corner: &Corner, edge: &Edge) {
         let (own, other) = (&self.bodies[side], &self.bodies[1 - side]);
-        let (point, [from, to]) = (own.vertex(corner.vertex), edge.ends.map(|end| other.vertex(end)));
+        let (point, [from, to]) = (own.vertex(corner.vertex), other.ends(edge));
         let parameter = (point - from).dot(&(to - from)) / (to - from).norm_squared();
         if (0.0..=1.0).contains(&parameter)
             && let Some((normal, distance)) = self.gap(point - from - (to - from) * parameter)
@@ -165,7 +195,7 @@ impl Candidates<'_> {
             && own.corner_faces(corner, &-normal)
         {
             let sides = [corner_key(corner), edge_key(edge)].map(|key| Side { key, is_doubtful: true });
-            self.add(side, point, normal, distance, sides);
+            self.add(side, [point, point - normal * distance], normal, distance, sides);
         }
     }
 
@@ -178,14 +208,14 @@ impl Candidates<'_> {
             && b.corner_faces(corners[1], &normal)
         {
             let sides = corners.map(|corner| Side { key: corner_key(corner), is_doubtful: true });
-            self.add(0, point, normal, distance, sides);
+            self.add(0, [point, point - normal * distance], normal, distance, sides);
         }
     }
 
     /// The direction and length of `offset`, if that length is wanted and the direction is more than rounding.
     fn gap(&self, offset: Vector) -> Option<(Vector, f64)> {
         let length = offset.norm();
-        (length > 16.0 * self.rounding && self.wanted.contains(&length)).then(|| (offset / length, length))
+        (length > LEAST_GAP * self.rounding && self.wanted.contains(&length)).then(|| (offset / length, length))
     }
 
     /// Whether the closest points of two features lie on one line along the normal, or near enough.
@@ -195,19 +225,15 @@ impl Candidates<'_> {
         beside <= BESIDE * depth || (beside <= BESIDE_HOLLOW * depth && is_hollow())
     }
 
-    /// `point` and the first of the `sides` are of the body `side`, and `normal` points to it.
-    fn add(&mut self, side: usize, point: Point, normal: Vector, distance: f64, mut sides: [Side; 2]) {
-        let (on_a, normal) = if side == 0 { (point, normal) } else { (point - normal * distance, -normal) };
-        sides.rotate_left(side);
-        let contact = ContactPoint::new(on_a, normal, distance, [sides[0].key, sides[1].key]);
-        let room = if distance > 16.0 * self.rounding { distance } else { f64::INFINITY };
-        let is_on_surface = |side: usize| {
-            let (body, point, outward) = (&self.bodies[side], contact.witnesses()[side], [-normal, normal][side]);
-            !body.is_buried(&point, &outward) && (!sides[side].is_doubtful || body.is_exposed(&point, &outward, room))
-        };
-        if is_on_surface(0) && is_on_surface(1) {
-            self.found.push(contact);
-        }
+    /// The first of the `points` and of the `sides` is of the body `side`, and `normal` points to it.
+    fn add(&mut self, side: usize, points: [Point; 2], normal: Vector, distance: f64, sides: [Side; 2]) {
+        let (on_a, normal) = if side == 0 { (points[0], normal) } else { (points[0] - normal * distance, -normal) };
+        let (a, b) = (&sides[side], &sides[1 - side]);
+        self.found.push(Candidate {
+            contact: ContactPoint::new(on_a, normal, distance, [a.key, b.key]),
+            witnesses: [points[side], points[1 - side]],
+            is_doubtful: [a.is_doubtful, b.is_doubtful],
+        });
     }
 }
 

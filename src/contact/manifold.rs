@@ -3,6 +3,8 @@
 //! The outermost are chosen by their places alone, and ties by id. So noise in the depths does not change them, as it
 //! would if the choice began with the deepest.
 
+use nalgebra::Matrix3;
+
 use super::candidates::ContactPoint;
 use crate::narrow::closest::Closest;
 use crate::{Point, Pose, Vector};
@@ -43,8 +45,9 @@ pub(super) fn reduce(mut candidates: Vec<ContactPoint>, pose: &Pose, rounding: f
         let mut chosen = patch.outermost(&alike);
         let range = alike[alike.len() - 1].distance - deepest.distance;
         let least = (STANDS_OUT * range).max(TIE * patch.tie + rounding);
+        let fitted = patch.fitted_distance(&chosen);
         alike.retain(|contact| {
-            contact.distance < patch.implied_distance(&chosen, contact) - least
+            contact.distance < fitted(&patch.place(contact)) - least
                 && !chosen.iter().any(|other| patch.are_one(contact, other))
         });
         chosen.extend(patch.outermost(&alike));
@@ -106,14 +109,17 @@ impl Patch {
         chosen
     }
 
-    /// The distance at a contact's place, interpolated in the nearest triangle of the `chosen` ones.
-    fn implied_distance(&self, chosen: &[ContactPoint], contact: &ContactPoint) -> f64 {
-        let on_triangle = |indices: [usize; 3]| {
-            let corners = indices.map(|k| &chosen[k.min(chosen.len() - 1)]);
-            let closest = Closest::between(&[self.place(contact)], &corners.map(|corner| self.place(corner)));
-            (closest.squared(), (0..3).map(|k| closest.weights[1][k] * corners[k].distance).sum())
-        };
-        let triangles = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]].map(on_triangle);
-        triangles.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |nearest| nearest.1)
+    /// The distance at each place by the plane that fits the `chosen` ones best. It is level across a line of them.
+    fn fitted_distance(&self, chosen: &[ContactPoint]) -> impl Fn(&Point) -> f64 + use<> {
+        let count = chosen.len() as f64;
+        let center = chosen.iter().map(|contact| self.place(contact).coords).sum::<Vector>() / count;
+        let mean = chosen.iter().map(|contact| contact.distance).sum::<f64>() / count;
+        let (mut spread, mut moment) = (Matrix3::from_diagonal_element(self.tie * self.tie), Vector::zeros());
+        for contact in chosen {
+            let arm = self.place(contact).coords - center;
+            (spread, moment) = (spread + arm * arm.transpose(), moment + arm * (contact.distance - mean));
+        }
+        let slope = spread.lu().solve(&moment).unwrap_or_default();
+        move |place| mean + slope.dot(&(place.coords - center))
     }
 }

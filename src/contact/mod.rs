@@ -14,6 +14,6 @@ mod planes;
 mod query;
 
 pub(crate) use planes::least_move;
-pub(crate) use query::pressing_contacts;
+pub(crate) use query::Crossing;
 pub use candidates::ContactPoint;
 pub use query::{ContactOptions, contacts};

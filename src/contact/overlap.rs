@@ -6,8 +6,8 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
-use super::body::{Body, CONE_SLACK};
-use super::candidates::{Candidates, ContactPoint};
+use super::body::{Body, CONE_SLACK, cones_meet};
+use super::candidates::{Candidate, Candidates, ContactPoint};
 use super::manifold::are_alike;
 use crate::bvh::Bvh;
 use crate::interference::Segment;
@@ -23,13 +23,29 @@ const OVERSHOOT: f64 = 1.05;
 /// With fewer cones than this on either side, a hierarchy costs more than it saves.
 const FEW_CONES: usize = 48;
 
+/// How many vertices of each body tell whether an overlap is deep.
+const DEPTH_SAMPLES: usize = 24;
+
 /// The candidates that touch or press, where the surfaces cross in these `segments`.
 pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) -> Vec<ContactPoint> {
     let mut candidates = Candidates { bodies, rounding, wanted: f64::NEG_INFINITY..=rounding, found: Vec::new() };
+    let mut inside = Vec::new();
     for faces in regions(bodies, segments) {
         pair_features(&mut candidates, &faces);
+        // Both witness points lie in the overlap, unless a feature has gone right through a thin wall.
+        let strays = Vec::from_iter(candidates.found.iter().map(|candidate| strays(bodies, candidate, rounding)));
+        let allowed = usize::from(!strays.contains(&0));
+        let kept = candidates.found.drain(..).zip(strays).filter(|&(_, strays)| strays <= allowed);
+        inside.extend(kept.map(|(candidate, _)| candidate));
     }
-    without_needless(bodies, candidates.found, rounding)
+    without_needless(bodies, inside, rounding)
+}
+
+/// How many of a candidate's witness points lie outside the other body. A sheet holds neither.
+fn strays(bodies: &[Body; 2], Candidate { contact, witnesses, .. }: &Candidate, rounding: f64) -> usize {
+    let margin = 2.0 * rounding - OUTSIDE * contact.distance;
+    let is_touch = contact.distance >= -rounding;
+    (0..2).filter(|&side| !is_touch && !bodies[1 - side].holds(&witnesses[side], margin)).count()
 }
 
 /// For each connected overlap, the faces of A and of B that bound it.
@@ -62,6 +78,16 @@ fn regions(bodies: &[Body; 2], segments: &[Segment]) -> Vec<[Vec<usize>; 2]> {
         regions[region_of[root]][side].push(face);
     }
     regions
+}
+
+/// Whether one of a sample of the vertices that lie in the other solid is deeper than `depth`.
+pub(super) fn is_deeper_than(bodies: &[Body; 2], segments: &[Segment], depth: f64) -> bool {
+    (0..2).any(|side| {
+        let mut inner = Vec::new();
+        for_each_inner_vertex(bodies, side, segments, |vertex| inner.push(vertex));
+        let mut sample = inner.iter().step_by(1 + inner.len() / DEPTH_SAMPLES).map(|&vertex| bodies[side].vertex(vertex));
+        sample.any(|point| bodies[1 - side].is_beyond(&point, depth) && bodies[1 - side].holds(&point, 0.0))
+    })
 }
 
 /// Visits the vertices of the body `side` that lie behind the other's surface, by a flood fill from the edges that
@@ -104,8 +130,7 @@ fn pair_features(candidates: &mut Candidates, faces: &[Vec<usize>; 2]) {
         indices
     };
     let faces_of = |side: usize| faces[side].iter().map(move |&face| &features[side].faces[face]);
-    // Each cone is turned to point from B to A.
-    let placed = |side: usize, cone: Cone| Cone { axis: bodies[side].turned(&cone.axis) * [-1.0, 1.0][side], ..cone };
+    let placed = |side: usize, cone: Cone| bodies[side].placed_cone(side, &cone);
     for side in 0..2 {
         let corners = distinct(faces_of(side).flat_map(|face| face.corners()).collect());
         let cones = [
@@ -126,8 +151,7 @@ fn pair_features(candidates: &mut Candidates, faces: &[Vec<usize>; 2]) {
 /// Visits the pairs of cones, one of each list, that come within the slack of each other.
 fn for_each_meeting([first, second]: &[Vec<Cone>; 2], mut visit: impl FnMut(usize, usize)) {
     let mut test = |i: usize, j: usize| {
-        let reach = first[i].radius + second[j].radius + CONE_SLACK;
-        if (first[i].axis - second[j].axis).norm_squared() <= reach * reach {
+        if cones_meet(&first[i], &second[j]) {
             visit(i, j);
         }
     };
@@ -141,30 +165,26 @@ fn for_each_meeting([first, second]: &[Vec<Cone>; 2], mut visit: impl FnMut(usiz
     }
 }
 
-/// Keeps the candidates that lie in the overlap, and that no shallower one's push takes out of it.
-fn without_needless(bodies: &[Body; 2], mut candidates: Vec<ContactPoint>, rounding: f64) -> Vec<ContactPoint> {
-    candidates.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.id.cmp(&b.id)));
-    let presses = |contact: &ContactPoint, push: Vector, margin: f64| {
-        let [on_a, on_b] = contact.witnesses();
-        bodies[1].holds(&(on_a + push), margin) || bodies[0].holds(&(on_b - push), margin)
-    };
+/// Keeps the candidates that no shallower one's push takes out of the overlap.
+fn without_needless(bodies: &[Body; 2], mut candidates: Vec<Candidate>, rounding: f64) -> Vec<ContactPoint> {
+    candidates.sort_unstable_by(|Candidate { contact: a, .. }, Candidate { contact: b, .. }| {
+        b.distance.total_cmp(&a.distance).then(a.id.cmp(&b.id))
+    });
     // For each direction, the first normal and the deepest contact so far.
-    let mut deepest: Vec<(Vector, ContactPoint)> = Vec::new();
-    candidates.retain(|contact| {
+    let (mut deepest, mut kept) = (Vec::<(Vector, ContactPoint)>::new(), Vec::new());
+    for candidate @ Candidate { contact, witnesses: [on_a, on_b], .. } in candidates {
         let outlasts = |(_, other): &(Vector, ContactPoint)| {
             let push = other.normal * (8.0 * rounding - OVERSHOOT * other.distance);
-            are_alike(&other.normal, &contact.normal) || presses(contact, push, rounding)
+            are_alike(&other.normal, &contact.normal) || bodies[1].holds(&(on_a + push), rounding) || bodies[0].holds(&(on_b - push), rounding)
         };
-        let is_kept = contact.distance >= -rounding
-            || deepest.iter().rev().all(outlasts)
-                && presses(contact, Vector::zeros(), rounding - OUTSIDE * contact.distance);
-        if is_kept {
+        let is_needed = contact.distance >= -rounding || deepest.iter().rev().all(outlasts);
+        if is_needed && candidate.is_on_surface(bodies, rounding) {
             match deepest.iter_mut().find(|(normal, _)| are_alike(normal, &contact.normal)) {
-                Some(entry) => entry.1 = *contact,
-                None => deepest.push((contact.normal, *contact)),
+                Some(entry) => entry.1 = contact,
+                None => deepest.push((contact.normal, contact)),
             }
+            kept.push(contact);
         }
-        is_kept
-    });
-    candidates
+    }
+    kept
 }

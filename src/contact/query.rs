@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::body::Body;
 use super::candidates::{Candidates, ContactPoint, facet_key};
 use super::manifold::reduce;
-use super::overlap::pressing;
-use crate::Result;
+use super::overlap::{is_deeper_than, pressing};
+use crate::geometry::triangle::vector_area;
+use crate::{Result, Vector};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
-use crate::interference::{SeparateOptions, segments, separate};
+use crate::interference::{Segment, SeparateOptions, segments, separate};
 use crate::mesh::Posed;
 use crate::narrow::minkowski::penetration_depth;
 use crate::narrow::witness::Witness;
@@ -69,14 +70,15 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
         near.add_faces(faces);
         false
     });
-    let (mut found, touching) = (near.found, first.intersecting_faces(second));
+    let exposed = near.found.iter().filter(|candidate| candidate.is_on_surface(bodies, rounding));
+    let mut found = Vec::from_iter(exposed.map(|candidate| candidate.contact));
     let least = |found: &[ContactPoint]| found.iter().map(|contact| contact.distance).fold(f64::MAX, f64::min);
     let of_faces = |faces: [usize; 2], distance: Option<f64>| {
         let witness = Witness::new(&first.triangle(faces[0]), &second.triangle(faces[1]));
         let keys = [0, 1].map(|side| facet_key(&bodies[side], faces[side]));
         ContactPoint::new(witness.points[0], witness.normal, distance.unwrap_or(witness.distance), keys)
     };
-    if let Some(faces) = touching {
+    if let Some(faces) = first.intersecting_faces(second) {
         let segments = segments([first, second]);
         found.extend(pressing(bodies, &segments, rounding));
         let crosses = |faces: [usize; 2]| {
@@ -99,13 +101,41 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
     Ok(reduce(found, &a.pose, rounding))
 }
 
-/// The contacts of [`contacts`] that have a depth and are between two features. This is much cheaper where there
-/// are none.
-pub(crate) fn pressing_contacts(a: Posed<'_>, b: Posed<'_>) -> Vec<ContactPoint> {
-    let (bodies, rounding) = (&[a, b].map(Body::new), rounding(&a, &b));
-    let mut found = pressing(bodies, &segments(bodies.each_ref().map(|body| &body.posed)), rounding);
-    found.retain(|contact| contact.distance < -rounding);
-    reduce(found, &a.pose, rounding)
+/// Where the surfaces of two bodies cross. It gives the contacts that have a depth, for a caller that has its own
+/// way to deal with deep overlaps and with those that have none.
+pub(crate) struct Crossing<'a> {
+    bodies: [Body<'a>; 2],
+    pub segments: Vec<Segment>,
+}
+
+impl<'a> Crossing<'a> {
+    pub fn new(a: Posed<'a>, b: Posed<'a>) -> Self {
+        let bodies = [a, b].map(Body::new);
+        Self { segments: segments([&bodies[0].posed, &bodies[1].posed]), bodies }
+    }
+
+    /// True only if some vertex is that deep in the other solid. It looks at a few.
+    pub fn is_deeper_than(&self, depth: f64) -> bool {
+        is_deeper_than(&self.bodies, &self.segments, depth)
+    }
+
+    /// The vector area of the curves, which is the way that A must move to lose overlap.
+    pub fn loop_normal(&self) -> Vector {
+        let area = |Segment { faces, ends }: &Segment| {
+            let facing = |side: usize| f64::from(self.bodies[side].posed.mesh.solid().facings[faces[side]]);
+            vector_area(&[self.segments[0].ends[0].point, ends[0].point, ends[1].point]) * (facing(0) * facing(1))
+        };
+        self.segments.iter().map(area).sum()
+    }
+
+    /// The deepest is first.
+    pub fn contacts(&self) -> Vec<ContactPoint> {
+        let [a, b] = self.bodies.each_ref().map(|body| &body.posed);
+        let rounding = rounding(a, b);
+        let mut found = pressing(&self.bodies, &self.segments, rounding);
+        found.retain(|contact| contact.distance < -rounding);
+        reduce(found, &a.pose, rounding)
+    }
 }
 
 /// A bound on the error of a distance between two features.

@@ -237,6 +237,7 @@ impl Mesh {
     /// A face's vertices, each as the first one at its position.
     pub(crate) fn welded_face(&self, face: usize) -> [u32; 3] {
         let welded = &self.parts().welded;
-        self.faces()[face].map(|vertex| welded[vertex as usize])
+        let [a, b, c] = self.faces()[face];
+        [welded[a as usize], welded[b as usize], welded[c as usize]]
     }
 }

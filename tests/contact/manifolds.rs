@@ -181,10 +181,10 @@ fn a_distance_changes_with_the_velocity_along_its_normal() {
         let (a, b) = (mesh.at(pose(&mut rng, 2.0)), at(&mesh, [0.0; 3]));
         let (shift, turn) = (vector(&mut rng, 1e-7), vector(&mut rng, 1e-7));
         let after = within(mesh.at((Isometry3::new(shift, turn) * a.pose.isometry()).try_into().unwrap()), b, 0.2);
-        for contact in within(a, b, 0.2) {
+        // A deep overlap may have the one contact of its way out, which follows no features.
+        for contact in within(a, b, 0.2).into_iter().filter(|contact| contact.distance > -0.1) {
             let change = (shift + turn.cross(&contact.point.coords)).dot(&contact.normal);
-            let is_lone = after.len() == 1 && contact.distance < 0.0;
-            if let Some(later) = after.iter().find(|later| later.id == contact.id && !is_lone) {
+            if let Some(later) = after.iter().find(|later| later.id == contact.id) {
                 assert!((later.distance - contact.distance - change).abs() < 1e-9, "{contact:?} {later:?}");
                 compared += 1;
             }

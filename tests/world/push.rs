@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use osculate::nalgebra::Isometry3;
 use osculate::proximity::collide;
 use osculate::world::{Body, PushOptions, PushRule, Role, Shape, push_apart, touching};
 use osculate::{Error, Point, Pose, Progress, Sphere, Vector, shapes};
@@ -155,4 +156,47 @@ fn a_cancelled_push_moves_nothing() {
     let (mut bodies, progress) = (circles(), Progress::new(|_, _| ControlFlow::Break(())));
     let result = push_apart(&mut bodies, &PushOptions { progress, ..Default::default() });
     assert!(matches!(result, Err(Error::Cancelled)) && bodies[0].shape.center().x == 2.0);
+}
+
+#[test]
+fn a_row_of_spheres_parts_by_the_least_moves() {
+    for count in [30, 300] {
+        let mut bodies = Vec::from_iter((0..count).map(|k| circle(3.0 * f64::from(k), 0.0)));
+        let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
+        assert!(pushed.overlapping.is_empty() && pushed.passes < 100, "{}", pushed.passes);
+        let length = bodies[bodies.len() - 1].shape.center().x - bodies[0].shape.center().x;
+        assert!(length < 1.02 * 4.0 * f64::from(count - 1), "{length}");
+    }
+}
+
+#[test]
+fn a_link_that_presses_on_the_next_stays_in_the_chain() {
+    let ring = shapes::torus(1.0, 0.2, 24, 8).unwrap();
+    let link = |k: u32| {
+        let pose = Isometry3::new(Vector::x() * 1.65 * f64::from(k), Vector::x() * 1.5 * f64::from(k % 2));
+        Body::new(ring.at(pose.try_into().unwrap()))
+    };
+    let pushed = push_apart(&mut Vec::from_iter((0..4).map(link)), &PushOptions::default()).unwrap();
+    assert!(pushed.pushes.len() == 3 && pushed.overlapping.is_empty());
+    assert!(pushed.moves.iter().all(|vector| vector.norm() < 0.2), "{:?}", pushed.moves);
+}
+
+#[test]
+fn meshes_that_only_touch_stay_and_one_that_is_inside_or_sunk_takes_the_short_way() {
+    let [small, large] = [1.0, 6.0].map(|side| shapes::cuboid(Vector::repeat(side)).unwrap());
+    for (height, rise) in [(3.5, 0.0), (3.25, 0.25), (2.0, 1.5)] {
+        let fixed = Body { role: Role::Fixed, ..Body::new(large.at(Pose::identity())) };
+        let mut bodies = [Body::new(small.at(Pose::new(&[1.0, height, 0.0]).unwrap())), fixed];
+        let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
+        assert!(pushed.overlapping.is_empty() && (pushed.moves[0] - Vector::y() * rise).norm() < 1e-6, "{pushed:?}");
+    }
+}
+
+#[test]
+fn a_dense_heap_of_meshes_parts_by_the_exact_query() {
+    let (meshes, mut rng) = ([shapes::builtin("gear").unwrap(), shapes::torus(1.0, 0.3, 10, 5).unwrap()], random(4));
+    let mut heap: Vec<_> = (0..60).map(|k| Body::new(meshes[k % 2].at(pose(&mut rng, 2.5)))).collect();
+    let pushed = push_apart(&mut heap, &PushOptions::default()).unwrap();
+    assert!(pushed.pushes.len() > 100 && pushed.overlapping.is_empty() && touching(&heap).unwrap().is_empty());
+    assert!(pushed.moves.iter().map(|vector| vector.norm()).sum::<f64>() < 60.0 * 2.0);
 }

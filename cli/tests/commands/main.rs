@@ -2,6 +2,7 @@
 
 mod cloth;
 mod compare;
+mod contacts;
 mod continuous;
 mod interference;
 mod packing;

@@ -117,3 +117,13 @@ fn a_hit_ends_the_run_at_the_touch_and_steering_puts_it_off() {
         assert!(number(&both[1], "passed") > number(&both[0], "passed"));
     }
 }
+
+#[test]
+fn parts_assemble_without_overlap_and_their_hulls_do_not() {
+    let rows = table(&run!("assembly"), "results.csv");
+    assert_eq!(rows.len(), 6);
+    for both in rows.chunks(2) {
+        assert!(both[0]["succeeded"] == "true" && both[1]["succeeded"] == "false", "{both:?}");
+        assert!(both[0]["frames_over_tolerance"] == "0" && number(&both[0], "lasting_ids") > 0.5, "{both:?}");
+    }
+}

@@ -1,7 +1,6 @@
 //! The relative moves that end the overlap of two bodies, to first order.
 
-use crate::contact::{least_move, pressing_contacts};
-use crate::geometry::tolerance::TOUCHING_DEPTH;
+use crate::contact::{Crossing, least_move};
 use crate::geometry::{triangle, unit};
 use crate::interference::{CSpaceObstacle, SeparateOptions, separate};
 use crate::mesh::Posed;
@@ -29,7 +28,9 @@ impl Exit {
     pub fn new(pair: [usize; 2], [a, b]: [&Shape<'_>; 2], overlaps: usize) -> Result<Self> {
         let (direction, depth) = match (a, b) {
             (Shape::Mesh(first), Shape::Mesh(second)) => {
-                return Self::of_meshes(pair, [first, second], a.center() - b.center(), overlaps);
+                let outward = unit(&(a.center() - b.center())).unwrap_or_else(|| any_direction(pair));
+                let (planes, vector) = mesh_exit([first, second], &outward, a.radius().min(b.radius()), overlaps)?;
+                return Ok(Self { pair, planes, vector });
             }
             (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.surface_gap(b)),
             (Shape::Sphere(sphere), Shape::Mesh(posed)) => sphere_penetration(sphere, posed),
@@ -48,35 +49,45 @@ impl Exit {
     pub fn is_overlap(&self) -> bool {
         self.vector != Vector::zeros()
     }
+}
 
-    /// `between` leads from the second body's centre to the first's.
-    fn of_meshes(pair: [usize; 2], [a, b]: [&Posed; 2], between: Vector, overlaps: usize) -> Result<Self> {
-        let (obstacle, contacts) = (CSpaceObstacle::new(a, b), pressing_contacts(*a, *b));
-        let _ = TOUCHING_DEPTH;
-        let mut planes: Vec<HalfSpace> = Vec::new();
-        for contact in &contacts {
-            if planes.iter().all(|plane| plane.normal.dot(&contact.normal) < 0.99) {
-                planes.push(HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance });
-            }
+/// The planes and the vector for two meshes that collide. `outward` leads from the second's centre to the first's,
+/// and `radius` is the smaller one's.
+///
+/// Contacts describe a shallow overlap. They mislead in a deep one, and in one that keeps coming back because the
+/// bodies are hooked. Those get one plane instead, across a line along which the exact query finds a free place.
+fn mesh_exit([a, b]: [&Posed; 2], outward: &Vector, radius: f64, overlaps: usize) -> Result<(Vec<HalfSpace>, Vector)> {
+    let (obstacle, crossing) = (CSpaceObstacle::new(a, b), Crossing::new(*a, *b));
+    let (shallow, is_young) = (tune("SHALLOW", 0.02) * radius, (overlaps as f64) < tune("YOUNG", 4.0));
+    let is_deep = crossing.segments.len() as f64 > tune("FEW", 32.0) && crossing.is_deeper_than(shallow);
+    let mut planes: Vec<HalfSpace> = Vec::new();
+    for contact in if is_deep { Vec::new() } else { crossing.contacts() } {
+        if planes.iter().all(|plane| plane.normal.dot(&contact.normal) < 0.99) {
+            planes.push(HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance });
         }
-        let outward = unit(&between).unwrap_or_else(|| any_direction(pair));
-        let is_young = (overlaps as f64) < tune("YOUNG", 4.0);
-        let is_outward = planes.iter().all(|plane| plane.normal.dot(&outward) > tune("HOOK", 0.0));
-        if let Some(deepest) = planes.first()
-            && (is_young || is_outward)
-            && let Some(vector) = least_move(&planes)
-            && vector.norm() <= tune("DETOUR", 3.0) * deepest.offset
-        {
-            return Ok(Self { pair, planes, vector });
-        }
-        let vector = if contacts.is_empty() && obstacle.is_free(&(outward * 8.0 * obstacle.margin)) || tune("SEP", 0.0) > 0.0 {
-            separate(*a, *b, &SeparateOptions { probes: 0, ..Default::default() })?.vector
-        } else {
-            obstacle.exit(&Vector::zeros(), &outward, f64::INFINITY).unwrap_or(outward * obstacle.size)
-        };
-        let planes = Vec::from_iter(unit(&vector).map(|normal| HalfSpace { normal, offset: vector.norm() }));
-        Ok(Self { pair, planes, vector })
     }
+    let across = |vector: Vector| (Vec::from_iter(unit(&vector).map(|normal| HalfSpace { normal, offset: vector.norm() })), vector);
+    if planes.is_empty() && !is_deep && !crossing.segments.iter().any(|segment| segment.is_strict([a, b])) {
+        // One body is inside the other, or they only touch.
+        return Ok(across(separate(*a, *b, &SeparateOptions::default())?.vector));
+    }
+    let hook = tune("HOOK", 0.0);
+    let is_trusted = |normal: &Vector| is_young || normal.dot(outward) > hook;
+    let detour = tune("DETOUR", 3.0);
+    let mut best = least_move(&planes)
+        .filter(|vector| planes.first().is_some_and(|deepest| vector.norm() <= detour * deepest.offset))
+        .filter(|_| planes.iter().all(|plane| is_trusted(&plane.normal)))
+        .map(|vector| (planes, vector));
+    let normal = unit(&crossing.loop_normal()).filter(is_trusted).filter(|_| tune("LOOP", 1.0) > 0.0);
+    for direction in normal.iter().chain([outward]) {
+        let limit = best.as_ref().map_or(f64::INFINITY, |best| best.1.norm());
+        if limit > shallow
+            && let Some(vector) = obstacle.exit(&Vector::zeros(), direction, 0.9 * limit)
+        {
+            best = Some(across(vector));
+        }
+    }
+    Ok(best.unwrap_or_else(|| across(outward * obstacle.size)))
 }
 
 /// A direction for two bodies at one place. It is as if each stood a little aside, in a way of its own, so that
