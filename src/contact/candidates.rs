@@ -11,11 +11,9 @@ use crate::random::mix;
 use crate::{Point, Vector};
 
 /// How far a point that presses may lie beside the feature that it presses on, as a fraction of the depth. Without
-/// this it could fall between two features, whose normals differ.
+/// this it could fall between two features, whose normals differ. Under a concave edge there is a whole wedge of such
+/// points, so there the tangent of its bend is added.
 const BESIDE: f64 = 0.1;
-
-/// The same at a concave edge or vertex, under which there is a whole wedge of such points.
-const BESIDE_HOLLOW: f64 = 1.0;
 
 /// Two edges have no common normal if the sine of their angle is below this. Their ends stand for them.
 const PARALLEL: f64 = 1e-7;
@@ -145,8 +143,8 @@ impl Candidates<'_> {
                 continue;
             }
             let closest = Closest::between(&[point], &triangle);
-            let is_hollow = || is_hollow(other, &other.posed.mesh.welded_face(face), &closest.weights[1]);
-            if self.is_over(&closest, &normal, distance, is_hollow) {
+            let hollow = || hollow(other, &other.posed.mesh.welded_face(face), &closest.weights[1]);
+            if self.is_over(&closest, &normal, distance, hollow) {
                 let first = Side { key: corner_key(corner), is_doubtful: corner.is_open };
                 let second = Side { key: facet_key(other, face), is_doubtful: false };
                 self.add(side, closest.points, normal, distance, [first, second]);
@@ -171,13 +169,12 @@ impl Candidates<'_> {
                 continue;
             }
             let closest = Closest::between(&first, &second);
-            let is_hollow = || {
-                (0..2).all(|side| {
-                    let weights = &closest.weights[side];
-                    weights[0] * weights[1] > 0.0 || is_hollow(&self.bodies[side], &edges[side].ends, weights)
-                })
+            let at_end = |side: usize| {
+                let weights = &closest.weights[side];
+                if weights[0] * weights[1] > 0.0 { 1.0 } else { hollow(&self.bodies[side], &edges[side].ends, weights) }
             };
-            if self.is_over(&closest, &normal, distance, is_hollow) {
+            let hollow = || at_end(0).min(at_end(1));
+            if self.is_over(&closest, &normal, distance, hollow) {
                 let sides = edges.map(|edge| Side { key: edge_key(edge), is_doubtful: edge.is_open });
                 self.add(0, closest.points, normal, distance, sides);
             }
@@ -219,10 +216,10 @@ impl Candidates<'_> {
     }
 
     /// Whether the closest points of two features lie on one line along the normal, or near enough.
-    fn is_over(&self, closest: &Closest, normal: &Vector, distance: f64, is_hollow: impl Fn() -> bool) -> bool {
+    fn is_over(&self, closest: &Closest, normal: &Vector, distance: f64, hollow: impl Fn() -> f64) -> bool {
         let beside = (closest.points[0] - closest.points[1] - normal * distance).norm() - self.rounding;
         let depth = (-distance).max(0.0);
-        beside <= BESIDE * depth || (beside <= BESIDE_HOLLOW * depth && is_hollow())
+        beside <= BESIDE * depth || (beside <= (BESIDE + 1.0) * depth && beside <= (BESIDE + hollow()) * depth)
     }
 
     /// The first of the `points` and of the `sides` is of the body `side`, and `normal` points to it.
@@ -237,7 +234,8 @@ impl Candidates<'_> {
     }
 }
 
-/// Whether a concave edge ends at each of the `vertices` that has a weight.
-fn is_hollow(body: &Body, vertices: &[u32], weights: &[f64; 3]) -> bool {
-    vertices.iter().zip(weights).all(|(&vertex, &weight)| weight == 0.0 || body.features.is_hollow[vertex as usize])
+/// The least tangent of a concave bend, at those of the `vertices` that have a weight.
+fn hollow(body: &Body, vertices: &[u32], weights: &[f64; 3]) -> f64 {
+    let weighted = vertices.iter().zip(weights).filter(|(_, weight)| **weight > 0.0);
+    weighted.map(|(&vertex, _)| body.features.hollows[vertex as usize]).fold(1.0, f64::min)
 }

@@ -7,13 +7,19 @@ use nalgebra::Matrix3;
 
 use super::candidates::ContactPoint;
 use crate::narrow::closest::Closest;
-use crate::{Point, Pose, Vector};
+use crate::mesh::Posed;
+use crate::{Point, Vector};
 
 /// Normals are alike if their cosine is above this, which is about 18°.
 const ALIKE: f64 = 0.95;
 
 /// Contacts are one if they are nearer than this fraction of their distance, across the normal.
 const SAME_PLACE: f64 = 0.25;
+
+/// So are those along one curve, where the normal turns by more than this the way that they lie apart, and they are
+/// within this fraction of the smaller body's diagonal. The next patch takes over from there.
+const CURVED: f64 = 0.01;
+const CURVE_LENGTH: f64 = 0.1;
 
 /// Places tie within this fraction of the width of their patch.
 const TIE: f64 = 1e-3;
@@ -34,14 +40,15 @@ pub(super) fn sort_deepest_first(contacts: &mut [ContactPoint]) {
 }
 
 /// At most nine contacts for each direction, deepest first: the four outermost, the four outermost of those that
-/// stand out, as feet do under a table, and the deepest. `pose` is A's.
-pub(super) fn reduce(mut candidates: Vec<ContactPoint>, pose: &Pose, rounding: f64) -> Vec<ContactPoint> {
+/// stand out, as feet do under a table, and the deepest.
+pub(super) fn reduce(mut candidates: Vec<ContactPoint>, [a, b]: [&Posed; 2], rounding: f64) -> Vec<ContactPoint> {
     sort_deepest_first(&mut candidates);
-    let mut kept = Vec::new();
+    let (mut kept, skew) = (Vec::new(), a.pose.rotation() * SKEW);
+    let size = a.mesh.bounds().diagonal().min(b.mesh.bounds().diagonal());
     while let Some(&deepest) = candidates.first() {
         let mut alike: Vec<_> = candidates.extract_if(.., |other| are_alike(&other.normal, &deepest.normal)).collect();
         let width = alike.iter().map(|other| (other.point - deepest.point).norm()).fold(0.0, f64::max);
-        let patch = Patch { deepest, skew: pose.rotation() * SKEW, tie: TIE * width + rounding, rounding };
+        let patch = Patch { deepest, skew, size, tie: TIE * width + rounding, rounding };
         let mut chosen = patch.outermost(&alike);
         let range = alike[alike.len() - 1].distance - deepest.distance;
         let least = (STANDS_OUT * range).max(TIE * patch.tie + rounding);
@@ -68,6 +75,8 @@ struct Patch {
     deepest: ContactPoint,
     /// A direction that is fixed in A.
     skew: Vector,
+    /// The smaller body's diagonal.
+    size: f64,
     tie: f64,
     rounding: f64,
 }
@@ -81,7 +90,9 @@ impl Patch {
 
     fn are_one(&self, first: &ContactPoint, second: &ContactPoint) -> bool {
         let reach = SAME_PLACE * first.distance.abs().min(second.distance.abs());
-        (self.place(first) - self.place(second)).norm() <= self.tie + reach
+        let (offset, turn) = (self.place(first) - self.place(second), first.normal - second.normal);
+        let is_along_curve = || turn.norm() > CURVED && turn.dot(&offset).abs() > 0.8 * turn.norm() * offset.norm();
+        offset.norm() <= self.tie + reach || (offset.norm() <= CURVE_LENGTH * self.size && is_along_curve())
     }
 
     /// Up to four: the farthest along the skew direction, and then each time the farthest from the hull so far.

@@ -15,10 +15,10 @@ use crate::mesh::{Cone, Sets};
 use crate::{Aabb, Point, Vector};
 
 /// A witness point may lie outside the other body by this fraction of the depth.
-const OUTSIDE: f64 = 0.02;
+const OUTSIDE: f64 = 0.01;
 
-/// A push that tests a deeper contact is this many times its own depth.
-const OVERSHOOT: f64 = 1.05;
+/// A push that tests a deeper contact is half as long as that one's depth, but within these multiples of its own.
+const OVERSHOOT: [f64; 2] = [1.05, 2.0];
 
 /// With fewer cones than this on either side, a hierarchy costs more than it saves.
 const FEW_CONES: usize = 48;
@@ -41,11 +41,12 @@ pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) 
     without_needless(bodies, inside, rounding)
 }
 
-/// How many of a candidate's witness points lie outside the other body. A sheet holds neither.
+/// From how many of its two witness points a candidate's way to its middle leaves the other body. A sheet holds
+/// neither.
 fn strays(bodies: &[Body; 2], Candidate { contact, witnesses, .. }: &Candidate, rounding: f64) -> usize {
-    let margin = 2.0 * rounding - OUTSIDE * contact.distance;
-    let is_touch = contact.distance >= -rounding;
-    (0..2).filter(|&side| !is_touch && !bodies[1 - side].holds(&witnesses[side], margin)).count()
+    let (margin, middle) = (2.0 * rounding - OUTSIDE * contact.distance, nalgebra::center(&witnesses[0], &witnesses[1]));
+    let is_held = |side: usize| [witnesses[side], middle].iter().all(|point| bodies[1 - side].holds(point, margin));
+    (0..2).filter(|&side| contact.distance < -rounding && !is_held(side)).count()
 }
 
 /// For each connected overlap, the faces of A and of B that bound it.
@@ -174,7 +175,8 @@ fn without_needless(bodies: &[Body; 2], mut candidates: Vec<Candidate>, rounding
     let (mut deepest, mut kept) = (Vec::<(Vector, ContactPoint)>::new(), Vec::new());
     for candidate @ Candidate { contact, witnesses: [on_a, on_b], .. } in candidates {
         let outlasts = |(_, other): &(Vector, ContactPoint)| {
-            let push = other.normal * (8.0 * rounding - OVERSHOOT * other.distance);
+            let [least, most] = OVERSHOOT.map(|factor| 8.0 * rounding + factor * (-other.distance).max(0.0));
+            let push = other.normal * (-contact.distance / 2.0).clamp(least, most);
             are_alike(&other.normal, &contact.normal) || bodies[1].holds(&(on_a + push), rounding) || bodies[0].holds(&(on_b - push), rounding)
         };
         let is_needed = contact.distance >= -rounding || deepest.iter().rev().all(outlasts);

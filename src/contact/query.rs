@@ -98,7 +98,7 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
         // The nearest features may be ones that are left out, such as a face with no area.
         found.push(of_faces(faces, None));
     }
-    Ok(reduce(found, &a.pose, rounding))
+    Ok(reduce(found, [&a, &b], rounding))
 }
 
 /// Where the surfaces of two bodies cross. It gives the contacts that have a depth, for a caller that has its own
@@ -134,7 +134,7 @@ impl<'a> Crossing<'a> {
         let rounding = rounding(a, b);
         let mut found = pressing(&self.bodies, &self.segments, rounding);
         found.retain(|contact| contact.distance < -rounding);
-        reduce(found, &a.pose, rounding)
+        reduce(found, [a, b], rounding)
     }
 }
 

@@ -73,8 +73,8 @@ pub(crate) struct ConvexFeatures {
     pub faces: Vec<Face>,
     pub edges: Vec<Edge>,
     pub corners: Vec<Corner>,
-    /// For each welded vertex, whether a concave edge ends there.
-    pub is_hollow: Vec<bool>,
+    /// For each welded vertex, the tangent of the sharpest concave bend of an edge there, up to 1.
+    pub hollows: Vec<f64>,
     /// Each welded vertex with each of its faces, in order, and where those of each vertex begin.
     stars: Vec<[u32; 2]>,
     star_starts: Vec<u32>,
@@ -93,7 +93,7 @@ impl ConvexFeatures {
             faces: all_faces().map(|face| Face::new(mesh, face)).collect(),
             edges: Vec::new(),
             corners: Vec::new(),
-            is_hollow: vec![false; mesh.vertices().len()],
+            hollows: vec![0.0; mesh.vertices().len()],
             star_starts: (0..=mesh.vertices().len() as u32).map(start).collect(),
             stars,
             neighbours: Vec::new(),
@@ -142,7 +142,10 @@ impl ConvexFeatures {
                 if bend.abs() < FLAT_BEND && !is_folded {
                     facets.join(sides[0].0, sides[1].0, false);
                 } else if !is_open && (bend < 0.0 || is_two_sided) {
-                    ends.iter().for_each(|&end| self.is_hollow[end as usize] = true);
+                    let tangent = if is_folded { 1.0 } else { (bend / wings[0].dot(&wings[1])).abs().min(1.0) };
+                    for end in ends.map(|end| end as usize) {
+                        self.hollows[end] = self.hollows[end].max(tangent);
+                    }
                 }
                 let is_flat = bend.abs() <= CONVEX_BEND && !is_folded;
                 if is_flat || (bend < -CONVEX_BEND && !is_two_sided && !is_open) {

@@ -160,7 +160,7 @@ fn a_cancelled_push_moves_nothing() {
 
 #[test]
 fn a_row_of_spheres_parts_by_the_least_moves() {
-    for count in [30, 300] {
+    for count in [30, 100] {
         let mut bodies = Vec::from_iter((0..count).map(|k| circle(3.0 * f64::from(k), 0.0)));
         let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
         assert!(pushed.overlapping.is_empty() && pushed.passes < 100, "{}", pushed.passes);

@@ -1,6 +1,6 @@
 //! The relative moves that end the overlap of two bodies, to first order.
 
-use crate::contact::{Crossing, least_move};
+use crate::contact::{ContactPoint, Crossing, least_move};
 use crate::geometry::{triangle, unit};
 use crate::interference::{CSpaceObstacle, SeparateOptions, separate};
 use crate::mesh::Posed;
@@ -9,10 +9,21 @@ use crate::narrow::minkowski::HalfSpace;
 use crate::random::quasi_random;
 use crate::world::Shape;
 use crate::{Aabb, Result, Sphere, Vector};
-use super::tune;
 
 /// How far rounding may leave a pushed sphere from where it should be, as a fraction of the coordinates.
 const PUSH_ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+/// An overlap is shallow up to this fraction of the smaller radius.
+const SHALLOW: f64 = 0.02;
+
+/// Contacts are cheap at any depth if the surfaces cross in no more segments than this.
+const FEW_SEGMENTS: usize = 32;
+
+/// Contacts contradict each other if the move that ends them all is this many times as long as the deepest.
+const DETOUR: f64 = 3.0;
+
+/// After overlapping in this many passes, a pair is no longer pushed in a way that brings its centres together.
+const HOOKED_PASSES: usize = 4;
 
 /// The way out for two bodies that touch.
 pub(super) struct Exit {
@@ -58,36 +69,34 @@ impl Exit {
 /// bodies are hooked. Those get one plane instead, across a line along which the exact query finds a free place.
 fn mesh_exit([a, b]: [&Posed; 2], outward: &Vector, radius: f64, overlaps: usize) -> Result<(Vec<HalfSpace>, Vector)> {
     let (obstacle, crossing) = (CSpaceObstacle::new(a, b), Crossing::new(*a, *b));
-    let (shallow, is_young) = (tune("SHALLOW", 0.02) * radius, (overlaps as f64) < tune("YOUNG", 4.0));
-    let is_deep = crossing.segments.len() as f64 > tune("FEW", 32.0) && crossing.is_deeper_than(shallow);
-    let mut planes: Vec<HalfSpace> = Vec::new();
-    for contact in if is_deep { Vec::new() } else { crossing.contacts() } {
-        if planes.iter().all(|plane| plane.normal.dot(&contact.normal) < 0.99) {
-            planes.push(HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance });
-        }
-    }
-    let across = |vector: Vector| (Vec::from_iter(unit(&vector).map(|normal| HalfSpace { normal, offset: vector.norm() })), vector);
-    if planes.is_empty() && !is_deep && !crossing.segments.iter().any(|segment| segment.is_strict([a, b])) {
+    let is_deep = crossing.segments.len() > FEW_SEGMENTS && crossing.is_deeper_than(SHALLOW * radius);
+    let contacts = if is_deep { Vec::new() } else { crossing.contacts() };
+    if contacts.is_empty() && !is_deep && !crossing.segments.iter().any(|segment| segment.is_strict([a, b])) {
         // One body is inside the other, or they only touch.
         return Ok(across(separate(*a, *b, &SeparateOptions::default())?.vector));
     }
-    let hook = tune("HOOK", 0.0);
-    let is_trusted = |normal: &Vector| is_young || normal.dot(outward) > hook;
-    let detour = tune("DETOUR", 3.0);
+    let plane = |contact: &ContactPoint| HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance };
+    let mut planes = Vec::from_iter(contacts.iter().map(plane));
+    planes.dedup_by(|later, first| later.normal == first.normal);
+    let is_trusted = |normal: &Vector| overlaps < HOOKED_PASSES || normal.dot(outward) > 0.0;
     let mut best = least_move(&planes)
-        .filter(|vector| planes.first().is_some_and(|deepest| vector.norm() <= detour * deepest.offset))
+        .filter(|vector| planes.first().is_some_and(|deepest| vector.norm() <= DETOUR * deepest.offset))
         .filter(|_| planes.iter().all(|plane| is_trusted(&plane.normal)))
         .map(|vector| (planes, vector));
-    let normal = unit(&crossing.loop_normal()).filter(is_trusted).filter(|_| tune("LOOP", 1.0) > 0.0);
-    for direction in normal.iter().chain([outward]) {
+    for direction in unit(&crossing.loop_normal()).filter(is_trusted).iter().chain([outward]) {
         let limit = best.as_ref().map_or(f64::INFINITY, |best| best.1.norm());
-        if limit > shallow
-            && let Some(vector) = obstacle.exit(&Vector::zeros(), direction, 0.9 * limit)
+        if limit > SHALLOW * radius
+            && let Some(vector) = obstacle.exit(&Vector::zeros(), direction, limit).filter(|exit| exit.norm() < limit)
         {
             best = Some(across(vector));
         }
     }
     Ok(best.unwrap_or_else(|| across(outward * obstacle.size)))
+}
+
+/// The moves that get as far along `vector` as it does.
+fn across(vector: Vector) -> (Vec<HalfSpace>, Vector) {
+    (Vec::from_iter(unit(&vector).map(|normal| HalfSpace { normal, offset: vector.norm() })), vector)
 }
 
 /// A direction for two bodies at one place. It is as if each stood a little aside, in a way of its own, so that

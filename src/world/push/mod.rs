@@ -18,7 +18,6 @@ use crate::error::ensure;
 use crate::geometry::tolerance::TOUCHING_DEPTH;
 use crate::{Progress, Result, Vector};
 
-pub(crate) fn tune(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
 
 /// How far two bodies that overlap are pushed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,12 +132,10 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
     let (first, mut moves, mut passes) = (pushes(&exits, &moved), vec![Vector::zeros(); bodies.len()], 0);
     while passes < options.passes && exits.iter().any(Exit::is_overlap) {
         options.progress.report("pushing apart", passes, options.passes)?;
-        let t0 = cpu_time::ProcessTime::now();
         let steps = match options.rule {
             PushRule::Least => memory.steps(&exits, &moved, overshoot),
             PushRule::HalfDifference => combine(&pushes(&exits, &moved), &moved),
         };
-        let t1 = t0.elapsed();
         let mut has_moved = false;
         for (index, step) in steps.iter().enumerate() {
             let shape = moved[index].shape.shifted(step);
@@ -149,7 +146,6 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
             break;
         }
         (exits, passes) = (find_exits(&mut broad, &moved, &memory)?, passes + 1);
-        if tune("LOG", 0.0) > 0.0 { eprintln!("{passes}: {} left, solve {t1:.1?} all {:.1?} step {:.4} rms {:.3}", exits.len(), t0.elapsed(), steps.iter().map(|s| s.norm()).fold(0.0, f64::max), (moves.iter().map(|s| s.norm_squared()).sum::<f64>() / moves.len() as f64).sqrt()); }
     }
     bodies.copy_from_slice(&moved);
     let overlapping = exits.iter().filter(|exit| exit.is_overlap()).map(|exit| exit.pair).collect();

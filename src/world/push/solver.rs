@@ -5,10 +5,14 @@
 
 use crate::Vector;
 use crate::narrow::minkowski::HalfSpace;
-use super::tune;
 
 /// The sweeps end once none changes a move by more than this fraction of the largest push.
 const CONVERGED: f64 = 1e-12;
+
+/// Or after this many visits of a constraint, though a large problem gets this many sweeps, and a small one no more
+/// for each constraint. The next pass takes up what is left.
+const WORK: usize = 2_000_000;
+const LEAST_SWEEPS: usize = 100;
 
 /// The move of the first body of `pair`, less that of the second, must lie in `plane`.
 pub(super) struct Constraint {
@@ -28,7 +32,7 @@ pub(super) fn least_moves(constraints: &[Constraint], is_free: &[bool]) -> Vec<V
     let largest = constraints.iter().map(|constraint| constraint.plane.offset).fold(0.0, f64::max);
     let (mut loads, mut changes, mut momenta) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
     let mut last = 0.0;
-    for _ in 0..(tune("SWEEPS", 100.0) as usize).max(1_000_000 / count.max(1)) {
+    for _ in 0..LEAST_SWEEPS.max(WORK / count.max(1)).min(LEAST_SWEEPS * count) {
         for ((constraint, load), change) in constraints.iter().zip(&mut loads).zip(&mut changes) {
             let Constraint { pair: [a, b], plane, strength } = *constraint;
             let shortfall = plane.offset - plane.normal.dot(&(moves[a] - moves[b]));
