@@ -43,14 +43,22 @@ fn pair(name: &str, [a, b]: [&Mesh; 2]) {
             DefaultQueryDispatcher
                 .contact_manifolds(&pose, &peers[1], &peers[0], WITHIN, &mut manifolds, &mut None)
                 .expect("parry takes two meshes");
-            manifolds.iter().flat_map(|manifold| &manifold.points).filter(|point| point.dist <= WITHIN).count()
+            manifolds
+                .iter()
+                .flat_map(|manifold| &manifold.points)
+                .filter(|point| point.dist <= WITHIN)
+                .count()
         };
-        let [(points, time), (their_points, their_time)] = [&ours as &dyn Fn(&Pose) -> usize, &theirs].map(|query| {
-            let runs = [(); 5].map(|()| cpu_seconds(|| poses.iter().map(query).sum::<usize>()));
-            let least = runs.iter().map(|run| run.1).fold(f64::INFINITY, f64::min);
-            (runs[0].0 as f64 / TOUCHES as f64, 1e6 * least / TOUCHES as f64)
-        });
-        println!("| {name} | {depth} | {points:.1} | {time:.0} | {their_points:.0} | {:.1}x |", their_time / time);
+        let [(points, time), (their_points, their_time)] =
+            [&ours as &dyn Fn(&Pose) -> usize, &theirs].map(|query| {
+                let runs = [(); 5].map(|()| cpu_seconds(|| poses.iter().map(query).sum::<usize>()));
+                let least = runs.iter().map(|run| run.1).fold(f64::INFINITY, f64::min);
+                (runs[0].0 as f64 / TOUCHES as f64, 1e6 * least / TOUCHES as f64)
+            });
+        println!(
+            "| {name} | {depth} | {points:.1} | {time:.0} | {their_points:.0} | {:.1}x |",
+            their_time / time
+        );
     }
 }
 
@@ -85,7 +93,10 @@ fn main() -> Result<()> {
             let pose = Isometry3::new(vector(side / 2.0), vector(3.0)).try_into()?;
             Ok(Body::new(meshes[index % meshes.len()].1.at(pose)))
         };
-        heap(&format!("{HEAP} meshes in a cube of side {side}"), (0..HEAP).map(&mut body).collect::<Result<_>>()?)?;
+        heap(
+            &format!("{HEAP} meshes in a cube of side {side}"),
+            (0..HEAP).map(&mut body).collect::<Result<_>>()?,
+        )?;
     }
     let in_row = |index: i32| Body::new(Sphere::from([f64::from(index), 0.0, 0.0, 1.0]));
     heap("30 spheres in a row", (0..30).map(in_row).collect())

@@ -74,7 +74,9 @@ pub fn push_apart<'py>(
         let bodies = shapes.iter().zip(places).map(|((shape, is_fixed), pose)| {
             let shape: Shape = match shape {
                 ShapeIn::Mesh(mesh) => mesh.0.at(pose).into(),
-                &ShapeIn::Sphere([x, y, z, radius]) => Sphere::new(pose.place(&[x, y, z].into()), radius).into(),
+                &ShapeIn::Sphere([x, y, z, radius]) => {
+                    Sphere::new(pose.place(&[x, y, z].into()), radius).into()
+                }
             };
             Body { role: if *is_fixed { Role::Fixed } else { Role::Free }, ..Body::new(shape) }
         });

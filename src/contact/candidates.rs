@@ -41,7 +41,12 @@ impl ContactPoint {
     pub(super) fn new(on_a: Point, normal: Vector, distance: f64, keys: [u64; 2]) -> Self {
         let id = mix(mix(keys[0]) ^ keys[1]) >> 11;
         // Adding zero turns -0 into 0.
-        Self { point: on_a - normal * (distance / 2.0), normal: normal.add_scalar(0.0), distance: distance + 0.0, id }
+        Self {
+            point: on_a - normal * (distance / 2.0),
+            normal: normal.add_scalar(0.0),
+            distance: distance + 0.0,
+            id,
+        }
     }
 }
 
@@ -62,7 +67,8 @@ impl Candidate {
         let room = if distance > LEAST_GAP * rounding { distance } else { f64::INFINITY };
         (0..2).all(|side| {
             let (body, point, outward) = (&bodies[side], &self.witnesses[side], [-normal, normal][side]);
-            !body.is_buried(point, &outward) && (!self.is_doubtful[side] || body.is_exposed(point, &outward, room))
+            !body.is_buried(point, &outward)
+                && (!self.is_doubtful[side] || body.is_exposed(point, &outward, room))
         })
     }
 }
@@ -164,14 +170,20 @@ impl Candidates<'_> {
         let axis = across.normalize();
         let height = (first[0] - second[0]).dot(&axis);
         for (normal, distance) in [(axis, height), (-axis, -height)] {
-            if !(self.wanted.contains(&distance) && a.edge_faces(edges[0], &-normal) && b.edge_faces(edges[1], &normal))
+            if !(self.wanted.contains(&distance)
+                && a.edge_faces(edges[0], &-normal)
+                && b.edge_faces(edges[1], &normal))
             {
                 continue;
             }
             let closest = Closest::between(&first, &second);
             let at_end = |side: usize| {
                 let weights = &closest.weights[side];
-                if weights[0] * weights[1] > 0.0 { 1.0 } else { hollow(&self.bodies[side], &edges[side].ends, weights) }
+                if weights[0] * weights[1] > 0.0 {
+                    1.0
+                } else {
+                    hollow(&self.bodies[side], &edges[side].ends, weights)
+                }
             };
             let hollow = || at_end(0).min(at_end(1));
             if self.is_over(&closest, &normal, distance, hollow) {
@@ -212,19 +224,22 @@ impl Candidates<'_> {
     /// The direction and length of `offset`, if that length is wanted and the direction is more than rounding.
     fn gap(&self, offset: Vector) -> Option<(Vector, f64)> {
         let length = offset.norm();
-        (length > LEAST_GAP * self.rounding && self.wanted.contains(&length)).then(|| (offset / length, length))
+        (length > LEAST_GAP * self.rounding && self.wanted.contains(&length))
+            .then(|| (offset / length, length))
     }
 
     /// Whether the closest points of two features lie on one line along the normal, or near enough.
     fn is_over(&self, closest: &Closest, normal: &Vector, distance: f64, hollow: impl Fn() -> f64) -> bool {
         let beside = (closest.points[0] - closest.points[1] - normal * distance).norm() - self.rounding;
         let depth = (-distance).max(0.0);
-        beside <= BESIDE * depth || (beside <= (BESIDE + 1.0) * depth && beside <= (BESIDE + hollow()) * depth)
+        beside <= BESIDE * depth
+            || (beside <= (BESIDE + 1.0) * depth && beside <= (BESIDE + hollow()) * depth)
     }
 
     /// The first of the `points` and of the `sides` is of the body `side`, and `normal` points to it.
     fn add(&mut self, side: usize, points: [Point; 2], normal: Vector, distance: f64, sides: [Side; 2]) {
-        let (on_a, normal) = if side == 0 { (points[0], normal) } else { (points[0] - normal * distance, -normal) };
+        let (on_a, normal) =
+            if side == 0 { (points[0], normal) } else { (points[0] - normal * distance, -normal) };
         let (a, b) = (&sides[side], &sides[1 - side]);
         self.found.push(Candidate {
             contact: ContactPoint::new(on_a, normal, distance, [a.key, b.key]),

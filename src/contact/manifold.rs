@@ -6,8 +6,8 @@
 use nalgebra::Matrix3;
 
 use super::candidates::ContactPoint;
-use crate::narrow::closest::Closest;
 use crate::mesh::Posed;
+use crate::narrow::closest::Closest;
 use crate::{Point, Vector};
 
 /// Normals are alike if their cosine is above this, which is about 18°.
@@ -16,10 +16,13 @@ const ALIKE: f64 = 0.95;
 /// Contacts are one if they are nearer than this fraction of their distance, across the normal.
 const SAME_PLACE: f64 = 0.25;
 
-/// So are those along one curve, where the normal turns by more than this the way that they lie apart, and they are
-/// within this fraction of the smaller body's diagonal. The next patch takes over from there.
+/// A patch is curved if its normal turns by more than this, within this fraction of the smaller body's diagonal.
+/// Its deepest contact then stands for those along the curve, and the next patch takes over from there.
 const CURVED: f64 = 0.01;
 const CURVE_LENGTH: f64 = 0.1;
+
+/// A vector is along another if their cosine is above this.
+const ALONG: f64 = 0.8;
 
 /// Places tie within this fraction of the width of their patch.
 const TIE: f64 = 1e-3;
@@ -41,14 +44,20 @@ pub(super) fn sort_deepest_first(contacts: &mut [ContactPoint]) {
 
 /// At most nine contacts for each direction, deepest first: the four outermost, the four outermost of those that
 /// stand out, as feet do under a table, and the deepest.
-pub(super) fn reduce(mut candidates: Vec<ContactPoint>, [a, b]: [&Posed; 2], rounding: f64) -> Vec<ContactPoint> {
+pub(super) fn reduce(
+    mut candidates: Vec<ContactPoint>,
+    [a, b]: [&Posed; 2],
+    rounding: f64,
+) -> Vec<ContactPoint> {
     sort_deepest_first(&mut candidates);
     let (mut kept, skew) = (Vec::new(), a.pose.rotation() * SKEW);
     let size = a.mesh.bounds().diagonal().min(b.mesh.bounds().diagonal());
     while let Some(&deepest) = candidates.first() {
-        let mut alike: Vec<_> = candidates.extract_if(.., |other| are_alike(&other.normal, &deepest.normal)).collect();
+        let mut alike: Vec<_> =
+            candidates.extract_if(.., |other| are_alike(&other.normal, &deepest.normal)).collect();
         let width = alike.iter().map(|other| (other.point - deepest.point).norm()).fold(0.0, f64::max);
-        let patch = Patch { deepest, skew, size, tie: TIE * width + rounding, rounding };
+        let patch = Patch { deepest, skew, tie: TIE * width + rounding, rounding };
+        patch.thin_curve(&mut alike, CURVE_LENGTH * size);
         let mut chosen = patch.outermost(&alike);
         let range = alike[alike.len() - 1].distance - deepest.distance;
         let least = (STANDS_OUT * range).max(TIE * patch.tie + rounding);
@@ -75,8 +84,6 @@ struct Patch {
     deepest: ContactPoint,
     /// A direction that is fixed in A.
     skew: Vector,
-    /// The smaller body's diagonal.
-    size: f64,
     tie: f64,
     rounding: f64,
 }
@@ -90,9 +97,22 @@ impl Patch {
 
     fn are_one(&self, first: &ContactPoint, second: &ContactPoint) -> bool {
         let reach = SAME_PLACE * first.distance.abs().min(second.distance.abs());
-        let (offset, turn) = (self.place(first) - self.place(second), first.normal - second.normal);
-        let is_along_curve = || turn.norm() > CURVED && turn.dot(&offset).abs() > 0.8 * turn.norm() * offset.norm();
-        offset.norm() <= self.tie + reach || (offset.norm() <= CURVE_LENGTH * self.size && is_along_curve())
+        (self.place(first) - self.place(second)).norm() <= self.tie + reach
+    }
+
+    /// Drops the contacts that lie along a curve from the deepest.
+    fn thin_curve(&self, contacts: &mut Vec<ContactPoint>, length: f64) {
+        let lies_along = |contact: &ContactPoint, turn: &Vector| {
+            let offset = self.place(contact).coords;
+            offset.norm() <= length && turn.dot(&offset).abs() > ALONG * turn.norm() * offset.norm()
+        };
+        let turn_of = |contact: &ContactPoint| {
+            Some(contact.normal - self.deepest.normal)
+                .filter(|turn| turn.norm() > CURVED && lies_along(contact, turn))
+        };
+        if let Some(turn) = contacts.iter().rev().find_map(turn_of) {
+            contacts.retain(|contact| !lies_along(contact, &turn));
+        }
     }
 
     /// Up to four: the farthest along the skew direction, and then each time the farthest from the hull so far.
@@ -114,7 +134,8 @@ impl Patch {
             // Of the contacts at that place, take the deepest.
             let mut there = contacts.iter().filter(|contact| self.are_one(contact, farthest)).peekable();
             let limit = there.peek().map_or(0.0, |first| first.distance) + self.rounding;
-            let deepest = there.take_while(|contact| contact.distance <= limit).min_by_key(|contact| contact.id);
+            let deepest =
+                there.take_while(|contact| contact.distance <= limit).min_by_key(|contact| contact.id);
             chosen.push(*deepest.unwrap_or(farthest));
         }
         chosen

@@ -13,7 +13,7 @@ mod overlap;
 mod planes;
 mod query;
 
+pub use candidates::ContactPoint;
 pub(crate) use planes::least_move;
 pub(crate) use query::Crossing;
-pub use candidates::ContactPoint;
 pub use query::{ContactOptions, contacts};

@@ -28,12 +28,14 @@ const DEPTH_SAMPLES: usize = 24;
 
 /// The candidates that touch or press, where the surfaces cross in these `segments`.
 pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) -> Vec<ContactPoint> {
-    let mut candidates = Candidates { bodies, rounding, wanted: f64::NEG_INFINITY..=rounding, found: Vec::new() };
+    let mut candidates =
+        Candidates { bodies, rounding, wanted: f64::NEG_INFINITY..=rounding, found: Vec::new() };
     let mut inside = Vec::new();
     for faces in regions(bodies, segments) {
         pair_features(&mut candidates, &faces);
         // Both witness points lie in the overlap, unless a feature has gone right through a thin wall.
-        let strays = Vec::from_iter(candidates.found.iter().map(|candidate| strays(bodies, candidate, rounding)));
+        let strays =
+            Vec::from_iter(candidates.found.iter().map(|candidate| strays(bodies, candidate, rounding)));
         let allowed = usize::from(!strays.contains(&0));
         let kept = candidates.found.drain(..).zip(strays).filter(|&(_, strays)| strays <= allowed);
         inside.extend(kept.map(|(candidate, _)| candidate));
@@ -44,8 +46,10 @@ pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) 
 /// From how many of its two witness points a candidate's way to its middle leaves the other body. A sheet holds
 /// neither.
 fn strays(bodies: &[Body; 2], Candidate { contact, witnesses, .. }: &Candidate, rounding: f64) -> usize {
-    let (margin, middle) = (2.0 * rounding - OUTSIDE * contact.distance, nalgebra::center(&witnesses[0], &witnesses[1]));
-    let is_held = |side: usize| [witnesses[side], middle].iter().all(|point| bodies[1 - side].holds(point, margin));
+    let (margin, middle) =
+        (2.0 * rounding - OUTSIDE * contact.distance, nalgebra::center(&witnesses[0], &witnesses[1]));
+    let is_held =
+        |side: usize| [witnesses[side], middle].iter().all(|point| bodies[1 - side].holds(point, margin));
     (0..2).filter(|&side| contact.distance < -rounding && !is_held(side)).count()
 }
 
@@ -59,7 +63,8 @@ fn regions(bodies: &[Body; 2], segments: &[Segment]) -> Vec<[Vec<usize>; 2]> {
             faces.len() - 1
         })
     };
-    let mut links = Vec::from_iter(segments.iter().map(|segment| [0, 1].map(|k| number(k, segment.faces[k]))));
+    let mut links =
+        Vec::from_iter(segments.iter().map(|segment| [0, 1].map(|k| number(k, segment.faces[k]))));
     for side in 0..2 {
         for_each_inner_vertex(bodies, side, segments, |vertex| {
             let mut star = bodies[side].features.star(vertex).map(|face| number(side, face));
@@ -86,7 +91,8 @@ pub(super) fn is_deeper_than(bodies: &[Body; 2], segments: &[Segment], depth: f6
     (0..2).any(|side| {
         let mut inner = Vec::new();
         for_each_inner_vertex(bodies, side, segments, |vertex| inner.push(vertex));
-        let mut sample = inner.iter().step_by(1 + inner.len() / DEPTH_SAMPLES).map(|&vertex| bodies[side].vertex(vertex));
+        let mut sample =
+            inner.iter().step_by(1 + inner.len() / DEPTH_SAMPLES).map(|&vertex| bodies[side].vertex(vertex));
         sample.any(|point| bodies[1 - side].is_beyond(&point, depth) && bodies[1 - side].holds(&point, 0.0))
     })
 }
@@ -143,7 +149,8 @@ fn pair_features(candidates: &mut Candidates, faces: &[Vec<usize>; 2]) {
         });
     }
     let edges = [0, 1].map(|side| distinct(faces_of(side).flat_map(|face| face.edges()).collect()));
-    let cones = [0, 1].map(|side| edges[side].iter().map(|&k| placed(side, features[side].edges[k].cone)).collect());
+    let cones =
+        [0, 1].map(|side| edges[side].iter().map(|&k| placed(side, features[side].edges[k].cone)).collect());
     for_each_meeting(&cones, |i, j| {
         candidates.add_edges([&features[0].edges[edges[0][i]], &features[1].edges[edges[1][j]]]);
     });
@@ -177,7 +184,9 @@ fn without_needless(bodies: &[Body; 2], mut candidates: Vec<Candidate>, rounding
         let outlasts = |(_, other): &(Vector, ContactPoint)| {
             let [least, most] = OVERSHOOT.map(|factor| 8.0 * rounding + factor * (-other.distance).max(0.0));
             let push = other.normal * (-contact.distance / 2.0).clamp(least, most);
-            are_alike(&other.normal, &contact.normal) || bodies[1].holds(&(on_a + push), rounding) || bodies[0].holds(&(on_b - push), rounding)
+            are_alike(&other.normal, &contact.normal)
+                || bodies[1].holds(&(on_a + push), rounding)
+                || bodies[0].holds(&(on_b - push), rounding)
         };
         let is_needed = contact.distance >= -rounding || deepest.iter().rev().all(outlasts);
         if is_needed && candidate.is_on_surface(bodies, rounding) {

@@ -23,7 +23,8 @@ fn least_move_on(planes: &[HalfSpace], active: &[HalfSpace]) -> Option<Vector> {
         (Some(first), Some(second)) => first.normal.dot(&second.normal),
         _ => f64::from(i == j),
     });
-    let inverse = gram.try_inverse().filter(|_| active.len() <= 3 && gram.determinant() > SHORTFALL * SHORTFALL)?;
+    let inverse =
+        gram.try_inverse().filter(|_| active.len() <= 3 && gram.determinant() > SHORTFALL * SHORTFALL)?;
     let weights = inverse * Vector::from_fn(|i, _| active.get(i).map_or(0.0, |plane| plane.offset));
     let mut best: Vector = active.iter().zip(&weights).map(|(plane, &weight)| plane.normal * weight).sum();
     for (index, plane) in planes.iter().enumerate() {
@@ -47,7 +48,8 @@ mod tests {
         let (mut rng, mut solved) = (generator(4, 0), 0);
         for count in (1..7).cycle().take(200) {
             let mut number = || rng.random_range(-1.0..1.0);
-            let mut plane = || HalfSpace { normal: Vector::from_fn(|_, _| number()).normalize(), offset: number() };
+            let mut plane =
+                || HalfSpace { normal: Vector::from_fn(|_, _| number()).normalize(), offset: number() };
             let planes: Vec<HalfSpace> = (0..count).map(|_| plane()).collect();
             let (mut plain, mut loads) = (Vector::zeros(), vec![0.0; count]);
             for (index, plane) in planes.iter().enumerate().cycle().take(5000 * count) {

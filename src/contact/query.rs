@@ -6,15 +6,18 @@ use super::body::Body;
 use super::candidates::{Candidates, ContactPoint, facet_key};
 use super::manifold::reduce;
 use super::overlap::{is_deeper_than, pressing};
-use crate::geometry::triangle::vector_area;
-use crate::{Result, Vector};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::triangle::vector_area;
 use crate::interference::{Segment, SeparateOptions, segments, separate};
 use crate::mesh::Posed;
 use crate::narrow::minkowski::penetration_depth;
 use crate::narrow::witness::Witness;
 use crate::proximity::{closest_faces_within, distance};
+use crate::{Result, Vector};
+
+/// A way out that is shorter than this fraction of the bodies' radii is the margin that ends a mere touch.
+const LEAST_WAY_OUT: f64 = 1e-8;
 
 /// What [`contacts`] looks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,22 +75,23 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
     });
     let exposed = near.found.iter().filter(|candidate| candidate.is_on_surface(bodies, rounding));
     let mut found = Vec::from_iter(exposed.map(|candidate| candidate.contact));
-    let least = |found: &[ContactPoint]| found.iter().map(|contact| contact.distance).fold(f64::MAX, f64::min);
+    let least =
+        |found: &[ContactPoint]| found.iter().map(|contact| contact.distance).fold(f64::MAX, f64::min);
     let of_faces = |faces: [usize; 2], distance: Option<f64>| {
         let witness = Witness::new(&first.triangle(faces[0]), &second.triangle(faces[1]));
         let keys = [0, 1].map(|side| facet_key(&bodies[side], faces[side]));
         ContactPoint::new(witness.points[0], witness.normal, distance.unwrap_or(witness.distance), keys)
     };
     if let Some(faces) = first.intersecting_faces(second) {
-        let segments = segments([first, second]);
-        found.extend(pressing(bodies, &segments, rounding));
-        let crosses = |faces: [usize; 2]| {
-            penetration_depth(&[first.triangle(faces[0]), second.triangle(faces[1])]) > rounding
-        };
-        let is_explained = least(&found) < -rounding
-            || least(&found) <= rounding && !segments.iter().any(|segment| crosses(segment.faces));
-        if !is_explained {
+        let crossing = Crossing::new(a, b);
+        found.extend(pressing(bodies, &crossing.segments, rounding));
+        if least(&found) > rounding || least(&found) >= -rounding && crossing.is_strict(rounding) {
             found.push(way_out(a, b)?.unwrap_or_else(|| of_faces(faces, Some(0.0))));
+        } else if least(&found) >= -rounding && a.enclosed_vertex(&b).is_some() {
+            // One part touches, and another may be inside.
+            found.extend(
+                way_out(a, b)?.filter(|contact| contact.distance < -LEAST_WAY_OUT * radii - 64.0 * rounding),
+            );
         }
     } else if a.enclosed_vertex(&b).is_some() {
         found.extend(way_out(a, b)?);
@@ -114,6 +118,12 @@ impl<'a> Crossing<'a> {
         Self { segments: segments([&bodies[0].posed, &bodies[1].posed]), bodies }
     }
 
+    /// Whether some two faces cross by more than `depth`.
+    pub fn is_strict(&self, depth: f64) -> bool {
+        let triangles = |faces: [usize; 2]| [0, 1].map(|side| self.bodies[side].posed.triangle(faces[side]));
+        self.segments.iter().any(|segment| penetration_depth(&triangles(segment.faces)) > depth)
+    }
+
     /// True only if some vertex is that deep in the other solid. It looks at a few.
     pub fn is_deeper_than(&self, depth: f64) -> bool {
         is_deeper_than(&self.bodies, &self.segments, depth)
@@ -123,7 +133,8 @@ impl<'a> Crossing<'a> {
     pub fn loop_normal(&self) -> Vector {
         let area = |Segment { faces, ends }: &Segment| {
             let facing = |side: usize| f64::from(self.bodies[side].posed.mesh.solid().facings[faces[side]]);
-            vector_area(&[self.segments[0].ends[0].point, ends[0].point, ends[1].point]) * (facing(0) * facing(1))
+            vector_area(&[self.segments[0].ends[0].point, ends[0].point, ends[1].point])
+                * (facing(0) * facing(1))
         };
         self.segments.iter().map(area).sum()
     }

@@ -14,6 +14,6 @@ pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
 pub(crate) use rigid::Span;
 pub use rigid::{
-    Contact, Feature, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_leaving, sweep_sphere,
-    sweep_trees,
+    Contact, Feature, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_leaving,
+    sweep_sphere, sweep_trees,
 };

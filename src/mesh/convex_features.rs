@@ -134,7 +134,8 @@ impl ConvexFeatures {
             let (ends, is_open) = (star[0].0, star.len() != 2);
             // Where the surface ends or branches, each face has the edge to itself.
             for sides in star.chunks(if is_open { 1 } else { 2 }) {
-                let sides = [sides[0], sides[sides.len() - 1]].map(|(_, face, k)| (face as usize, k as usize));
+                let sides =
+                    [sides[0], sides[sides.len() - 1]].map(|(_, face, k)| (face as usize, k as usize));
                 let faces = sides.map(|(face, _)| self.faces[face]);
                 let wings = sides.map(|(face, k)| wing(mesh, face, k));
                 let (bend, is_folded) = (-wings[1].dot(&faces[0].normal), wings[0].dot(&wings[1]) > 0.0);
@@ -142,7 +143,8 @@ impl ConvexFeatures {
                 if bend.abs() < FLAT_BEND && !is_folded {
                     facets.join(sides[0].0, sides[1].0, false);
                 } else if !is_open && (bend < 0.0 || is_two_sided) {
-                    let tangent = if is_folded { 1.0 } else { (bend / wings[0].dot(&wings[1])).abs().min(1.0) };
+                    let tangent =
+                        if is_folded { 1.0 } else { (bend / wings[0].dot(&wings[1])).abs().min(1.0) };
                     for end in ends.map(|end| end as usize) {
                         self.hollows[end] = self.hollows[end].max(tangent);
                     }
@@ -172,7 +174,8 @@ impl ConvexFeatures {
             let corners = mesh.welded_face(face);
             let k = corners.iter().position(|&corner| corner == vertex).unwrap_or(0);
             let others = [corners[(k + 1) % 3], corners[(k + 2) % 3]];
-            let [u, v] = others.map(|other| mesh.vertices()[other as usize] - mesh.vertices()[vertex as usize]);
+            let [u, v] =
+                others.map(|other| mesh.vertices()[other as usize] - mesh.vertices()[vertex as usize]);
             sum += self.faces[face].normal * libm::atan2(u.cross(&v).norm(), u.dot(&v));
             neighbours.extend(others);
             self.faces[face].corners[k] = self.corners.len() as u32;

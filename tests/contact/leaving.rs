@@ -32,12 +32,16 @@ fn room() -> Mesh {
 #[test]
 fn a_resting_box_lifts_slides_spins_and_tips_but_does_not_sink() {
     let (cube, room, mut rng) = (cuboid([1.0; 3]), room(), rng(5));
-    for (gap, clearance) in [(0.0, 0.0), (1e-7, 0.0), (1e-13, 0.0), (-3e-7, 0.0), (0.1, 0.1), (0.05, 0.1), (0.0, 0.1)] {
+    for (gap, clearance) in
+        [(0.0, 0.0), (1e-7, 0.0), (1e-13, 0.0), (-3e-7, 0.0), (0.1, 0.1), (0.05, 0.1), (0.0, 0.1)]
+    {
         for frame in [Pose::identity(), pose(&mut rng, 100.0)] {
             let turned = |vector: [f64; 3]| frame.rotation() * Vector::from(vector);
             let (a, b) = (moved(cube.at(frame), &turned([0.0, 0.5 + gap, 0.0])), room.at(frame));
             let time = |screw| leave(a, screw, b, clearance).map(|contact| contact.time);
-            let about = |axis, point: [f64; 3], angle| Screw::about(&turned(axis), &frame.place(&point.into()), angle, 0.0).unwrap();
+            let about = |axis, point: [f64; 3], angle| {
+                Screw::about(&turned(axis), &frame.place(&point.into()), angle, 0.0).unwrap()
+            };
             assert_eq!(time(shift(turned([0.0, 2.0, 0.0]))), None, "{gap}");
             assert_eq!(time(shift(turned([-9.0, 0.0, 1.0]))), None, "{gap}");
             assert_eq!(time(about([0.0, 1.0, 0.0], [0.0; 3], 20.0)), None, "{gap}");
@@ -53,7 +57,10 @@ fn a_resting_box_lifts_slides_spins_and_tips_but_does_not_sink() {
 fn it_slides_over_a_sheet_out_of_a_corner_and_along_a_bore() {
     let (cube, room) = (cuboid([1.0; 3]), room());
     let sheet = mapped(&shapes::sheet(8.0, 8.0, 20, 20).unwrap(), |p| p - Vector::y() * 0.5);
-    assert_eq!(leave(at(&cube, [0.0; 3]), shift(Vector::new(3.0, 0.0, 1.0)), at(&sheet, [0.0; 3]), 0.0), None);
+    assert_eq!(
+        leave(at(&cube, [0.0; 3]), shift(Vector::new(3.0, 0.0, 1.0)), at(&sheet, [0.0; 3]), 0.0),
+        None
+    );
     assert_eq!(leave(at(&cube, [2.5, 0.5, 0.0]), shift(Vector::z()), at(&room, [0.0; 3]), 0.0), None);
     let (loose, tight, bore) = (peg(9.9), peg(10.0), bore());
     assert_eq!(leave(at(&loose, [0.0, 0.0, 0.1]), shift(Vector::y() * 50.0), at(&bore, [0.0; 3]), 0.0), None);
@@ -74,7 +81,12 @@ fn a_deep_overlap_is_a_hit_and_a_distant_start_is_a_plain_sweep() {
     let plain = sweep(small.along(&Motion::screw(a.pose, up)), large.along(&still), &options(0.0)).unwrap();
     assert!(plain.is_some() && plain == leave(a, up, b, 0.0));
     let fine = SweepOptions { tolerance: Some(1e-11), ..Default::default() };
-    assert!(sweep_leaving(small.along(&still), large.along(&still), &fine).unwrap_err().to_string().contains("at least"));
+    assert!(
+        sweep_leaving(small.along(&still), large.along(&still), &fine)
+            .unwrap_err()
+            .to_string()
+            .contains("at least")
+    );
 }
 
 #[test]
@@ -85,8 +97,13 @@ fn the_promise_holds_at_sampled_times_of_random_motions() {
         let (nearest, gap) = (distance(a, b), [5e-7, 0.0, -2e-7][case % 3]);
         let Some(normal) = (nearest.point_a - nearest.point_b).try_normalize(0.0) else { continue };
         let a = moved(a, &(normal * (gap - nearest.distance)));
-        let screw = Screw::from_velocity(&(vector(&mut rng, 1.0) + normal * 0.5), &vector(&mut rng, 4.0), &nearest.point_b);
-        let (motion, hit) = (Motion::screw(a.pose, *screw.as_ref().unwrap()), leave(a, screw.unwrap(), b, 0.0));
+        let screw = Screw::from_velocity(
+            &(vector(&mut rng, 1.0) + normal * 0.5),
+            &vector(&mut rng, 4.0),
+            &nearest.point_b,
+        );
+        let (motion, hit) =
+            (Motion::screw(a.pose, *screw.as_ref().unwrap()), leave(a, screw.unwrap(), b, 0.0));
         let until = hit.map_or(1.0, |contact| contact.time);
         for step in 0..=60 {
             let fraction = if step < 30 { 0.5f64.powi(step) } else { f64::from(step - 30) / 30.0 };

@@ -8,7 +8,9 @@ use osculate::nalgebra::Isometry3;
 use osculate::proximity::{collide, distance};
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 
-use crate::support::{at, cuboid, from_triangles, mapped, moved, plain_distance, pose, ring, rng, triangles, vector};
+use crate::support::{
+    at, cuboid, from_triangles, mapped, moved, plain_distance, pose, ring, rng, triangles, vector,
+};
 
 fn within(a: Posed, b: Posed, within: f64) -> Vec<ContactPoint> {
     let found = contacts(a, b, &ContactOptions { within, ..Default::default() }).unwrap();
@@ -23,6 +25,15 @@ fn ids(found: &[ContactPoint]) -> BTreeSet<u64> {
 
 fn placed(translation: [f64; 3], turn: Vector) -> Pose {
     Isometry3::new(translation.into(), turn).try_into().unwrap()
+}
+
+/// How far the ends of a contact are from the two surfaces.
+fn off_surface([a, b]: [Posed; 2], contact: &ContactPoint) -> f64 {
+    let off = |body: Posed, half: f64| {
+        let end = contact.point + contact.normal * (half * contact.distance);
+        body.mesh.closest_point(&body.pose.isometry().inverse_transform_point(&end)).distance
+    };
+    off(a, 0.5).max(off(b, -0.5))
 }
 
 #[track_caller]
@@ -60,9 +71,9 @@ fn a_box_rests_on_four_corners_on_any_floor_in_any_frame() {
     let sheet = mapped(&shapes::sheet(8.0, 8.0, 19, 23).unwrap(), |p| p + Vector::y() * 0.5);
     let tile = cuboid([4.0, 1.0, 8.0]);
     let tiles = from_triangles([-2.0, 2.0].into_iter().flat_map(|x| triangles(at(&tile, [x, 0.0, 0.0]))));
-    let cracked = from_triangles(triangles(at(&slab, [0.0; 3])).map(|corners| {
-        corners.map(|corner| corner + vector(&mut rng, 1e-8))
-    }));
+    let cracked = from_triangles(
+        triangles(at(&slab, [0.0; 3])).map(|corners| corners.map(|corner| corner + vector(&mut rng, 1e-8))),
+    );
     for floor in [&slab, &mirrored, &sheet, &tiles, &cracked, &cube] {
         for (case, gap) in [-0.2, -0.01, -1e-5, 0.0, 1e-5, 0.01].repeat(6).into_iter().enumerate() {
             let frame = [Pose::identity(), pose(&mut rng, 1.0), pose(&mut rng, 1e4)][case / 6 % 3];
@@ -86,6 +97,20 @@ fn a_sheet_has_two_sides() {
 }
 
 #[test]
+fn a_body_at_the_rim_of_a_sheet_has_no_contact_on_its_far_side() {
+    let (ring, sheet, mut rng) =
+        (shapes::torus(1.0, 0.2, 16, 6).unwrap(), shapes::sheet(2.0, 2.0, 4, 4).unwrap(), rng(7));
+    for _ in 0..200 {
+        let (a, b) = (ring.at(pose(&mut rng, 1.5)), at(&sheet, [0.0; 3]));
+        let nearest = distance(a, b);
+        if let Some(normal) = (nearest.point_a - nearest.point_b).try_normalize(0.0) {
+            let deepest = within(moved(a, &(normal * -(nearest.distance + 1e-4))), b, 0.0)[0];
+            assert!((-2e-4..0.0).contains(&deepest.distance), "{deepest:?}");
+        }
+    }
+}
+
+#[test]
 fn ids_last_while_a_body_slides_rocks_and_sinks() {
     let (floor, mut rng) = (cuboid([20.0, 1.0, 20.0]), rng(2));
     let drum = turned(&[[0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5]], 50);
@@ -93,7 +118,8 @@ fn ids_last_while_a_body_slides_rocks_and_sinks() {
         let first = ids(&within(at(body, [0.0, 1.0, 0.0]), at(&floor, [0.0; 3]), 0.02));
         for _ in 0..50 {
             let shift = vector(&mut rng, 1.0).component_mul(&Vector::new(5.0, 0.01, 5.0)) + Vector::y();
-            let found = within(body.at(placed(shift.into(), vector(&mut rng, 1e-4))), at(&floor, [0.0; 3]), 0.02);
+            let found =
+                within(body.at(placed(shift.into(), vector(&mut rng, 1e-4))), at(&floor, [0.0; 3]), 0.02);
             assert!(first.len() == 4 && first.is_subset(&ids(&found)) && found.len() <= count, "{found:#?}");
         }
     }
@@ -104,9 +130,14 @@ fn a_tilted_peg_presses_on_opposite_sides() {
     let (peg, bore) = (peg(9.9), bore());
     let (a, b) = (peg.at(placed([0.0; 3], Vector::x() * 0.02)), at(&bore, [0.0; 3]));
     let found = within(a, b, 0.0);
-    assert!(found.len() <= 24 && found.iter().all(|c| c.distance > -0.21 && c.normal.y.abs() < 0.03), "{found:#?}");
+    assert!(
+        found.len() <= 24 && found.iter().all(|c| c.distance > -0.21 && c.normal.y.abs() < 0.03),
+        "{found:#?}"
+    );
     for side in [1.0, -1.0] {
-        assert!(found.iter().any(|c| c.distance < -0.19 && side * c.normal.z < -0.99 && side * c.point.y > 14.0));
+        assert!(
+            found.iter().any(|c| c.distance < -0.19 && side * c.normal.z < -0.99 && side * c.point.y > 14.0)
+        );
     }
     assert!(separate(a, b, &SeparateOptions::default()).unwrap().vector.norm() > 20.0);
 }
@@ -116,7 +147,10 @@ fn a_press_fit_presses_all_round() {
     let (peg, bore) = (peg(10.1), bore());
     for (height, turn) in [(0.0, 0.0), (0.0, 0.03), (30.0, 0.0), (30.0, 0.03)] {
         let found = within(peg.at(placed([0.0, height, 0.0], Vector::y() * turn)), at(&bore, [0.0; 3]), 0.0);
-        assert!(found.iter().all(|c| (-0.13..-0.07).contains(&c.distance) && c.normal.y.abs() < 1e-6), "{found:#?}");
+        assert!(
+            found.iter().all(|c| (-0.13..-0.07).contains(&c.distance) && c.normal.y.abs() < 1e-6),
+            "{found:#?}"
+        );
         for side in [Vector::x(), -Vector::x(), Vector::z(), -Vector::z()] {
             assert!(found.iter().any(|contact| contact.normal.dot(&side) > 0.9));
         }
@@ -166,13 +200,15 @@ fn contacts_agree_with_the_exact_queries_near_a_touch() {
         assert!((found[0].distance - least).abs() < 1e-12, "case {case}");
         let pressed = moved(a, &(normal * -(gap + 1e-4)));
         let deepest = within(pressed, b, 0.0)[0];
-        assert!(collide(pressed, b) && (-1.2e-4..0.0).contains(&deepest.distance), "case {case}: {deepest:?}");
+        assert!(
+            collide(pressed, b) && (-1.2e-4..0.0).contains(&deepest.distance),
+            "case {case}: {deepest:?}"
+        );
         for (a, contact) in found.iter().map(|contact| (a, contact)).chain([(pressed, &deepest)]) {
-            for (body, half) in [(a, 0.5), (b, -0.5)] {
-                let witness = contact.point + contact.normal * (half * contact.distance);
-                let off = body.mesh.closest_point(&body.pose.isometry().inverse_transform_point(&witness)).distance;
-                assert!(off < 1e-12 + (-contact.distance).max(0.0), "case {case}: {contact:?}");
-            }
+            assert!(
+                off_surface([a, b], contact) < 1e-12 + (-contact.distance).max(0.0),
+                "case {case}: {contact:?}"
+            );
         }
     }
 }
@@ -180,16 +216,15 @@ fn contacts_agree_with_the_exact_queries_near_a_touch() {
 #[test]
 fn a_distance_changes_with_the_velocity_along_its_normal() {
     let (mesh, mut rng, mut compared) = (ring(), rng(4), 0);
-    // The one contact for a whole overlap follows no features.
-    let way_out = within(at(&mesh, [0.0; 3]), at(&cuboid([9.0; 3]), [0.0; 3]), 0.0)[0].id;
     for _ in 0..150 {
         let (a, b) = (mesh.at(pose(&mut rng, 2.0)), at(&mesh, [0.0; 3]));
         let (shift, turn) = (vector(&mut rng, 1e-7), vector(&mut rng, 1e-7));
-        let after = within(mesh.at((Isometry3::new(shift, turn) * a.pose.isometry()).try_into().unwrap()), b, 0.2);
-        for contact in within(a, b, 0.2).into_iter().filter(|contact| contact.id != way_out) {
+        let after =
+            within(mesh.at((Isometry3::new(shift, turn) * a.pose.isometry()).try_into().unwrap()), b, 0.2);
+        for contact in within(a, b, 0.2).into_iter().filter(|contact| off_surface([a, b], contact) < 1e-12) {
             let change = (shift + turn.cross(&contact.point.coords)).dot(&contact.normal);
             if let Some(later) = after.iter().find(|later| later.id == contact.id) {
-                assert!((later.distance - contact.distance - change).abs() < 1e-9, "{contact:?} {later:?}");
+                assert!((later.distance - contact.distance - change).abs() < 1e-10, "{contact:?} {later:?}");
                 compared += 1;
             }
         }
@@ -202,6 +237,8 @@ fn a_body_inside_or_right_through_another_gets_the_way_out() {
     let (small, large, sheet) = (cuboid([1.0; 3]), cuboid([6.0; 3]), shapes::sheet(2.0, 2.0, 4, 4).unwrap());
     assert_rests(&within(at(&small, [0.0, 2.0, 0.0]), at(&large, [0.0; 3]), 0.0), 1, Vector::y(), -1.5);
     assert_rests(&within(at(&large, [0.0; 3]), at(&small, [0.0, 2.0, 0.0]), 0.0), 1, -Vector::y(), -1.5);
+    let pair = from_triangles([3.5, 1.0].into_iter().flat_map(|y| triangles(at(&small, [0.0, y, 0.0]))));
+    assert!(within(at(&pair, [0.0; 3]), at(&large, [0.0; 3]), 0.0)[0].distance < -1.0);
     let (a, b) = (sheet.at(placed([0.1, 0.7, 0.1], Vector::x() * 1.3)), at(&sheet, [0.0; 3]));
     let deepest = within(a, b, 0.0)[0];
     assert!(!collide(moved(a, &(deepest.normal * -1.001 * deepest.distance)), b));
@@ -209,7 +246,8 @@ fn a_body_inside_or_right_through_another_gets_the_way_out() {
 
 #[test]
 fn bodies_that_meet_at_a_corner_or_have_no_area_still_have_a_contact() {
-    let (cube, needle) = (cuboid([1.0; 3]), from_triangles([[Point::origin(), Point::origin(), Point::new(0.0, 1.0, 0.0)]]));
+    let (cube, needle) =
+        (cuboid([1.0; 3]), from_triangles([[Point::origin(), Point::origin(), Point::new(0.0, 1.0, 0.0)]]));
     assert_eq!(within(at(&cube, [1.0; 3]), at(&cube, [0.0; 3]), 0.0)[0].distance, 0.0);
     assert_rests(&within(at(&needle, [0.1, 0.75, 0.2]), at(&cube, [0.0; 3]), 1.0), 1, Vector::y(), 0.25);
     for within in [-1.0, f64::NAN, f64::INFINITY] {

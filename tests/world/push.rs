@@ -188,15 +188,21 @@ fn meshes_that_only_touch_stay_and_one_that_is_inside_or_sunk_takes_the_short_wa
         let fixed = Body { role: Role::Fixed, ..Body::new(large.at(Pose::identity())) };
         let mut bodies = [Body::new(small.at(Pose::new(&[1.0, height, 0.0]).unwrap())), fixed];
         let pushed = push_apart(&mut bodies, &PushOptions::default()).unwrap();
-        assert!(pushed.overlapping.is_empty() && (pushed.moves[0] - Vector::y() * rise).norm() < 1e-6, "{pushed:?}");
+        assert!(
+            pushed.overlapping.is_empty() && (pushed.moves[0] - Vector::y() * rise).norm() < 1e-6,
+            "{pushed:?}"
+        );
     }
 }
 
 #[test]
 fn a_dense_heap_of_meshes_parts_by_the_exact_query() {
-    let (meshes, mut rng) = ([shapes::builtin("gear").unwrap(), shapes::torus(1.0, 0.3, 10, 5).unwrap()], random(4));
+    let (meshes, mut rng) =
+        ([shapes::builtin("gear").unwrap(), shapes::torus(1.0, 0.3, 10, 5).unwrap()], random(4));
     let mut heap: Vec<_> = (0..60).map(|k| Body::new(meshes[k % 2].at(pose(&mut rng, 2.5)))).collect();
     let pushed = push_apart(&mut heap, &PushOptions::default()).unwrap();
-    assert!(pushed.pushes.len() > 100 && pushed.overlapping.is_empty() && touching(&heap).unwrap().is_empty());
+    assert!(
+        pushed.pushes.len() > 100 && pushed.overlapping.is_empty() && touching(&heap).unwrap().is_empty()
+    );
     assert!(pushed.moves.iter().map(|vector| vector.norm()).sum::<f64>() < 60.0 * 2.0);
 }

@@ -43,7 +43,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
     }
     let cases = args.bodies.cases(args.bodies.poses())?;
     let [first, second] = args.bodies.meshes(context)?;
-    cases.answer(context, |&Poses { a, b }| Ok(Answer { contacts: contacts(first.at(a), second.at(b), &options)? }))
+    cases.answer(context, |&Poses { a, b }| {
+        Ok(Answer { contacts: contacts(first.at(a), second.at(b), &options)? })
+    })
 }
 
 impl fmt::Display for Answer {

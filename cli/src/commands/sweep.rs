@@ -253,9 +253,10 @@ fn describe(f: &mut fmt::Formatter<'_>, contact: &Contact) -> fmt::Result {
              To follow it to the faces, give --interior sheet."
         )?,
         Start::Apart => writeln!(f, "Contact at time {time}: {a} of A is {distance} from {b} of B.")?,
-        Start::Touching if time > 0.0 => {
-            writeln!(f, "Contact at time {time}: the bodies start touching, and {a} of A then meets {b} of B.")?
-        }
+        Start::Touching if time > 0.0 => writeln!(
+            f,
+            "Contact at time {time}: the bodies start touching, and {a} of A then meets {b} of B."
+        )?,
         Start::Touching => writeln!(f, "Contact at time 0: {a} of A already touches or crosses {b} of B.")?,
         Start::AInsideB => writeln!(f, "Contact at time 0: A, or a part of it, starts inside B.")?,
         Start::BInsideA => writeln!(f, "Contact at time 0: B, or a part of it, starts inside A.")?,

@@ -20,14 +20,22 @@ fn contacts_are_listed_within_the_distance() {
     assert_eq!(run(line).1, "0 contacts.\n");
     let found = answer(&format!("{line} --within 0.5"));
     let found = found["contacts"].as_array().unwrap();
-    assert!(found.len() == 4 && found.iter().all(|c| c["distance"] == 0.25 && c["normal"][1] == 1.0 && c["id"].is_u64()));
+    assert!(
+        found.len() == 4
+            && found.iter().all(|c| c["distance"] == 0.25 && c["normal"][1] == 1.0 && c["id"].is_u64())
+    );
     assert_eq!(run(&format!("{line} --within -1")).0, Some(2));
     assert_eq!(run("contacts spheres.json builtin:box").0, Some(2));
 }
 
 #[test]
 fn leave_frees_only_what_comes_no_closer() {
-    let hit = |flags: &str| answer(&format!("sweep builtin:box builtin:box --a 0,1,0 --a-to {flags}"))["hit"] == true;
-    assert_eq!(["3,1,0", "3,1,0 --leave", "0,2,0 --leave", "0,0,0 --leave"].map(hit), [true, false, false, true]);
+    let hit = |flags: &str| {
+        answer(&format!("sweep builtin:box builtin:box --a 0,1,0 --a-to {flags}"))["hit"] == true
+    };
+    assert_eq!(
+        ["3,1,0", "3,1,0 --leave", "0,2,0 --leave", "0,0,0 --leave"].map(hit),
+        [true, false, false, true]
+    );
     assert_eq!(run("sweep spheres.json builtin:box --leave").0, Some(2));
 }

@@ -90,7 +90,11 @@ pub fn sweep_leaving(a: Moving<'_>, b: Moving<'_>, options: &SweepOptions) -> Re
 
 /// The distance of two bodies, if it is below `limit`.
 fn gap_within([a, b]: [Posed; 2], limit: f64) -> Option<f64> {
-    if collide(a, b) { Some(0.0) } else { closest_faces_within(&a, &b, limit).map(|(_, [p, q])| (p - q).norm()) }
+    if collide(a, b) {
+        Some(0.0)
+    } else {
+        closest_faces_within(&a, &b, limit).map(|(_, [p, q])| (p - q).norm())
+    }
 }
 
 /// Margins that bodies which are `gap` apart are just clear of, unless that is lost in rounding.
@@ -115,7 +119,8 @@ fn lift([a, b]: [Posed; 2], margins: &Margins) -> Result<Option<(Vector, Margins
             Some(next) if next.norm() <= LONGEST_LIFT * tolerance => lift = next,
             _ => break,
         }
-        let gap = gap_within([a.shifted(&lift), b], tolerance).unwrap_or(tolerance).min(LIFTED_GAP * tolerance);
+        let gap =
+            gap_within([a.shifted(&lift), b], tolerance).unwrap_or(tolerance).min(LIFTED_GAP * tolerance);
         if let Some(narrower) = below(gap, &Margins { clearance: 0.0, ..*margins }) {
             return Ok(Some((lift, narrower)));
         }

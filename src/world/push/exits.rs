@@ -40,10 +40,13 @@ impl Exit {
         let (direction, depth) = match (a, b) {
             (Shape::Mesh(first), Shape::Mesh(second)) => {
                 let outward = unit(&(a.center() - b.center())).unwrap_or_else(|| any_direction(pair));
-                let (planes, vector) = mesh_exit([first, second], &outward, a.radius().min(b.radius()), overlaps)?;
+                let (planes, vector) =
+                    mesh_exit([first, second], &outward, a.radius().min(b.radius()), overlaps)?;
                 return Ok(Self { pair, planes, vector });
             }
-            (Shape::Sphere(first), Shape::Sphere(second)) => (first.center - second.center, -a.surface_gap(b)),
+            (Shape::Sphere(first), Shape::Sphere(second)) => {
+                (first.center - second.center, -a.surface_gap(b))
+            }
             (Shape::Sphere(sphere), Shape::Mesh(posed)) => sphere_penetration(sphere, posed),
             (Shape::Mesh(posed), Shape::Sphere(sphere)) => {
                 let (direction, depth) = sphere_penetration(sphere, posed);
@@ -51,7 +54,8 @@ impl Exit {
             }
         };
         // Far from the origin, rounding the new position could leave an overlap deeper than allowed.
-        let (allowed, rounding) = (a.touching_depth(b), PUSH_ROUNDING * a.bounds().magnitude().max(b.bounds().magnitude()));
+        let (allowed, rounding) =
+            (a.touching_depth(b), PUSH_ROUNDING * a.bounds().magnitude().max(b.bounds().magnitude()));
         let offset = if depth > allowed { depth + (rounding - allowed).max(0.0) } else { 0.0 };
         let normal = direction.try_normalize(0.0).unwrap_or_else(|| any_direction(pair));
         Ok(Self { pair, planes: vec![HalfSpace { normal, offset }], vector: normal * offset })
@@ -67,15 +71,23 @@ impl Exit {
 ///
 /// Contacts describe a shallow overlap. They mislead in a deep one, and in one that keeps coming back because the
 /// bodies are hooked. Those get one plane instead, across a line along which the exact query finds a free place.
-fn mesh_exit([a, b]: [&Posed; 2], outward: &Vector, radius: f64, overlaps: usize) -> Result<(Vec<HalfSpace>, Vector)> {
+fn mesh_exit(
+    [a, b]: [&Posed; 2],
+    outward: &Vector,
+    radius: f64,
+    overlaps: usize,
+) -> Result<(Vec<HalfSpace>, Vector)> {
     let (obstacle, crossing) = (CSpaceObstacle::new(a, b), Crossing::new(*a, *b));
     let is_deep = crossing.segments.len() > FEW_SEGMENTS && crossing.is_deeper_than(SHALLOW * radius);
     let contacts = if is_deep { Vec::new() } else { crossing.contacts() };
-    if contacts.is_empty() && !is_deep && !crossing.segments.iter().any(|segment| segment.is_strict([a, b])) {
+    if contacts.is_empty() && !is_deep && !crossing.is_strict(obstacle.margin) {
         // One body is inside the other, or they only touch.
         return Ok(across(separate(*a, *b, &SeparateOptions::default())?.vector));
     }
-    let plane = |contact: &ContactPoint| HalfSpace { normal: contact.normal, offset: obstacle.margin - contact.distance };
+    let plane = |contact: &ContactPoint| HalfSpace {
+        normal: contact.normal,
+        offset: obstacle.margin - contact.distance,
+    };
     let mut planes = Vec::from_iter(contacts.iter().map(plane));
     planes.dedup_by(|later, first| later.normal == first.normal);
     let is_trusted = |normal: &Vector| overlaps < HOOKED_PASSES || normal.dot(outward) > 0.0;
@@ -86,7 +98,8 @@ fn mesh_exit([a, b]: [&Posed; 2], outward: &Vector, radius: f64, overlaps: usize
     for direction in unit(&crossing.loop_normal()).filter(is_trusted).iter().chain([outward]) {
         let limit = best.as_ref().map_or(f64::INFINITY, |best| best.1.norm());
         if limit > SHALLOW * radius
-            && let Some(vector) = obstacle.exit(&Vector::zeros(), direction, limit).filter(|exit| exit.norm() < limit)
+            && let Some(vector) =
+                obstacle.exit(&Vector::zeros(), direction, limit).filter(|exit| exit.norm() < limit)
         {
             best = Some(across(vector));
         }

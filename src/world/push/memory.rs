@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::exits::Exit;
 use super::solver::{Constraint, least_moves};
+use crate::Vector;
 use crate::contact::least_move;
 use crate::narrow::minkowski::HalfSpace;
 use crate::world::{Body, Role};
-use crate::Vector;
 
 /// The first pass leaves bodies touching. Later ones ask for a gap, which grows between these fractions of the
 /// smaller radius, since ever smaller overlaps would otherwise keep a crowd busy.
@@ -62,8 +62,12 @@ impl Memory {
             let strength = (plane.offset.max(0.0) + HOOK * radius(pair)) * if is_hook { 1.0 } else { strong };
             Constraint { pair, plane, strength }
         };
-        let planes = self.pairs.iter().flat_map(|(&pair, known)| known.planes.iter().map(move |entry| (pair, entry.0)));
-        let mut steps = least_moves(&Vec::from_iter(planes.map(|(pair, plane)| constraint(pair, plane))), &is_free);
+        let planes = self
+            .pairs
+            .iter()
+            .flat_map(|(&pair, known)| known.planes.iter().map(move |entry| (pair, entry.0)));
+        let mut steps =
+            least_moves(&Vec::from_iter(planes.map(|(pair, plane)| constraint(pair, plane))), &is_free);
 
         let longest = steps.iter().map(|step| step.norm()).fold(0.0, f64::max);
         let reach = |exit: &Exit| exit.vector.norm() + (overshoot + REACH) * radius(exit.pair);
@@ -85,7 +89,9 @@ impl Pair {
     /// than double the move.
     fn note(&mut self, exit: &Exit, margin: f64) {
         self.overlaps += usize::from(exit.is_overlap());
-        let mut planes = Vec::from_iter(exit.planes.iter().map(|&plane| HalfSpace { offset: plane.offset + margin, ..plane }));
+        let mut planes = Vec::from_iter(
+            exit.planes.iter().map(|&plane| HalfSpace { offset: plane.offset + margin, ..plane }),
+        );
         let mut kept = Vec::from_iter(planes.iter().map(|&plane| (plane, Vector::zeros())));
         let detour = 2.0 * (exit.vector.norm() + margin);
         for &(old, since) in &self.planes {

@@ -18,7 +18,6 @@ use crate::error::ensure;
 use crate::geometry::tolerance::TOUCHING_DEPTH;
 use crate::{Progress, Result, Vector};
 
-
 /// How far two bodies that overlap are pushed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,7 +74,8 @@ pub struct Push {
 impl Push {
     fn new(&Exit { pair, vector: least, .. }: &Exit, bodies: &[Body<'_>], options: &PushOptions) -> Self {
         let [a, b] = pair.map(|index| &bodies[index]);
-        let (difference, radius) = (a.shape.center() - b.shape.center(), a.shape.radius().min(b.shape.radius()));
+        let (difference, radius) =
+            (a.shape.center() - b.shape.center(), a.shape.radius().min(b.shape.radius()));
         let whole = match options.rule {
             PushRule::HalfDifference if least.amax() > 0.0 && difference.amax() > TOUCHING_DEPTH * radius => {
                 difference
@@ -128,7 +128,9 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
     ensure!((0.0..=1.0).contains(&overshoot), "the overshoot must be from 0 to 1, not {overshoot}");
     let (mut broad, mut moved, mut memory) = (BroadPhase::default(), bodies.to_vec(), Memory::default());
     let mut exits = find_exits(&mut broad, &moved, &memory)?;
-    let pushes = |exits: &[Exit], bodies: &[Body]| Vec::from_iter(exits.iter().map(|exit| Push::new(exit, bodies, options)));
+    let pushes = |exits: &[Exit], bodies: &[Body]| {
+        Vec::from_iter(exits.iter().map(|exit| Push::new(exit, bodies, options)))
+    };
     let (first, mut moves, mut passes) = (pushes(&exits, &moved), vec![Vector::zeros(); bodies.len()], 0);
     while passes < options.passes && exits.iter().any(Exit::is_overlap) {
         options.progress.report("pushing apart", passes, options.passes)?;
@@ -155,8 +157,14 @@ pub fn push_apart(bodies: &mut [Body<'_>], options: &PushOptions) -> Result<Push
 /// The way out for each pair that touches, in the order of the pairs.
 fn find_exits(broad: &mut BroadPhase, bodies: &[Body<'_>], memory: &Memory) -> Result<Vec<Exit>> {
     let (is_passive, can_push) = (|role| role != Role::Free, |a, b| a != Role::Trigger && b != Role::Trigger);
-    let exit = |&pair: &[usize; 2]| Exit::new(pair, pair.map(|index| &bodies[index].shape), memory.overlaps(pair));
-    touching_where(broad, bodies, is_passive, can_push)?.par_iter().map(exit).collect::<Vec<_>>().into_iter().collect()
+    let exit =
+        |&pair: &[usize; 2]| Exit::new(pair, pair.map(|index| &bodies[index].shape), memory.overlaps(pair));
+    touching_where(broad, bodies, is_passive, can_push)?
+        .par_iter()
+        .map(exit)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// The sum of each body's pushes. A fixed body's is shortened by the earlier fixed ones' component along it, or a
@@ -175,4 +183,3 @@ fn combine(pushes: &[Push], bodies: &[Body<'_>]) -> Vec<Vector> {
     }
     sums.iter().map(|[by_free, by_fixed]| by_free + by_fixed).collect()
 }
-

@@ -55,6 +55,9 @@ pub(super) fn least_moves(constraints: &[Constraint], is_free: &[bool]) -> Vec<V
         last = squared;
     }
     // What is left where constraints cancel is rounding.
-    moves.iter_mut().filter(|step| step.norm() <= 1e3 * CONVERGED * largest).for_each(|step| *step = Vector::zeros());
+    moves
+        .iter_mut()
+        .filter(|step| step.norm() <= 1e3 * CONVERGED * largest)
+        .for_each(|step| *step = Vector::zeros());
     moves
 }

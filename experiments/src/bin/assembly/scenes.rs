@@ -67,9 +67,11 @@ fn peg(rng: &mut impl Rng) -> Result<Vec<Body>> {
 
 /// The first ring is fixed. The rest start on a slant, and swing down.
 fn chain() -> Result<Vec<Body>> {
-    let (ring, slant) = (shapes::torus(0.2, 0.045, 24, 10)?, Isometry3::new(Vector::y() * 2.4, Vector::z() * -0.9));
+    let (ring, slant) =
+        (shapes::torus(0.2, 0.045, 24, 10)?, Isometry3::new(Vector::y() * 2.4, Vector::z() * -0.9));
     let link = |index: u32| {
-        let own = Isometry3::new(Vector::x() * 0.29 * f64::from(index), Vector::x() * FRAC_PI_2 * f64::from(index));
+        let own =
+            Isometry3::new(Vector::x() * 0.29 * f64::from(index), Vector::x() * FRAC_PI_2 * f64::from(index));
         let pose = (slant * own).try_into()?;
         if index == 0 { Ok(Body::fixed(ring.clone(), pose)) } else { Body::free(&ring, pose) }
     };
@@ -78,7 +80,8 @@ fn chain() -> Result<Vec<Body>> {
 
 /// The meshes start in layers of three, too far apart to overlap.
 fn pile(meshes: &[&Mesh], rng: &mut impl Rng) -> Result<Vec<Body>> {
-    let tray = turned(&[[0.0, 0.0], [0.7, 0.0], [1.4, TRAY_RIM], [1.3, TRAY_RIM], [0.65, 0.08], [0.0, 0.08]])?;
+    let tray =
+        turned(&[[0.0, 0.0], [0.7, 0.0], [1.4, TRAY_RIM], [1.3, TRAY_RIM], [0.65, 0.08], [0.0, 0.08]])?;
     let mut bodies = vec![Body::fixed(tray, Pose::identity())];
     for (index, mesh) in meshes.iter().enumerate() {
         let (layer, (sin, cos)) = ((index / 3) as f64, (TAU * index as f64 / 3.0).sin_cos());

@@ -45,8 +45,10 @@ impl Body {
 
     /// With its centroid at `pose`, and a density of 1.
     pub fn free(mesh: &Mesh, pose: Pose) -> Result<Self> {
-        let (mass, volume) = mesh.mass_properties().zip(mesh.volume()).ok_or("it has no volume, and so no mass")?;
-        let centered = mesh.with_vertices(mesh.vertices().iter().map(|p| p - mass.centroid.coords).collect())?;
+        let (mass, volume) =
+            mesh.mass_properties().zip(mesh.volume()).ok_or("it has no volume, and so no mass")?;
+        let centered =
+            mesh.with_vertices(mesh.vertices().iter().map(|p| p - mass.centroid.coords).collect())?;
         let inverse_inertia = Matrix3::from(mass.inertia).try_inverse().ok_or("it has no inertia")?;
         Ok(Self { inverse_mass: 1.0 / volume.value, inverse_inertia, ..Self::fixed(centered, pose) })
     }
@@ -109,15 +111,23 @@ impl World {
     }
 
     fn find_joints(&self) -> Result<Vec<Joint>> {
-        let last: HashMap<_, _> = self.joints.iter().map(|joint| ((joint.pair, joint.contact.id), joint.impulse)).collect();
+        let last: HashMap<_, _> =
+            self.joints.iter().map(|joint| ((joint.pair, joint.contact.id), joint.impulse)).collect();
         let of_pair = |pair: [usize; 2]| {
             let [a, b] = pair.map(|index| &self.bodies[index]);
             // A third body may stop either one, so their own speeds count, and not the difference.
-            let speed = |body: &Body| body.velocity.norm() + body.spin.norm() * body.mesh.bounds().diagonal() / 2.0;
-            let options = ContactOptions { within: 3.0 * SKIN + (speed(a) + speed(b)) * STEP, ..Default::default() };
+            let speed =
+                |body: &Body| body.velocity.norm() + body.spin.norm() * body.mesh.bounds().diagonal() / 2.0;
+            let options =
+                ContactOptions { within: 3.0 * SKIN + (speed(a) + speed(b)) * STEP, ..Default::default() };
             let joint = |contact: ContactPoint| {
                 let impulse = last.get(&(pair, contact.id));
-                Joint { pair, contact, impulse: impulse.copied().unwrap_or_default(), has_lasted: impulse.is_some() }
+                Joint {
+                    pair,
+                    contact,
+                    impulse: impulse.copied().unwrap_or_default(),
+                    has_lasted: impulse.is_some(),
+                }
             };
             Ok(Vec::from_iter(contacts(a.posed(), b.posed(), &options)?.into_iter().map(joint)))
         };
@@ -129,7 +139,8 @@ impl World {
     }
 
     fn apply(&mut self, joint: &Joint, impulse: &Vector) {
-        for ((index, arm), impulse) in joint.pair.into_iter().zip(self.arms(joint)).zip([*impulse, -impulse]) {
+        for ((index, arm), impulse) in joint.pair.into_iter().zip(self.arms(joint)).zip([*impulse, -impulse])
+        {
             let body = &mut self.bodies[index];
             body.velocity += impulse * body.inverse_mass;
             body.spin += body.spin_of(&arm.cross(&impulse));
@@ -154,7 +165,8 @@ impl World {
     /// Corrects one contact's impulse: first along the normal, and then against the slip, within the friction cone.
     fn relax(&mut self, joint: &mut Joint) {
         let (normal, lack) = (joint.contact.normal, SKIN - joint.contact.distance);
-        let least_speed = if lack > 0.0 { (RECOVERY * lack / STEP).min(FASTEST_RECOVERY) } else { lack / STEP };
+        let least_speed =
+            if lack > 0.0 { (RECOVERY * lack / STEP).min(FASTEST_RECOVERY) } else { lack / STEP };
         let before = joint.impulse.dot(&normal);
         let change = (least_speed - self.velocity(joint).dot(&normal)) * self.effective_mass(joint, &normal);
         let (pressure, grip) = ((before + change).max(0.0), joint.impulse - normal * before);

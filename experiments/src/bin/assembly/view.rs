@@ -23,7 +23,8 @@ pub struct Assembly {
 
 pub fn new(worlds: [World; 2]) -> Live<Assembly> {
     let bodies = worlds[0].bodies.iter().enumerate();
-    let looks = bodies.map(|(k, body)| Shape::mesh(&body.mesh, if body.is_free() { Color::hue(k) } else { Color::CLAY }));
+    let looks = bodies
+        .map(|(k, body)| Shape::mesh(&body.mesh, if body.is_free() { Color::hue(k) } else { Color::CLAY }));
     Live::new(Assembly { looks: looks.collect(), worlds })
 }
 
