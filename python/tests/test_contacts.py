@@ -1,7 +1,6 @@
 import numpy as np
-import pytest
-
 import osculate
+import pytest
 from osculate import Motion, Sphere
 
 
@@ -11,9 +10,11 @@ def block():
 
 
 def test_a_box_rests_on_four_corners_whose_ids_last(block):
-    sunk, above, away = osculate.contacts(block, block, [[0, 0.99, 0], [0, 1.01, 0], [0, 3, 0]], within=0.02)
+    sunk, above, away = osculate.contacts(
+        block, block, [[0.2, 0.99, 0.1], [0.2, 1.01, 0.1], [0, 3, 0]], within=0.02
+    )
     assert np.allclose(sunk.distance, [-0.01] * 4) and np.allclose(sunk.normal, [0, 1, 0])
-    assert np.allclose(abs(above.point), [1, 0.505, 0.75]) and set(sunk.id) == set(above.id)
+    assert np.allclose(np.ptp(above.point, axis=0), [1.8, 0, 1.4]) and set(sunk.id) == set(above.id)
     assert len(away) == 0 and away.point.shape == (0, 3)
     with pytest.raises(ValueError, match="within"):
         osculate.contacts(block, block, within=-1)
@@ -32,7 +33,9 @@ def test_a_heap_parts_and_fixed_bodies_stay(gear):
     pushed = osculate.push_apart([gear] * 12, places, fixed=[0])
     assert len(pushed.touching) > 5 and pushed.overlapping.shape == (0, 2) and not pushed.moves[0].any()
     first, second = np.triu_indices(12, 1)
-    assert not osculate.collide(gear, gear, (places + pushed.moves)[first], (places + pushed.moves)[second]).any()
+    assert not osculate.collide(
+        gear, gear, (places + pushed.moves)[first], (places + pushed.moves)[second]
+    ).any()
 
 
 def test_spheres_part_and_bad_input_is_refused(block):

@@ -33,3 +33,7 @@ def test_the_robot_motion_example_runs(monkeypatch):
 def test_the_comparisons_example_runs(capsys):
     run_example("compare.md")
     assert "scatter†" in capsys.readouterr().out
+
+
+def test_the_examples_on_contacts_run():
+    assert len(run_example("contacts.md")["after"]) == 4 and run_example("world.md")["pushed"].passes > 0

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use osculate::contact::{ContactOptions, ContactPoint, contacts};
 use osculate::mesh::Posed;
 use osculate::nalgebra::{Isometry3, Matrix3, UnitQuaternion};
+use osculate::proximity::collide;
 use osculate::{Mesh, Pose, Vector};
 use osculate_experiments::Result;
 use rayon::prelude::*;
@@ -24,6 +25,12 @@ const SKIN: f64 = 0.002;
 /// A gap below the skin is restored by this fraction in each step, and no faster than this speed.
 const RECOVERY: f64 = 0.2;
 const FASTEST_RECOVERY: f64 = 1.0;
+
+/// The most times that positions are corrected after a step.
+const CORRECTIONS: usize = 4;
+
+/// A body that has fallen off the floor stops at this height.
+const LOST: f64 = -1.0;
 
 #[derive(Clone)]
 pub struct Body {
@@ -95,11 +102,33 @@ impl World {
     }
 
     pub fn step(&mut self) -> Result {
-        self.bodies.iter_mut().filter(|body| body.is_free()).for_each(|body| body.velocity += GRAVITY * STEP);
+        for body in self.bodies.iter_mut().filter(|body| body.is_free()) {
+            let is_lost = body.pose.translation().y < LOST;
+            body.velocity = if is_lost { Vector::zeros() } else { body.velocity + GRAVITY * STEP };
+        }
+        self.advance(RECOVERY)?;
+        // A contact is linear, and a body that turns fast may still end in another. That is undone by position
+        // alone: the same solver runs on a copy that starts at rest.
+        for _ in 0..CORRECTIONS {
+            let collides = |[a, b]: [usize; 2]| collide(self.bodies[a].posed(), self.bodies[b].posed());
+            if !self.pairs().into_iter().any(collides) {
+                break;
+            }
+            let at_rest =
+                |body: &Body| Body { velocity: Vector::zeros(), spin: Vector::zeros(), ..body.clone() };
+            let mut copy = Self { bodies: self.bodies.iter().map(at_rest).collect(), joints: Vec::new() };
+            copy.advance(1.0)?;
+            self.bodies.iter_mut().zip(copy.bodies).for_each(|(body, moved)| body.pose = moved.pose);
+        }
+        Ok(())
+    }
+
+    /// Finds the impulses, and moves the bodies. A gap below the skin is restored by the fraction `recovery`.
+    fn advance(&mut self, recovery: f64) -> Result {
         let mut joints = self.find_joints()?;
         joints.iter().for_each(|joint| self.apply(joint, &joint.impulse));
         for _ in 0..SWEEPS {
-            joints.iter_mut().for_each(|joint| self.relax(joint));
+            joints.iter_mut().for_each(|joint| self.relax(joint, recovery));
         }
         self.joints = joints;
         for body in self.bodies.iter_mut().filter(|body| body.is_free()) {
@@ -163,10 +192,10 @@ impl World {
     }
 
     /// Corrects one contact's impulse: first along the normal, and then against the slip, within the friction cone.
-    fn relax(&mut self, joint: &mut Joint) {
+    fn relax(&mut self, joint: &mut Joint, recovery: f64) {
         let (normal, lack) = (joint.contact.normal, SKIN - joint.contact.distance);
         let least_speed =
-            if lack > 0.0 { (RECOVERY * lack / STEP).min(FASTEST_RECOVERY) } else { lack / STEP };
+            if lack > 0.0 { (recovery * lack / STEP).min(FASTEST_RECOVERY) } else { lack / STEP };
         let before = joint.impulse.dot(&normal);
         let change = (least_speed - self.velocity(joint).dot(&normal)) * self.effective_mass(joint, &normal);
         let (pressure, grip) = ((before + change).max(0.0), joint.impulse - normal * before);
