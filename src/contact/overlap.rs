@@ -14,8 +14,9 @@ use crate::interference::Segment;
 use crate::mesh::{Cone, Sets};
 use crate::{Aabb, Point, Vector};
 
-/// A witness point may lie outside the other body by this fraction of the depth.
+/// A witness point may lie outside the other body by this fraction of the depth, up to this one of that body's diagonal.
 const OUTSIDE: f64 = 0.01;
+const MOST_OUTSIDE: f64 = 2e-5;
 
 /// A push that tests a deeper contact is half as long as that one's depth, but within these multiples of its own.
 const OVERSHOOT: [f64; 2] = [1.05, 2.0];
@@ -46,10 +47,12 @@ pub(super) fn pressing(bodies: &[Body; 2], segments: &[Segment], rounding: f64) 
 /// From how many of its two witness points a candidate's way to its middle leaves the other body. A sheet holds
 /// neither.
 fn strays(bodies: &[Body; 2], Candidate { contact, witnesses, .. }: &Candidate, rounding: f64) -> usize {
-    let (margin, middle) =
-        (2.0 * rounding - OUTSIDE * contact.distance, nalgebra::center(&witnesses[0], &witnesses[1]));
-    let is_held =
-        |side: usize| [witnesses[side], middle].iter().all(|point| bodies[1 - side].holds(point, margin));
+    let middle = nalgebra::center(&witnesses[0], &witnesses[1]);
+    let is_held = |side: usize| {
+        let other = &bodies[1 - side];
+        let outside = (OUTSIDE * -contact.distance).min(MOST_OUTSIDE * other.posed.mesh.bounds().diagonal());
+        [witnesses[side], middle].iter().all(|point| other.holds(point, 2.0 * rounding + outside))
+    };
     (0..2).filter(|&side| contact.distance < -rounding && !is_held(side)).count()
 }
 
