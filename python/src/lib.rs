@@ -4,6 +4,7 @@
 mod checker;
 mod cloth;
 mod compare;
+mod contacts;
 mod convert;
 mod detection;
 mod drawing;
@@ -27,6 +28,7 @@ mod _native {
         checker::Checker,
         cloth::{Cloth, front_facing, weld},
         compare::{Comparison, failed_row, job_mesh, measure_job, run_job},
+        contacts::{contacts, push_apart, sweep_leaving},
         detection::{CoveredMesh, Detection},
         drawing::{level_looks, write_text},
         mesh::Mesh,
@@ -55,6 +57,8 @@ mod _native {
             "signed_distance": osculate::interference::SeparateOptions::default(),
             "Tracker.signed_distance": osculate::interference::SeparateOptions::default(),
             "sweep": osculate::continuous::SweepOptions::default(),
+            "contacts": osculate::contact::ContactOptions::default(),
+            "push_apart": osculate::world::PushOptions::default(),
             "linear": osculate::continuous::LinearOptions::default(),
             "cloth.Cloth.check": osculate::cloth::CheckOptions::default(),
             "cloth.Cloth.sweep": osculate::cloth::SweepOptions::default(),

@@ -15,5 +15,6 @@ pub use features::{FeatureHit, FeaturePair};
 pub use linear::LinearOptions;
 pub(crate) use rigid::Span;
 pub use rigid::{
-    Contact, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_sphere, sweep_trees,
+    Contact, LeafContact, Moving, Obstacle, SphereHit, Start, TreeHit, sweep, sweep_leaving, sweep_sphere,
+    sweep_trees,
 };

@@ -21,6 +21,8 @@ mod tracker;
 mod volume;
 
 pub use curves::{Intersection, intersect};
+pub(crate) use obstacle::CSpaceObstacle;
+pub(crate) use segments::{Segment, segments};
 pub use separate::{SeparateOptions, Separation, separate};
 pub use signed_distance::signed_distance;
 pub use tracker::Tracker;

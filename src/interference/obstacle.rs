@@ -41,7 +41,7 @@ pub(crate) struct ContactPlane {
 }
 
 /// A translation is free if no two faces are within about half the margin, and neither body is in the other.
-pub(super) struct CSpaceObstacle<'a> {
+pub(crate) struct CSpaceObstacle<'a> {
     a: &'a Posed<'a>,
     b: &'a Posed<'a>,
     /// The sum of the bodies' radii.
