@@ -19,7 +19,7 @@ def problems(arm: robot.Robot, folder: Path, per_family: int) -> Iterator[robot.
     limits = np.array([joint.limits for joint in arm.joints])
     for family in sorted(folder.iterdir()):
         for scene in sorted(family.glob("scene*.yaml"))[:per_family]:
-            request = yaml.safe_load(scene.with_name(scene.name.replace("scene", "request")).read_text())
+            request = yaml.load(scene.with_name(scene.name.replace("scene", "request")).read_text(), yaml.CSafeLoader)
             state = request["start_state"]["joint_state"]
             start = dict(zip(state["name"], state["position"], strict=True))
             wanted = request["goal_constraints"][0]["joint_constraints"]

@@ -176,8 +176,9 @@ class Advance:
     """The `end` of a step, which straight legs reach by way of the waypoints `via`. Mostly there are none.
 
     Obstacles and pinned vertices have gone `fraction` of their way, which is 1 unless the cloth is `crushed` at
-    that contact. The counts are of the pairs that were pushed apart, of the vertices that were `held` in impact
-    zones, and of the pairs that are `touching` at the start, which are not kept apart.
+    that contact, or the solver runs out of attempts there. The counts are of the pairs that were pushed apart, of
+    the vertices that were `held` in impact zones, and of the pairs that are `touching` at the start, which are
+    not kept apart.
     """
 
     end: Waypoint

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::objects::corners;
 use super::pairs::{Candidate, Lists, Nearest, into_lists};
 use super::{Cloth, Positions};
-use crate::error::ensure;
-use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::tolerance::check_distance;
 use crate::{Progress, Result, Vector};
 
 const PAIRS_IN_JOB: usize = 1024;
@@ -106,7 +105,7 @@ impl Cloth {
 
     fn near_pairs(&mut self, at: &Positions, options: &NearOptions) -> Result<Near> {
         let (objects, within) = (&self.objects, options.within);
-        check_distance("distance", within)?;
+        check_distance("`within`", within)?;
         let searcher = &mut self.neighbours;
         searcher.place(objects, [at])?;
         let kept = self.kept.pairs((objects, searcher), at, within, &options.progress)?;
@@ -145,13 +144,4 @@ impl Cloth {
         });
         Ok(Near { vertex_face: own.vertex_face, edge_edge: own.edge_edge, obstacles: obstacles.collect() })
     }
-}
-
-/// Checks that a distance, which messages call `name`, is in range.
-pub(super) fn check_distance(name: &str, distance: f64) -> Result<()> {
-    ensure!(
-        (0.0..=MAX_COORDINATE).contains(&distance),
-        "the {name} must be from 0 to {MAX_COORDINATE:e}, not {distance:?}"
-    );
-    Ok(())
 }

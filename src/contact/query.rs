@@ -6,8 +6,7 @@ use super::body::Body;
 use super::candidates::{Candidates, ContactPoint, facet_key};
 use super::manifold::reduce;
 use super::overlap::{is_deeper_than, pressing};
-use crate::error::ensure;
-use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::tolerance::check_distance;
 use crate::geometry::triangle::vector_area;
 use crate::interference::{Segment, SeparateOptions, segments, separate};
 use crate::mesh::Posed;
@@ -34,9 +33,7 @@ pub struct ContactOptions {
 impl ContactOptions {
     /// Checks that the distance is in range.
     pub fn check(&self) -> Result<()> {
-        let (within, range) = (self.within, 0.0..=MAX_COORDINATE);
-        ensure!(range.contains(&within), "`within` must be from 0 to {MAX_COORDINATE:e}, not {within:?}");
-        Ok(())
+        check_distance("`within`", self.within)
     }
 }
 

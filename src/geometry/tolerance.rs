@@ -41,3 +41,12 @@ pub(crate) const FRAME_DRIFT: f64 = 1e-12;
 
 /// A face faces a direction if their cosine is above this, which is well clear of the normal's error.
 pub(crate) const FACING_MARGIN: f64 = 1e-6;
+
+/// Checks that a distance, which the message calls `name`, is in range.
+pub(crate) fn check_distance(name: &str, distance: f64) -> crate::Result<()> {
+    crate::error::ensure!(
+        (0.0..=MAX_COORDINATE).contains(&distance),
+        "{name} must be a distance from 0 to {MAX_COORDINATE:e}, not {distance:?}"
+    );
+    Ok(())
+}

@@ -75,8 +75,8 @@ impl<'a> Tracker<'a> {
 
     /// As [`signed_distance`](super::signed_distance()), with the same promises. But a depth is the local optimum
     /// that the last one leads to, where a full search may find another. That search is made whenever the depth is
-    /// over 1.25 times both its bound and what the last full search found, less the travel since. With a gap, each
-    /// depth is proven instead.
+    /// over 1.25 times both its bound and what the last full search found, less the travel since. With a gap, the
+    /// bound is first raised by a proof, as far as the budget allows.
     pub fn signed_distance(
         &mut self,
         pose_a: Pose,
@@ -118,10 +118,12 @@ impl<'a> Tracker<'a> {
                 let bounds = DepthBounds { vector: found.normal * depth, lower };
                 depth_from(&obstacle, narrow(&obstacle, bounds, gap, options.budget))
             }
-            None if depth <= LONGEST_DETOUR * lower.max(expected) => Distance { depth_bound: lower, ..found },
-            None => return None,
+            None => Distance { depth_bound: lower, ..found },
         };
-        (is_deep(-found.distance) && found.depth_bound.max(expected) > 0.0).then_some((found, expected))
+        let (depth, bound) = (-found.distance, found.depth_bound);
+        let is_proven = options.gap.is_some_and(|gap| depth <= (1.0 + gap) * bound);
+        let is_short = is_proven || depth <= LONGEST_DETOUR * bound.max(expected);
+        (is_short && is_deep(depth) && bound.max(expected) > 0.0).then_some((found, expected))
     }
 }
 

@@ -5,8 +5,7 @@ use serde::Serialize;
 use super::closest_faces::{ClosestFaces, search};
 use super::collide;
 use crate::bvh::oriented::Front;
-use crate::error::ensure;
-use crate::geometry::tolerance::MAX_COORDINATE;
+use crate::geometry::tolerance::check_distance;
 use crate::geometry::unit;
 use crate::mesh::{Feature, Posed};
 use crate::narrow::intersection::common_point;
@@ -98,7 +97,6 @@ impl Distance {
     }
 
     /// The answer with A and B exchanged.
-    #[doc(hidden)]
     pub fn swapped(self) -> Self {
         Self {
             point_a: self.point_b,
@@ -152,10 +150,7 @@ pub(crate) fn distance_from(
 /// ```
 #[doc(alias("tolerance_verification", "clearance"))]
 pub fn within(a: Posed<'_>, b: Posed<'_>, limit: f64) -> Result<bool> {
-    ensure!(
-        (0.0..=MAX_COORDINATE).contains(&limit),
-        "`within` must be a distance from 0 to {MAX_COORDINATE:e}, not {limit:?}"
-    );
+    check_distance("`within`", limit)?;
     let has_near_faces = || search([&a, &b], limit..=limit.next_up(), None).is_some();
     Ok(match limit > rounding([&a, &b]) {
         true => has_near_faces() || (!a.is_remote_from(&b) && a.enclosed_vertex(&b).is_some()),

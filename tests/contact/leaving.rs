@@ -120,3 +120,16 @@ fn the_promise_holds_at_sampled_times_of_random_motions() {
     }
     assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
 }
+
+#[test]
+fn a_box_that_hops_lands_late_and_a_pressed_one_is_hit_at_a_point_of_both() {
+    let (cube, still) = (cuboid([1.0; 3]), Motion::still(Pose::identity()));
+    let through = |heights: &[f64]| {
+        let poses = Vec::from_iter(heights.iter().map(|&height| Pose::new(&[0.0, height, 0.0]).unwrap()));
+        let path = Motion::through(&poses).unwrap();
+        sweep_leaving(cube.along(&path), cube.along(&still), &options(0.0)).unwrap().unwrap()
+    };
+    assert!((through(&[1.0, 3.0, 0.0]).time - 5.0 / 6.0).abs() < 1e-5);
+    let pressed = through(&[1.0, 0.9]);
+    assert!(pressed.time == 0.0 && (pressed.point.y - 0.5).abs() < 1e-12, "{pressed:?}");
+}

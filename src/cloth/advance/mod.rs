@@ -74,7 +74,8 @@ pub struct Advance {
     pub end: Waypoint,
     /// The corners of the path to there, in order. With none, each vertex gets there on a straight line.
     pub via: Vec<Waypoint>,
-    /// How much of their way obstacles and pinned vertices have gone. It is 1 unless the cloth is crushed.
+    /// How much of their way obstacles and pinned vertices have gone. It is 1 unless the cloth is crushed, or the
+    /// solver runs out of attempts, which is reported the same way.
     pub fraction: f64,
     /// The contact that stopped them. Its time is `fraction`.
     pub crushed: Option<Contact>,

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 pub use self::moves::SafeMoves;
 pub(super) use self::step::{KEPT_GAP, least_gap};
 pub use self::step::{Step, StepOptions};
-use super::near::check_distance;
 use super::objects::Objects;
 use super::pairs::{Candidate, Hit, Lists, Paths, earlier, into_lists};
 use super::{Cloth, Positions};
@@ -34,7 +33,7 @@ pub struct SweepOptions {
 impl SweepOptions {
     /// Checks that the thickness is in range.
     pub fn check(&self) -> Result<()> {
-        check_distance("thickness", self.thickness)
+        crate::geometry::tolerance::check_distance("the thickness", self.thickness)
     }
 }
 

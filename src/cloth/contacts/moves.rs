@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use super::{KEPT_GAP, StepOptions, least_gap};
 use crate::Result;
-use crate::cloth::near::check_distance;
 use crate::cloth::objects::{IndexedObstacle, corners};
 use crate::cloth::pairs::Candidate;
 use crate::cloth::tree::LEAST_GAP;
 use crate::cloth::{Cloth, Positions};
+use crate::geometry::tolerance::check_distance;
 
 /// How far each vertex may move, in any direction and along any path.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -44,7 +44,7 @@ impl Cloth {
 
     fn bound_moves(&mut self, at: &Positions, limit: f64, options: &StepOptions) -> Result<SafeMoves> {
         options.check()?;
-        check_distance("limit", limit)?;
+        check_distance("the limit", limit)?;
         let (objects, StepOptions { thickness, back_off, progress, .. }) = (&self.objects, options);
         self.neighbours.fit(objects, [at])?;
         let at = self.neighbours.start();

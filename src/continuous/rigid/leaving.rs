@@ -11,7 +11,7 @@ use crate::continuous::advancement::{Margins, SweepOptions};
 use crate::error::ensure;
 use crate::mesh::Posed;
 use crate::narrow::minkowski::HalfSpace;
-use crate::proximity::{closest_faces_within, collide, distance};
+use crate::proximity::{Distance, closest_faces_within, collide, distance};
 use crate::{Aabb, Point, Result, Vector};
 
 /// The tolerance of the narrower sweep is this fraction of the gap, and its clearance is two such below the gap.
@@ -27,13 +27,17 @@ const LEAST_TOLERANCE: f64 = 4.0 * 16.0 / LIFTED_GAP;
 /// A lift that meets other features is found again with those, this many times at most.
 const LIFT_TRIES: usize = 4;
 
+/// The fractions of the time of contact at which a body is looked for away from its start, to which it may have
+/// returned. They are uneven, so that no periodic motion is at home at them all.
+const LOOKS: [f64; 4] = [1.0, 0.618, 0.382, 0.146];
+
 /// As [`sweep`](super::sweep), but bodies that start within the tolerance of the clearance may lift off or slide.
 /// They are a hit only if they come closer.
 ///
 /// Before the returned time, or throughout if there is none:
 ///
-/// - Bodies that start apart stay apart, and come closer than they started by at most an eighth of the tolerance.
-///   If they start with their clearance, they keep it.
+/// - Bodies that start apart stay apart. If they start within the tolerance of the clearance, they come closer by at
+///   most an eighth of the tolerance. If they start with more than the clearance, beyond rounding, they keep it.
 /// - Bodies that start touching or overlapping can always be parted by a translation shorter than the tolerance.
 ///   So can those whose gap is lost in rounding.
 ///
@@ -81,10 +85,12 @@ pub fn sweep_leaving(a: Moving<'_>, b: Moving<'_>, options: &SweepOptions) -> Re
     };
     Ok(found.map(|contact| {
         // A body that is pressed on in every step would otherwise sink a little in each.
-        let time = if travel(start, at(contact.time)) < margins.tolerance { 0.0 } else { contact.time };
+        let has_moved = |fraction: &f64| travel(start, at(fraction * contact.time)) >= margins.tolerance;
+        let time = if LOOKS.iter().any(has_moved) { contact.time } else { 0.0 };
         let ([first, second], tolerance) = (at(time), margins.tolerance);
-        let start = start_of([a, b], &margins);
-        Contact { time, start, distance: distance(first, second).distance, tolerance, ..contact }
+        let Distance { distance, point_a, point_b, .. } = distance(first, second);
+        let (start, point) = (start_of([a, b], &margins), nalgebra::center(&point_a, &point_b));
+        Contact { time, start, point, distance, tolerance, ..contact }
     }))
 }
 

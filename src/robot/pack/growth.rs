@@ -3,8 +3,8 @@
 //! The objective is the cost of the [near misses](super::near_misses) plus that of each link's
 //! [waste](super::clutter). A part *offers* the best of a few drafts with more spheres, each steered away from its
 //! neighbours' spheres as they now are. The offer with the most gain for each sphere is taken, as in the lazy greedy
-//! method (Minoux 1978). No step looks at the budget until one would pass it, so a larger budget continues the same
-//! sequence; and a draft that blocks more poses than the last is refused.
+//! method (Minoux 1978). Only the last steps look at the budget, so a larger one follows the same sequence
+//! until near that end; and a draft that blocks noticeably more of the sampled poses than the last is refused.
 
 use rayon::prelude::*;
 
