@@ -35,12 +35,15 @@ pub(super) fn warnings(robot: &Robot, blocked: &BlockedPoses) -> Vec<String> {
 }
 
 fn of_pair(robot: &Robot, BlockedPair { links: [a, b], share }: &BlockedPair) -> String {
-    let disable = format!(r#"add <disable_collisions link1="{a}" link2="{b}" reason="Never"/> to the SRDF"#);
+    let disable = format!(r#"add <disable_collisions link1="{a}" link2="{b}" reason="User"/> to the SRDF"#);
     let pair = robot.find_link(a).ok().zip(robot.find_link(b).ok()).map(LinkPair::from);
     let advice = match pair.and_then(|pair| Some((pair, median_gap(robot, pair)?))) {
         None => "give them more spheres, or allow the pair if it may touch".into(),
         Some((pair, _)) if robot.has_known_motion(pair) && !never_meeting(robot, vec![pair]).is_empty() => {
             format!("their shapes are proven never to meet, so {disable}")
+        }
+        Some((_, 0.0)) => {
+            format!("their shapes themselves meet in most poses; if they are meant to touch, {disable}")
         }
         Some((_, gap)) => format!(
             "in half of all poses their shapes are within {:.2} mm, so their spheres must together stick out by \

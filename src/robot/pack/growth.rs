@@ -42,6 +42,9 @@ const STALE: f64 = 0.7;
 /// Successive variations weigh the keep-outs by these factors.
 const STRICTNESS: [f64; 3] = [1.0, 3.0, 0.3];
 
+/// When the aim is a share of blocked poses, waste counts only this much, so that few spheres reach it.
+const WASTE_FOR_A_SHARE: f64 = 0.05;
+
 /// A part on its way.
 struct Growing<'a> {
     part: &'a Part<'a>,
@@ -82,12 +85,13 @@ impl<'a> Growth<'a> {
         options: &'a RobotPackOptions,
     ) -> Result<Self> {
         let clutter = clutter(robot, survey.is_some());
+        let weight = if options.max_blocked.is_some() { WASTE_FOR_A_SHARE } else { 1.0 };
         let start = |(index, part): (usize, &'a Part<'a>)| {
             options.progress.report("preparing the links", index, parts.parts.len())?;
             let mut growing = Growing {
                 part,
                 drafter: Drafter::new(part.mesh),
-                density: part.links.iter().map(|&link| clutter[link].density).sum(),
+                density: part.links.iter().map(|&link| weight * clutter[link].density).sum(),
                 fixtures: part.links.iter().flat_map(|&link| &clutter[link].fixtures).copied().collect(),
             };
             let draft = growing.first(options.seed);
