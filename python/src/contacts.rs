@@ -1,15 +1,15 @@
 //! Contacts, sweeps that start in one, and pushing many bodies apart.
 
 use osculate::contact::ContactOptions;
-use osculate::continuous::SweepOptions;
 use osculate::world::{self, Body, PushOptions, Role, Shape};
 use osculate::{Error, Sphere};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, from_plain, to_plain};
 use crate::mesh::Mesh;
-use crate::motion::{MotionsIn, motions, pick, poses};
-use crate::work::{each, run};
+use crate::motion::{MotionsIn, poses};
+use crate::queries::{along_motions, at_poses};
+use crate::work::run;
 
 #[pyfunction]
 pub fn contacts<'py>(
@@ -18,16 +18,9 @@ pub fn contacts<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let ([(a, first), (b, second)], options): (_, ContactOptions) = (bodies, from_plain(options)?);
+    let options: ContactOptions = from_plain(options)?;
     options.check().map_err(exception)?;
-    let (first, second) = (poses(&first)?, poses(&second)?);
-    let found = run(py, move |progress| {
-        [&a, &b].iter().for_each(|mesh| mesh.0.prepare());
-        each(count, &progress, |case| {
-            osculate::contact::contacts(a.0.at(*pick(&first, case)), b.0.at(*pick(&second, case)), &options)
-        })
-    });
-    to_plain(py, &found?)
+    to_plain(py, &at_poses(py, bodies, count, move |a, b| osculate::contact::contacts(a, b, &options))?)
 }
 
 #[pyfunction]
@@ -37,17 +30,7 @@ pub fn sweep_leaving<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let ([(a, first), (b, second)], options): (_, SweepOptions) = (bodies, from_plain(options)?);
-    options.check().map_err(exception)?;
-    let (first, second) = (motions(&first)?, motions(&second)?);
-    let found = run(py, move |progress| {
-        [&a, &b].iter().for_each(|mesh| mesh.0.prepare());
-        each(count, &progress, |case| {
-            let (first, second) = (a.0.along(pick(&first, case)), b.0.along(pick(&second, case)));
-            osculate::continuous::sweep_leaving(first, second, &options)
-        })
-    });
-    to_plain(py, &found?)
+    along_motions(py, bodies, count, options, osculate::continuous::sweep_leaving)
 }
 
 /// A mesh, or the centre and radius of a sphere.

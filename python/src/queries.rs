@@ -1,6 +1,6 @@
 //! Queries on two bodies, and the linear tests, in batches.
 
-use osculate::continuous::{FeaturePair, LinearOptions, SweepOptions};
+use osculate::continuous::{Contact, FeaturePair, LinearOptions, Moving, SweepOptions};
 use osculate::interference::SeparateOptions;
 use osculate::mesh::{Feature, Posed};
 use osculate::proximity::Distance;
@@ -20,7 +20,7 @@ fn prepare(a: &Mesh, b: &Mesh) {
     [a, b].iter().for_each(|mesh| mesh.0.prepare());
 }
 
-fn at_poses<T: Send + 'static>(
+pub fn at_poses<T: Send + 'static>(
     py: Python<'_>,
     [(a, poses_a), (b, poses_b)]: [Body<'_>; 2],
     count: usize,
@@ -107,17 +107,24 @@ pub fn sweep<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
+    along_motions(py, bodies, count, options, osculate::continuous::sweep)
+}
+
+/// The answers of a kind of sweep, for each case.
+pub fn along_motions<'py>(
+    py: Python<'py>,
+    bodies: [(Mesh, MotionsIn<'_>); 2],
+    count: usize,
+    options: &Object<'_>,
+    sweep: fn(Moving<'_>, Moving<'_>, &SweepOptions) -> osculate::Result<Option<Contact>>,
+) -> PyResult<Object<'py>> {
     let ([(a, first), (b, second)], options): (_, SweepOptions) = (bodies, from_plain(options)?);
     options.check().map_err(exception)?;
     let (first, second) = (motions(&first)?, motions(&second)?);
     let contacts = run(py, move |progress| {
         prepare(&a, &b);
         each(count, &progress, |case| {
-            osculate::continuous::sweep(
-                a.0.along(pick(&first, case)),
-                b.0.along(pick(&second, case)),
-                &options,
-            )
+            sweep(a.0.along(pick(&first, case)), b.0.along(pick(&second, case)), &options)
         })
     });
     to_plain(py, &contacts?)
