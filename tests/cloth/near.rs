@@ -168,7 +168,7 @@ fn bad_input_is_refused_and_a_large_thickness_gets_a_warning() {
     let sheet = shapes::sheet(4.0, 4.0, 4, 4).unwrap();
     let (mut cloth, at) = (Cloth::new(&sheet, &[]).unwrap(), sheet.vertices());
     for distance in [-1.0, f64::NAN, f64::INFINITY] {
-        assert!(cloth.near(at, &within(distance)).unwrap_err().to_string().contains("the distance must"));
+        assert!(cloth.near(at, &within(distance)).unwrap_err().to_string().contains("`within` must"));
         assert!(cloth.safe_moves(at, distance, &StepOptions::default()).is_err());
     }
     assert!(cloth.near(&at[1..], &within(1.0)).unwrap_err().to_string().contains("25 vertices, but 24"));

@@ -155,7 +155,7 @@ fn poses_to_keep_free_are_read_beside_their_scenes() {
     let here = folder.path();
     fs::rename(here.join("scene.json"), here.join("meshes/scene.json")).unwrap();
     let lines = [
-        r#"{"scene": "scene.json", "q": "ready"}"#,
+        r#"{"scene": "scene.json", "q": "folded"}"#,
         r#"{"q": {"elbow": 1}}"#,
         r#"{"scene": "scene.json", "q": {}}"#,
     ];
