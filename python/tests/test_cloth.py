@@ -75,7 +75,7 @@ def test_bad_input_is_named():
     cloth, at = Cloth(TWO), lowered(0)
     for call, cause in [
         (lambda: cloth.near(at[:, :2], within=1), r"shape \(n, 3\)"),
-        (lambda: cloth.near(at, within=-1), "distance must be"),
+        (lambda: cloth.near(at, within=-1), "must be a distance"),
         (lambda: cloth.advance(at, at * np.nan), "vertex 0 of the cloth"),
         (lambda: cloth.advance(at, at, thickness=9), "median height"),
         (lambda: cloth.advance(at, at, inverse_masses=[1]), "6 vertices, but 1"),
