@@ -37,7 +37,7 @@ struct Args {
     meshes: Option<u32>,
     /// How many frames to run, at 60 a second [default: 240]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    frames: Option<u32>,
+    duration: Option<u32>,
     /// The scene of the plot and the view
     #[arg(long, value_enum, default_value = "chain")]
     scene: Scene,
@@ -126,7 +126,7 @@ fn experiment(args: Args) -> Result {
     let (mut rows, mut curves) = (Vec::new(), Vec::new());
     for scene in [Scene::Peg, Scene::Chain, Scene::Pile] {
         for (shapes, world) in ["meshes", "hulls"].into_iter().zip(worlds(scene)?) {
-            let (row, curve) = simulate(scene, shapes, world, args.frames.unwrap_or(run.effort(240, 60)))?;
+            let (row, curve) = simulate(scene, shapes, world, args.duration.unwrap_or(run.effort(240, 60)))?;
             rows.push(row);
             curves.extend((scene == args.scene).then_some(curve));
         }
