@@ -1,5 +1,7 @@
 """What a sphere tree is tested against, and which of two bodies the native half takes first."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, TypeVar
 

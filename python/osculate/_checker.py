@@ -1,5 +1,7 @@
 """Exact collision checks of a whole robot, and paths that are proven free."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -55,9 +57,19 @@ class Checker:
         self._native = _native.Checker(native_robot(robot), native_scene(scene), moving_base)
         self._robot, self._moving_base, self._width = robot, moving_base, len(self._native.rest())
 
-    def pose(self, values: Mapping[str, float] | None = None) -> Floats:
-        """The pose with these joints' values. The others are at 0, or at the limit that is nearest to it."""
+    def pose(self, values: Mapping[str, float] | str | None = None) -> Floats:
+        """The pose with these joints' values, or the SRDF's pose of this name.
+
+        Joints that are left out are at 0, or at the limit that is nearest to it.
+        """
         pose, names = self._native.rest(), [joint.name for joint in self._robot.joints]
+        if isinstance(values, str):
+            named = self._robot.named_poses
+            if values not in named:
+                raise ValueError(
+                    f"the robot has no pose {values!r}; its SRDF names {', '.join(named) or 'none'}"
+                )
+            values = dict(zip(names, named[values]))
         for name, value in (values or {}).items():
             if name not in names:
                 raise ValueError(f"the robot has no moving joint {name!r}, but: {', '.join(names)}")

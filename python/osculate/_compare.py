@@ -1,5 +1,7 @@
 """Packing methods by meshes, budgets and seeds."""
 
+from __future__ import annotations
+
 import contextlib
 import shlex
 import tempfile

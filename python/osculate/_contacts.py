@@ -1,5 +1,7 @@
 """Contacts of two meshes, and many bodies pushed apart by theirs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """First contacts: of two bodies under screws, and of features on straight lines."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal

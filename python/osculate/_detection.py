@@ -1,5 +1,7 @@
 """Time-critical detection: a collision test that can stop at any moment with a safe answer."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any

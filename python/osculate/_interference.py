@@ -1,5 +1,7 @@
 """Two bodies at rest: collision, distance and separation."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -181,7 +183,7 @@ class Tracker:
         self._meshes = first, second = as_mesh(a), as_mesh(b)
         self._native = _native.Tracker((native(first), native(second)))
 
-    def __reduce__(self) -> tuple[type["Tracker"], tuple[Mesh, Mesh]]:
+    def __reduce__(self) -> tuple[type[Tracker], tuple[Mesh, Mesh]]:
         return Tracker, self._meshes
 
     def distance(self, pose_a: ArrayLike | None = None, pose_b: ArrayLike | None = None) -> Distance:

@@ -1,5 +1,7 @@
 """How well spheres fit a mesh."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Literal
 

@@ -1,5 +1,7 @@
 """Meshes."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeAlias
@@ -94,7 +96,7 @@ class Mesh:
         self._native, self._interior = _native.Mesh(*arrays, str(interior)), interior
 
     @classmethod
-    def _wrap(cls, native: _native.Mesh, interior: Interior = "auto") -> "Mesh":
+    def _wrap(cls, native: _native.Mesh, interior: Interior = "auto") -> Mesh:
         mesh = cls.__new__(cls)
         mesh._native, mesh._interior = native, interior
         return mesh
@@ -124,9 +126,11 @@ class Mesh:
         """Measures the mesh, and looks for defects."""
         return build(MeshInfo, self._native.info())
 
-    def contains(self, points: ArrayLike) -> Flags:
-        """For each of (n, 3) points, whether it is in the solid or on it. Exact, except for a soup."""
-        return self._native.contains(finite("points", points, (None, 3)))
+    def contains(self, points: ArrayLike) -> bool | Flags:
+        """For one point or (n, 3), whether it is in the solid or on it. Exact, except for a soup."""
+        places = finite("points", points, (3,), (None, 3))
+        flags = self._native.contains(places.reshape(-1, 3))
+        return bool(flags[0]) if places.ndim == 1 else flags
 
     def signed_distance(self, points: ArrayLike) -> SignedDistance:
         """For one point or (n, 3), the distance to the faces, with the sign of `contains`."""

@@ -1,5 +1,7 @@
 """Poses, screws and motions, each alone or in a batch."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -74,19 +76,19 @@ class Motion:
     _screws: Floats | None = None
 
     @staticmethod
-    def still(pose: ArrayLike | None = None) -> "Motion":
+    def still(pose: ArrayLike | None = None) -> Motion:
         """At rest."""
         return Motion(_vectors("pose", pose)[..., None, :])
 
     @staticmethod
-    def between(start: ArrayLike | None, end: ArrayLike | None) -> "Motion":
+    def between(start: ArrayLike | None, end: ArrayLike | None) -> Motion:
         """Along the screw with the least turn from one pose to the other."""
         ends = _vectors("start", start), _vectors("end", end)
         batch = common_batch(*(poses.shape[:-1] for poses in ends))
         return Motion(np.stack([_spread(poses, batch) for poses in ends], axis=-2))
 
     @staticmethod
-    def screw(start: ArrayLike | None, screw: Screw) -> "Motion":
+    def screw(start: ArrayLike | None, screw: Screw) -> Motion:
         """From a pose along a screw, of up to 10,000 turns."""
         if not isinstance(screw, Screw):
             raise TypeError(f"screw must be an osculate.Screw, not {type(screw).__name__}")
@@ -95,7 +97,7 @@ class Motion:
         return Motion(_spread(poses, batch)[..., None, :], _spread(screws, batch))
 
     @staticmethod
-    def through(poses: ArrayLike) -> "Motion":
+    def through(poses: ArrayLike) -> Motion:
         """One path through the poses at evenly spaced times, along a screw from each to the next."""
         path = _vectors("poses", poses).reshape(-1, 7)
         if len(path) == 0:
@@ -105,7 +107,7 @@ class Motion:
     @staticmethod
     def spinning(
         start: ArrayLike | None, travel: ArrayLike, turn: ArrayLike, center: ArrayLike = (0.0, 0.0, 0.0)
-    ) -> "Motion":
+    ) -> Motion:
         """Straight travel with spin, the usual motion of FCL and parry.
 
         The point `center`, in the body's frame, moves by `travel`. The body turns about it by the rotation vector
@@ -118,7 +120,7 @@ class Motion:
         return Motion(_spread(poses, batch)[..., None, :], rows)
 
     @staticmethod
-    def straight_through(poses: ArrayLike, center: ArrayLike = (0.0, 0.0, 0.0)) -> "Motion":
+    def straight_through(poses: ArrayLike, center: ArrayLike = (0.0, 0.0, 0.0)) -> Motion:
         """As `through`, but `spinning` about `center` by the least turn from each pose to the next."""
         return Motion(Motion.through(poses)._paths, floats("center", center, (3,)))
 

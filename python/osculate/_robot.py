@@ -1,5 +1,7 @@
 """A robot's links and joints."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

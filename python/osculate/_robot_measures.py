@@ -1,5 +1,7 @@
 """What `osculate.robot.measure` gives, in metres and cubic metres."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal
 

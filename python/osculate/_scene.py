@@ -1,5 +1,7 @@
 """The obstacles around a robot, and the objects that it holds. Lengths are metres."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias

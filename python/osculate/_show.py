@@ -1,5 +1,7 @@
 """Interactive figures of spheres, separations, sweeps and cloth, which need no viewer."""
 
+from __future__ import annotations
+
 from typing import Any, Literal
 
 import numpy as np

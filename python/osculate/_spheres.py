@@ -1,5 +1,7 @@
 """Sphere trees: making them, walking them, and their files."""
 
+from __future__ import annotations
+
 import operator
 import time
 import warnings

@@ -1,5 +1,7 @@
 """Whole robots: spheres that are proven to cover a URDF, and exact checks in a scene. Lengths are metres."""
 
+from __future__ import annotations
+
 import dataclasses
 import os
 import warnings

@@ -1,5 +1,7 @@
 """`python -m osculate.survey FOLDER --out DIR`: the jobs of `osculate compare`, on Dask."""
 
+from __future__ import annotations
+
 import argparse
 import contextlib
 import inspect

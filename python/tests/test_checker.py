@@ -123,3 +123,11 @@ def test_the_ompl_example_returns_a_proven_path(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["ompl_validator.py"])
     runpy.run_path(str(ROOT / "examples" / "ompl_validator.py"), run_name="__main__")
     assert "proven free: True" in capsys.readouterr().out
+
+
+def test_a_pose_can_be_named_as_on_the_command_line(arm):
+    ready = arm.named_poses["ready"].tolist()
+    assert any(ready) and Checker(arm).pose("ready").tolist() == ready
+    assert Checker(arm, moving_base=True).pose("ready").tolist() == [*ready, 0, 0, 0, 0, 0, 0, 1]
+    with pytest.raises(ValueError, match="no pose 'asleep'; its SRDF names ready, folded"):
+        Checker(arm).pose("asleep")

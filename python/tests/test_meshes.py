@@ -33,6 +33,7 @@ def test_files_read_back_and_take_a_scale_and_an_interior(box, tmp_path):
     osculate.write_mesh(tmp_path / "bôx.ply", box)
     assert osculate.load(tmp_path / "bôx.ply", scale=0.5).info().bounds.tolist() == [[-0.5] * 3, [0.5] * 3]
     assert box.contains([[0, 0, 0], [1, 1, 1], [0, 2, 0]]).tolist() == [True, True, False]
+    assert box.contains([1, 1, 1]) is True and box.contains([0, 2, 0]) is False
     assert osculate.load(tmp_path / "bôx.ply", interior="sheet").info().volume is None
 
 
