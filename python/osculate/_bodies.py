@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
@@ -63,5 +64,10 @@ def _native_body(body: Body) -> _native.Tree | _native.Mesh | _native.Plane:
     if isinstance(body, Plane):
         return _native.Plane(
             floats("point", body.point, (3,)).tolist(), floats("normal", body.normal, (3,)).tolist()
+        )
+    if isinstance(body, np.ndarray | list):
+        # Rows of spheres are not taken as they are, since a 4x4 pose in the place of a body would pass for four.
+        raise TypeError(
+            "an array is no body: for rows of spheres, use osculate.SphereTree([osculate.Level(rows)])"
         )
     return native(body)

@@ -169,6 +169,10 @@ def native(mesh: MeshLike) -> _native.Mesh:
 def as_mesh(mesh: MeshLike) -> Mesh:
     if isinstance(mesh, Mesh):
         return mesh
+    if hasattr(mesh, "leaves") and not hasattr(mesh, "faces"):
+        raise TypeError(
+            f"this call needs a mesh, not a {type(mesh).__name__}: collide, distance and sweep take spheres"
+        )
     if not (hasattr(mesh, "vertices") and hasattr(mesh, "faces")):
         raise TypeError(
             f"a mesh needs `vertices` and `faces`, which this {type(mesh).__name__} lacks: "

@@ -137,7 +137,7 @@ def test_the_table_of_calls_names_real_commands_and_flags():
     for cell in cells(2):
         command, _, flag = cell.partition(" --")
         usage = subprocess.check_output(arguments(f"osculate {command} --help"), encoding="utf-8")
-        assert not flag or re.search(rf"^ +--{flag}\b", usage, re.MULTILINE), cell
+        assert not flag or re.search(rf"^ +(-\w, )?--{flag}\b", usage, re.MULTILINE), cell
 
 
 def test_the_table_of_calls_names_real_python_calls_and_options():

@@ -124,3 +124,13 @@ def test_bad_input_is_named(box):
     ]:
         with pytest.raises(kind, match=cause):
             call()
+
+
+def test_spheres_in_the_wrong_place_get_advice_that_works(box):
+    rows = osculate.grow_to_cover(box, [[0, 0, 0, 1]])
+    with pytest.raises(TypeError, match=r"SphereTree\(\[osculate.Level\(rows\)\]\)"):
+        osculate.collide(rows, box)
+    tree = osculate.SphereTree([osculate.Level(rows)])
+    assert osculate.collide(tree, box)
+    with pytest.raises(TypeError, match="not a SphereTree: collide, distance and sweep take spheres"):
+        osculate.within(tree, box, distance=1)
