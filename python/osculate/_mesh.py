@@ -157,9 +157,13 @@ def load(path: PathLike, *, scale: float = 1.0, interior: Interior = "auto") -> 
     return Mesh._wrap(_native.Mesh.read(path, scale, interior), interior)
 
 
-def write_mesh(path: PathLike, mesh: MeshLike) -> None:
-    """Writes OBJ or PLY, by extension, whole or not at all."""
-    native(mesh).write(path)
+def write_mesh(path: PathLike, mesh: MeshLike, *, like: PathLike | None = None) -> None:
+    """Writes OBJ or PLY, by extension, whole or not at all.
+
+    If the mesh was read from the OBJ file `like` and has only moved since, an OBJ keeps that file's texture
+    coordinates, groups and polygons.
+    """
+    native(mesh).write(path, like)
 
 
 def native(mesh: MeshLike) -> _native.Mesh:

@@ -1,4 +1,6 @@
-"""Where cloth crosses or nears itself in one frame, when it first will between two, and how it gets by."""
+"""Where cloth crosses or nears itself in one frame, when it first will between two, and how it gets free."""
+
+from __future__ import annotations
 
 import copy
 import functools
@@ -26,6 +28,7 @@ __all__ = [
     "ObstacleNear",
     "SafeMoves",
     "Step",
+    "Untangled",
     "Waypoint",
     "front_facing",
     "weld",
@@ -53,6 +56,7 @@ class ObstacleCrossings:
     pairs: _Pairs
     vertices_inside: int
     curves: list[Floats] | None = None
+    curve_kinds: list[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,7 @@ class Crossings:
     """Each two faces that meet, of shape (n, 2), and the curves in which they do.
 
     `seam_pairs` of them touch at equal vertices that `weld` would join. `complete` is False if the search
-    stopped at its first pair.
+    stopped at its first pair. The kind of each curve is "closed", "border", "loop_vertex" or "touch".
     """
 
     pairs: _Pairs
@@ -68,6 +72,7 @@ class Crossings:
     complete: bool
     curves: list[Floats] | None = None
     obstacles: list[ObstacleCrossings] = field(default_factory=list)
+    curve_kinds: list[str] | None = None
 
     def is_free(self) -> bool:
         """Whether no faces meet and no vertex is inside an obstacle."""
@@ -189,6 +194,32 @@ class Advance:
     obstacle_contacts: int
     held: int
     touching: int
+
+
+@dataclass(frozen=True, eq=False)
+class Untangled:
+    """The `vertices` of a repaired frame, or of the best one that was found. `free` is their exact check.
+
+    `left` lists what still meets, and `too_near` counts the pairs of features within the thickness. A stretch is
+    the relative change of an edge's length, and 99 edges in 100 stay within `stretch_99`. For a `straight` step,
+    `free_step` says whether the exact sweep from the free frame finds no contact.
+    """
+
+    vertices: Floats
+    free: bool
+    pairs_before: int
+    seam_pairs: int
+    pairs_after: int
+    too_near: int
+    moved: int
+    pinned_moved: int
+    rms_move: float
+    max_move: float
+    stretch_99: float
+    max_stretch: float
+    rounds: int
+    left: Crossings
+    free_step: bool | None = None
 
 
 class Cloth:
@@ -315,6 +346,44 @@ class Cloth:
         masses = floats("inverse_masses", inverse_masses, (None,))
         given = options(thickness=thickness, friction=friction)
         return build(Advance, self._native.advance(frames, masses, given))
+
+    def untangle(
+        self,
+        at: ArrayLike | None = None,
+        obstacles_at: Sequence[ArrayLike] = (),
+        *,
+        free: ArrayLike | None = None,
+        obstacles_free: Sequence[ArrayLike] | None = None,
+        straight: bool = False,
+        thickness: float = 0.0,
+        pinned: ArrayLike = (),
+        layers: Sequence[ArrayLike] = (),
+        rounds: int | None = None,
+        seed: int = 1,
+    ) -> Untangled:
+        """Positions near `at`, by default the mesh's, at which no faces meet and a `thickness` is kept.
+
+        `pinned` has the indices of vertices that stay, and `layers` those of each layer, from the innermost out.
+        `rounds` is the budget, by default 1,000.
+
+        From a `free` frame the result is always free, unless the obstacles have moved since `obstacles_free`.
+        With `straight` it is reached on straight lines, so that a `sweep` between the two finds nothing.
+        """
+        frame = _frame("at", self._meshes[0].vertices if at is None else at, obstacles_at)
+        start = None
+        if free is not None:
+            start = _frame("free", free, obstacles_at if obstacles_free is None else obstacles_free)
+        elif straight or obstacles_free is not None:
+            raise ValueError("straight and obstacles_free need a free frame")
+        given = options(
+            straight=straight,
+            thickness=thickness,
+            pinned=indices("pinned", pinned, (None,)),
+            layers=[indices("each of layers", layer, (None,)) for layer in layers],
+            rounds=rounds,
+            seed=seed,
+        )
+        return build(Untangled, self._native.untangle(frame, start, given))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Cloth, **self._groups), self._meshes

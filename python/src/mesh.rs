@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use numpy::PyReadonlyArrayDyn;
-use osculate::formats::{ReadOptions, read_mesh_with_warnings, write_mesh};
+use osculate::formats::{ReadOptions, read_mesh_with_warnings, write_mesh, write_mesh_like};
 use osculate::mesh::SignedDistance;
 use pyo3::prelude::*;
 
@@ -37,9 +37,12 @@ impl Mesh {
         Ok(Self(Arc::new(mesh.with_interior(interior))))
     }
 
-    fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+    fn write(&self, py: Python<'_>, path: PathBuf, like: Option<PathBuf>) -> PyResult<()> {
         let mesh = self.0.clone();
-        run(py, move |_| write_mesh(path, &mesh))
+        run(py, move |_| match like {
+            Some(source) => write_mesh_like(path, &mesh, source),
+            None => write_mesh(path, &mesh),
+        })
     }
 
     fn vertices<'py>(&self, py: Python<'py>) -> Object<'py> {

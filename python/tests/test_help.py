@@ -19,16 +19,7 @@ def calls(module):
 
 
 @pytest.mark.parametrize(
-    "module",
-    [
-        osculate,
-        osculate.robot,
-        pytest.param(
-            osculate.cloth,
-            marks=pytest.mark.xfail(strict=True, reason="it lacks `from __future__ import annotations`"),
-        ),
-    ],
-    ids=lambda module: module.__name__,
+    "module", [osculate, osculate.robot, osculate.cloth], ids=lambda module: module.__name__
 )
 def test_every_signature_is_short_and_names_no_private_module(module):
     signatures = {call.__qualname__: inspect.signature(call) for call in calls(module)}

@@ -1,4 +1,4 @@
-//! Where cloth crosses or nears itself in one frame, when it first will between two, and how it gets by.
+//! Where cloth crosses or nears itself in one frame, when it first will between two, how it gets by, and how it comes free.
 //! `docs/cloth.md` has the guarantees.
 
 mod advance;
@@ -14,19 +14,21 @@ mod seams;
 mod sequence;
 mod sorting;
 mod tree;
+mod untangle;
 mod watch;
 
 pub use advance::{Advance, AdvanceOptions, Waypoint};
 pub use contacts::{
     Contact, Contacts, EdgeEdge, ObstacleContacts, SafeMoves, Step, StepOptions, SweepOptions, VertexFace,
 };
-pub use crossing::{CheckOptions, Crossings, Curve, ObstacleCrossings};
+pub use crossing::{CheckOptions, Crossings, Curve, CurveKind, ObstacleCrossings};
 pub use culling::{Culling, Facing, facing_direction, front_facing};
 pub use groups::Groups;
 pub use near::{Near, NearEdgeEdge, NearOptions, NearVertexFace, ObstacleNear};
 pub use objects::Positions;
 pub use seams::weld;
-pub use sequence::{Frame, FrameCrossings, Sequence, Tangle, TangleOptions};
+pub use sequence::{Frame, FrameCrossings, Sequence, Tangle, TangleOptions, UntangledFrame};
+pub use untangle::{UntangleMethod, UntangleOptions, Untangled};
 
 use self::objects::Objects;
 use crate::{Mesh, Result};

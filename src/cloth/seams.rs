@@ -54,6 +54,11 @@ impl Welding {
         Ok(Mesh::new(mesh.vertices().to_vec(), faces.collect())?.with_interior(mesh.interior()))
     }
 
+    /// The mesh with the faces that it had before it was welded.
+    pub fn undo(&self, mesh: &Mesh) -> Result<Mesh> {
+        Ok(Mesh::new(mesh.vertices().to_vec(), self.faces.clone())?.with_interior(mesh.interior()))
+    }
+
     /// The two welded vertices that are furthest apart in `mesh`, and their distance, unless all still coincide.
     pub fn widest_gap(&self, mesh: &Mesh) -> Option<([u32; 2], f64)> {
         let at = |vertex: u32| mesh.vertices()[vertex as usize];

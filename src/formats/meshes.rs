@@ -1,12 +1,13 @@
 //! Choosing the reader or the writer of a mesh.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::builder::Shape;
 use super::fault::{Fault, Parsed, refuse, require};
 use super::npy::{Array, Role};
-use super::{collada, gltf, obj, off, ply, stl, write_atomic};
+use super::{check_output, collada, gltf, obj, off, ply, stl, write_atomic};
 use crate::error::ensure;
 use crate::{Mesh, Point, Progress, Result};
 
@@ -146,6 +147,14 @@ pub(super) enum Writer {
 }
 
 impl Writer {
+    fn of(path: &Path) -> Result<Self> {
+        match extension(path).as_str() {
+            "obj" => Ok(Self::Obj),
+            "ply" => Ok(Self::Ply),
+            _ => Err(Fault::new("a mesh is written as .obj or .ply").in_file(path)),
+        }
+    }
+
     pub fn write(
         self,
         out: &mut dyn Write,
@@ -161,11 +170,29 @@ impl Writer {
 
 /// Writes OBJ or binary PLY, by extension, whole or not at all. It reads back to the same `f64`s.
 pub fn write_mesh(path: impl AsRef<Path>, mesh: &Mesh) -> Result<()> {
-    let path = path.as_ref();
-    let writer = match extension(path).as_str() {
-        "obj" => Writer::Obj,
-        "ply" => Writer::Ply,
-        _ => return Err(Fault::new("a mesh is written as .obj or .ply").in_file(path)),
-    };
+    let writer = Writer::of(path.as_ref())?;
     write_atomic(path, |out| writer.write(out, mesh.vertices().iter().copied(), mesh.faces().iter().copied()))
+}
+
+/// [`write_mesh`] for a mesh that was read from `source`, and whose vertices have moved since.
+///
+/// If both files are OBJ, only the positions change: texture coordinates, normals, groups, materials and polygons
+/// stay. A polygon that would now be cut into other triangles is written as the mesh's.
+pub fn write_mesh_like(path: impl AsRef<Path>, mesh: &Mesh, source: impl AsRef<Path>) -> Result<()> {
+    let (path, source) = (path.as_ref(), source.as_ref());
+    if extension(path) != "obj" || extension(source) != "obj" {
+        return write_mesh(path, mesh);
+    }
+    let text = obj::template::with_positions(source, mesh).map_err(|fault| fault.in_file(source))?;
+    write_atomic(path, |out| out.write_all(&text))
+}
+
+/// Fails now if [`write_mesh`] could not write `path`.
+pub fn check_mesh_output(path: impl AsRef<Path>) -> Result<()> {
+    Writer::of(path.as_ref()).and_then(|_| check_output(path))
+}
+
+/// The vertices under each name of a group, an object or a material in an OBJ file.
+pub fn read_obj_groups(path: &Path) -> Result<BTreeMap<String, Vec<u32>>> {
+    obj::template::groups(path).map_err(|fault| fault.in_file(path))
 }

@@ -32,7 +32,10 @@ pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
 pub use marks::{write_colored_mesh, write_curves};
 pub(crate) use meshes::read_points;
-pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, read_mesh_with_warnings, write_mesh};
+pub use meshes::{
+    ReadOptions, is_mesh_file, read_mesh, read_mesh_with, read_mesh_with_warnings, write_mesh,
+    write_mesh_like,
+};
 pub(crate) use part::read_part;
 pub use queries::{LinearQuery, read_queries};
 pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, read_spheres_with_warnings, write_spheres};
@@ -41,6 +44,7 @@ pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, read_spheres_wi
 #[doc(hidden)]
 pub use self::{
     marks::{check_colored_output, check_curves_output},
+    meshes::{check_mesh_output, read_obj_groups},
     output::{check_output, ensure_not_input, write_atomic},
     spheres::check_sphere_output,
     spreadsheet::spreadsheet_text,

@@ -24,6 +24,12 @@ pub(super) fn is_fan_valid(vertices: &[Point], fan: &[[u32; 3]]) -> bool {
     areas.into_iter().all(|area| area.dot(&normal) > 0.0)
 }
 
+/// The triangles that a reader makes of a polygon.
+pub(super) fn cut(vertices: &[Point], corners: &[u32]) -> Parsed<Vec<[u32; 3]>> {
+    let fan = Vec::from_iter(fan(corners));
+    if fan.len() < 2 || is_fan_valid(vertices, &fan) { Ok(fan) } else { triangulate(vertices, corners, &[]) }
+}
+
 /// Triangulates a polygon by ear clipping. `corners` lists its outline and then its holes, which begin at
 /// `hole_starts`. Each of these rings has at least three corners.
 pub(super) fn triangulate(vertices: &[Point], corners: &[u32], hole_starts: &[u32]) -> Parsed<Vec<[u32; 3]>> {

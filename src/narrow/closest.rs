@@ -57,7 +57,7 @@ fn edge_weights(corner: usize, parameter: f64) -> [f64; 3] {
 
 /// The segment's point that is closest to `point`, and its parameter.
 #[inline(always)]
-pub(super) fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
+pub(crate) fn on_segment(from: &Point, to: &Point, point: &Point) -> (Point, f64) {
     let along = to - from;
     let (projection, length_squared) = (along.dot(&(point - from)), along.norm_squared());
     if projection <= 0.0 {

@@ -13,3 +13,4 @@ mod reading;
 mod spheres;
 mod stl;
 mod support;
+mod templates;

@@ -2,7 +2,7 @@
 
 use kiss3d::egui::Ui;
 use osculate::Result;
-use osculate::cloth::{CheckOptions, Crossings, Frame, Sequence};
+use osculate::cloth::{CheckOptions, Crossings, CurveKind, Frame, Sequence, Untangled};
 
 use crate::{Color, Item, Key, Scene, Shape, View};
 
@@ -43,6 +43,19 @@ impl<'a> ClothView<'a> {
     pub fn new(title: String, frames: Sequence<'a>) -> Self {
         let switches = Switches { patches: true, obstacles: true, edges: false, see_through: false };
         Self { title, frames, moment: 0, only: None, shown: None, switches }
+    }
+
+    /// Plays the history of an untangling, in which the curves shrink. `frame` has the faces and the obstacles.
+    pub fn of_untangling(frame: &'a Frame, untangled: &'a Untangled) -> Self {
+        let history = &untangled.history;
+        let frames = Sequence::new(history.len(), move |step| {
+            Ok(Frame {
+                name: format!("{}, step {step} of {}", frame.name, history.len() - 1),
+                cloth: frame.cloth.with_vertices(history[step].clone())?,
+                obstacles: frame.obstacles.clone(),
+            })
+        });
+        Self::new("Untangling".into(), frames).without_patches()
     }
 
     /// Shows that frame alone, if one is named.
@@ -117,7 +130,11 @@ fn notes(frame: &Frame, crossings: &Crossings, patches: &[Option<u32>]) -> Vec<S
             with.vertices_inside
         ));
     }
-    notes.push(format!("Curves (yellow): {}", crossings.all_curves().count()));
+    let kinds = Vec::from_iter(crossings.all_curve_kinds());
+    notes.push(format!(
+        "Curves (yellow): {}",
+        if kinds.is_empty() { "0".into() } else { CurveKind::tally(&kinds) }
+    ));
     notes.push(format!("Faces in cleared patches: {cleared:.0}%"));
     notes
 }

@@ -1,4 +1,4 @@
-//! `cloth check` and `cloth sweep`.
+//! `cloth check`, `cloth sweep` and `cloth untangle`.
 
 use std::process::Command;
 
@@ -114,5 +114,84 @@ fn wrong_input_gets_its_cause() {
     ] {
         let (found, _, errors) = run(&folder, line);
         assert!(found == status && errors.contains(cause), "{line}: {found}, {errors}");
+    }
+}
+
+#[test]
+fn check_names_the_kinds_of_curves() {
+    let folder = scene();
+    assert_eq!(rows(&folder, "check fall/f10.obj")[0]["curve_kinds"], json!(["border"]));
+    assert!(run(&folder, "check fall/f10.obj").1.contains("(1 ending at a border)"));
+}
+
+#[test]
+fn untangle_keeps_an_objs_text_and_takes_pins_by_group_index_or_file() {
+    let folder = scene();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let text = read("fall/f10.obj").replace("f 1 2 3", "vt 0 1\ng floor\nf 1/1 2/1 3/1\ng spike");
+    std::fs::write(folder.path().join("in.obj"), &text).unwrap();
+    std::fs::write(folder.path().join("pins.txt"), "\u{feff}# the floor\r\n0.0e+00\r\n1-2\r\n").unwrap();
+    for pins in ["floor", "0,1-2", "@pins.txt"] {
+        let row = &rows(&folder, &format!("untangle in.obj -o out.obj --pin {pins} --fail-on-hit"))[0];
+        assert_eq!(
+            [&row["free"], &row["pairs_before"], &row["pairs_after"]],
+            [&json!(true), &json!(1), &json!(0)]
+        );
+        assert!(read("out.obj").starts_with(text.split("g spike").next().unwrap()));
+        assert_eq!(run(&folder, "check out.obj --fail-on-hit").0, 0);
+    }
+    assert!(run(&folder, "untangle fall/f9.obj -o out.obj").1.contains("unchanged"));
+    assert_eq!(read("out.obj"), read("fall/f9.obj"));
+    assert_eq!(
+        rows(&folder, "untangle in.obj -o out.ply --from fall/f8.obj --thickness 0.1")[0]["too_near"],
+        0
+    );
+}
+
+#[test]
+fn untangle_says_what_is_left_and_warns_of_seams() {
+    let folder = scene();
+    let (status, output, _) = run(&folder, "untangle fall/f10.obj -o out.obj --pin 0-5 --fail-on-hit");
+    assert!(status == 3 && output.contains("Not free") && output.contains("(0 and 1)"), "{output}");
+    assert!(folder.path().join("out.obj").exists());
+    assert!(run(&folder, "untangle seam.obj -o out.obj").2.contains("--weld"));
+    let (status, output, errors) = run(&folder, "untangle seam.obj -o out.obj --weld");
+    assert!(status == 0 && output.contains("unchanged") && errors.is_empty());
+    assert!(std::fs::read_to_string(folder.path().join("out.obj")).unwrap().ends_with("f 4 6 5\n"));
+}
+
+#[test]
+fn an_untangled_sequence_passes_check_and_sweep() {
+    let folder = scene();
+    std::fs::create_dir(folder.path().join("free")).unwrap();
+    let rows = rows(&folder, "untangle fall -o free/f.obj --fail-on-hit");
+    assert!(rows[1]["moved"] == 0 && rows[2]["free_step"] == true && rows[2]["output"] == "free/f-00002.obj");
+    assert_eq!(
+        ["check", "sweep"].map(|command| run(&folder, &format!("{command} free --fail-on-hit")).0),
+        [0, 0]
+    );
+}
+
+#[test]
+fn untangle_refuses_bad_calls_before_it_writes() {
+    let folder = scene();
+    for (flags, status, words) in [
+        ("-o out.stl", 1, ".obj or .ply"),
+        ("-o fall/f10.obj", 1, "replace the input"),
+        ("-o fall/f8.obj --from fall/f8.obj", 1, "replace the input"),
+        ("-o out.obj --from fall/f10.obj", 1, "is not free"),
+        ("-o out.obj --from roof.obj", 1, "has 3 vertices"),
+        ("-o out.obj --pin 6", 2, "no vertex 6"),
+        ("-o out.obj --pin 3-1", 2, "backwards"),
+        ("-o out.obj --pin hem", 2, "no group"),
+        ("-o out.obj --pin @seam.obj", 1, "not a vertex's index"),
+        ("-o out.obj --layer 0-2", 2, "at least twice"),
+        ("-o out.obj --thickness 99", 1, "median height"),
+    ] {
+        let (found, _, errors) = run(&folder, &format!("untangle fall/f10.obj {flags}"));
+        assert!(
+            found == status && errors.contains(words) && !folder.path().join("out.obj").exists(),
+            "{flags}: {errors}"
+        );
     }
 }

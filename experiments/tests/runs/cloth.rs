@@ -1,4 +1,4 @@
-//! `cloth-drape` and `cone-culling`.
+//! `cloth-drape`, `cone-culling` and `untangling`.
 
 use std::process::Command;
 
@@ -45,4 +45,18 @@ fn culling_saves_tests_and_is_not_fooled_by_the_spiral() {
         assert!(none.tests > fans.tests && fans.tests >= cones.tests);
     }
     assert!(output.contains(r#"rule says "free"; with the outline it says "unknown""#), "{output}");
+}
+
+#[test]
+fn our_untangling_solves_what_contour_minimisation_does_not() {
+    #[derive(Deserialize)]
+    struct Row {
+        method: String,
+        solved: f64,
+    }
+    let (rows, _, _) = run::<Row>(env!("CARGO_BIN_EXE_untangling"));
+    let solved =
+        |method| Vec::from_iter(rows.iter().filter(|row| row.method == method).map(|row| row.solved == 1.0));
+    assert!(solved("ours").len() > 12 && !solved("ours").contains(&false));
+    assert!(solved("contours").contains(&true) && solved("contours").contains(&false));
 }

@@ -4,8 +4,8 @@ use std::mem::take;
 
 use numpy::{Element, PyArray1, PyArrayMethods};
 use osculate::cloth::{
-    Advance, Contacts, Crossings, Curve, EdgeEdge, Near, NearEdgeEdge, NearVertexFace, SafeMoves, VertexFace,
-    Waypoint,
+    Advance, Contacts, Crossings, Curve, EdgeEdge, Near, NearEdgeEdge, NearVertexFace, SafeMoves, Untangled,
+    VertexFace, Waypoint,
 };
 use osculate::{Point, Vector};
 use pyo3::IntoPyObjectExt;
@@ -123,4 +123,10 @@ pub fn advance(py: Python<'_>, mut step: Advance) -> PyResult<Object<'_>> {
     };
     let arrays = [("end", waypoint(take(&mut step.end))?), ("via", list(py, take(&mut step.via), waypoint)?)];
     with(to_plain(py, &step)?, arrays)
+}
+
+pub fn untangled(py: Python<'_>, mut untangled: Untangled) -> PyResult<Object<'_>> {
+    let arrays =
+        [("vertices", points(py, &untangled.vertices)?), ("left", crossings(py, take(&mut untangled.left))?)];
+    with(to_plain(py, &untangled)?, arrays)
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use numpy::PyReadonlyArrayDyn;
 use osculate::cloth::{
     self, AdvanceOptions, CheckOptions, Groups, NearOptions, Positions, StepOptions, SweepOptions,
+    UntangleOptions,
 };
 use osculate::{Point, Progress, Result};
 use pyo3::prelude::*;
@@ -167,6 +168,32 @@ impl Cloth {
             warn(py, &["some features touch at the start, and are not kept apart: see `touching`".into()])?;
         }
         answers::advance(py, step)
+    }
+
+    fn untangle<'py>(
+        &self,
+        py: Python<'py>,
+        at: Vec<Floats<'_>>,
+        free: Option<Vec<Floats<'_>>>,
+        options: &Object<'_>,
+    ) -> PyResult<Object<'py>> {
+        let (at, options) = (Frame::new(&at)?, from_plain(options)?);
+        let free = free.as_deref().map(Frame::new).transpose()?;
+        let untangled = self.ask(py, move |cloth, progress| {
+            let options = UntangleOptions { progress, ..options };
+            match free {
+                Some(free) => cloth.untangle_from(free.positions(), at.positions(), &options),
+                None => cloth.untangle(at.positions(), &options),
+            }
+        })?;
+        if untangled.seam_pairs > 0 {
+            warn(
+                py,
+                &["some faces touch at equal vertices with different indices; if that is a seam, use `weld`"
+                    .into()],
+            )?;
+        }
+        answers::untangled(py, untangled)
     }
 }
 

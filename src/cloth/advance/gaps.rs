@@ -7,7 +7,7 @@ use crate::cloth::rest::Rest;
 use crate::{Point, Vector};
 
 /// Features are pushed to this multiple of the thickness, so that a solve that has not quite converged keeps it.
-pub(super) const RESTING_GAP: f64 = 1.1;
+pub(in crate::cloth) const RESTING_GAP: f64 = 1.1;
 
 /// On the way, features keep this fraction of the thickness, or of their first distance. A straight leg round a
 /// convex obstacle cuts the corner.
@@ -40,6 +40,13 @@ pub(super) struct Shortfall {
 pub(super) struct Touching;
 
 impl Gaps<'_> {
+    /// The distance that a pair is to keep, which is less than the thickness for neighbours in the mesh.
+    #[inline]
+    pub fn thickness_of(&self, pair: &Candidate) -> f64 {
+        let at_rest = self.rest.distance_of_neighbours(self.objects, pair);
+        at_rest.map_or(self.thickness, |distance| self.thickness.min(NEIGHBOUR_GAP * distance))
+    }
+
     /// For a pair whose `corners` move on lines.
     pub fn examine(
         &self,
@@ -54,9 +61,7 @@ impl Gaps<'_> {
         if gap <= least && pair.time(corners, 0.0, 0.0).is_some() {
             return Err(Touching);
         }
-        let at_rest = self.rest.distance_of_neighbours(self.objects, pair);
-        let thickness =
-            at_rest.map_or(self.thickness, |distance| self.thickness.min(NEIGHBOUR_GAP * distance));
+        let thickness = self.thickness_of(pair);
         let (target, moves) = (RESTING_GAP * thickness, start != end);
         // Where the gap is lost in rounding, only the exact test tells whether it closes.
         let clearance = if gap > least { PASSING_GAP * thickness.min(gap) } else { 0.0 };

@@ -12,7 +12,10 @@ mod zones;
 use serde::{Deserialize, Serialize};
 
 use self::gaps::Gaps;
+pub(super) use self::gaps::RESTING_GAP;
 use self::leg::Outcome;
+use super::objects::corners;
+use super::pairs::Candidate;
 use super::{Cloth, Contact, Positions};
 use crate::error::ensure;
 use crate::geometry::tolerance::{MAX_COORDINATE, MIN_SIZE};
@@ -172,8 +175,39 @@ impl Cloth {
         Ok(step)
     }
 
+    /// The end of a step that is one straight leg, or `None` if obstacles or pinned vertices leave no room for that.
+    pub(super) fn advance_straight(
+        &mut self,
+        ends: [&Positions; 2],
+        options: &AdvanceOptions,
+    ) -> Result<Option<Vec<Point>>> {
+        let gaps =
+            Gaps { objects: &self.objects, rest: &self.rest, thickness: self.checked_thickness(options)? };
+        Ok(match leg::seek((&mut self.sweeper, gaps), ends, false, options)? {
+            Outcome::Free(leg) => Some(leg.end),
+            Outcome::Blocked(_) | Outcome::TooLong(_) => None,
+        })
+    }
+
+    /// How many pairs of features are nearer than [`Cloth::advance`] keeps them with this thickness.
+    pub(super) fn count_too_near(
+        &mut self,
+        at: &Positions,
+        thickness: f64,
+        progress: &Progress,
+    ) -> Result<usize> {
+        let gaps = Gaps { objects: &self.objects, rest: &self.rest, thickness };
+        self.neighbours.fit(&self.objects, [at])?;
+        let vertices = self.neighbours.start();
+        let is_too_near = |pair: &Candidate| {
+            let nearest = pair.nearest(&corners(vertices, pair.corners), thickness)?;
+            (nearest.distance < gaps.thickness_of(pair)).then_some(())
+        };
+        Ok(self.neighbours.all(&self.objects, thickness, progress, is_too_near)?.iter().map(Vec::len).sum())
+    }
+
     /// Checks all of the options, and gives the thickness.
-    fn checked_thickness(&self, options: &AdvanceOptions) -> Result<f64> {
+    pub(super) fn checked_thickness(&self, options: &AdvanceOptions) -> Result<f64> {
         let AdvanceOptions { thickness, friction, inverse_masses, .. } = options;
         ensure!(
             (0.0..f64::INFINITY).contains(friction),

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::Curve;
+use super::kinds::{CurveKind, classify};
 use crate::Point;
 use crate::cloth::objects::corners;
 use crate::narrow::curves::chain;
@@ -13,7 +14,12 @@ use crate::narrow::intersection::{by_position, common_segment};
 
 const PAIRS_IN_JOB: usize = 1024;
 
-pub(super) fn trace(faces: &[[u32; 3]], vertices: &[Point], pairs: &[[u32; 2]]) -> Vec<Curve> {
+/// The curves, and the kind of each.
+pub(super) fn trace(
+    faces: &[[u32; 3]],
+    vertices: &[Point],
+    pairs: &[[u32; 2]],
+) -> (Vec<Curve>, Vec<CurveKind>) {
     // Nearly every pair gives one segment, and collecting those in place saves a copy of them all.
     let more = Mutex::new(Vec::new());
     let first_segment = |(index, &[a, b]): (usize, &[u32; 2])| {
@@ -30,7 +36,8 @@ pub(super) fn trace(faces: &[[u32; 3]], vertices: &[Point], pairs: &[[u32; 2]]) 
     let mut curves: Vec<Curve> = chain(&segments).into_iter().flatten().collect();
     curves.par_iter_mut().with_min_len(64).for_each(start_lowest);
     curves.sort_by(|a, b| compare(a.iter(), b.iter()));
-    curves
+    let kinds = classify((faces, vertices), (pairs, &segments), &curves);
+    (curves, kinds)
 }
 
 fn compare<'a>(a: impl Iterator<Item = &'a Point>, b: impl Iterator<Item = &'a Point>) -> Ordering {

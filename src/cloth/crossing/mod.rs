@@ -1,12 +1,14 @@
 //! Discrete collision detection: the faces that intersect in one frame.
 
 mod curves;
+mod kinds;
 mod search;
 mod slabs;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::kinds::CurveKind;
 pub(super) use self::search::Checker;
 use super::seams::touch_at_duplicate_vertices;
 use super::sorting::sort_by_key;
@@ -60,6 +62,9 @@ pub struct Crossings {
     /// Where they meet. Faces that overlap in one plane give the outline of their overlap.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub curves: Option<Vec<Curve>>,
+    /// The kind of each curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub curve_kinds: Option<Vec<CurveKind>>,
     /// One for each obstacle.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<ObstacleCrossings>,
@@ -80,6 +85,9 @@ pub struct ObstacleCrossings {
     /// Where they meet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub curves: Option<Vec<Curve>>,
+    /// The kind of each curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub curve_kinds: Option<Vec<CurveKind>>,
     /// How many of the cloth's vertices are in the obstacle's solid or on it, as
     /// [`Mesh::contains`](crate::Mesh::contains) says. An obstacle that moves takes its mesh's solid along.
     pub vertices_inside: usize,
@@ -94,6 +102,12 @@ impl Crossings {
     /// The curves of the cloth with itself, and then with each obstacle.
     pub fn all_curves(&self) -> impl Iterator<Item = &Curve> {
         self.curves.iter().chain(self.obstacles.iter().flat_map(|obstacle| &obstacle.curves)).flatten()
+    }
+
+    /// The kind of each of [`Self::all_curves`].
+    pub fn all_curve_kinds(&self) -> impl Iterator<Item = CurveKind> {
+        let others = self.obstacles.iter().flat_map(|obstacle| &obstacle.curve_kinds);
+        self.curve_kinds.iter().chain(others).flatten().copied()
     }
 
     /// The cloth's faces that are in a pair, each as often as it is.
@@ -134,7 +148,8 @@ impl Cloth {
                 sort_by_key(&mut sorted, |&[a, b]| u64::from(a) << 32 | u64::from(b));
                 sorted
             };
-            rayon::join(|| options.curves.then(|| curves::trace(&objects.faces, vertices, &pairs)), sorted)
+            let trace = || options.curves.then(|| curves::trace(&objects.faces, vertices, &pairs)).unzip();
+            rayon::join(trace, sorted)
         };
         let against = |(index, pairs): (usize, Vec<[u32; 2]>)| {
             let obstacle = &objects.obstacles[index];
@@ -144,9 +159,10 @@ impl Cloth {
             let used =
                 Vec::from_iter((0..objects.cloth_vertices).filter(counts).map(|vertex| vertices[vertex]));
             let inside = obstacle.at(objects.obstacle_at(at, index))?.contains_each(&used);
-            let (curves, pairs) = finish(pairs);
+            let ((curves, curve_kinds), pairs) = finish(pairs);
             Ok(ObstacleCrossings {
                 curves,
+                curve_kinds,
                 pairs: pairs.iter().map(|&[cloth, body]| [cloth, body - obstacle.first_face]).collect(),
                 vertices_inside: inside.into_iter().filter(|&inside| inside).count(),
             })
@@ -160,8 +176,8 @@ impl Cloth {
             )
         };
         let seam_pairs = pairs.par_iter().with_min_len(4096).filter(|pair| is_on_seam(pair)).count();
-        let (curves, pairs) = finish(pairs);
-        Ok(Crossings { pairs, seam_pairs, curves, obstacles, complete, tests })
+        let ((curves, curve_kinds), pairs) = finish(pairs);
+        Ok(Crossings { pairs, seam_pairs, curves, curve_kinds, obstacles, complete, tests })
     }
 
     /// For each face of the cloth, the patch in which [`Culling::Cones`] clears it, if there is one.

@@ -2,6 +2,7 @@
 
 mod frame;
 mod tangle;
+mod untangle;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use serde::Serialize;
 
 pub use self::frame::Frame;
 pub use self::tangle::{Tangle, TangleOptions};
+pub use self::untangle::UntangledFrame;
 use super::seams::Welding;
 use super::{CheckOptions, Cloth, Crossings};
 use crate::Result;
@@ -100,7 +102,7 @@ impl<'a> Sequence<'a> {
     pub fn check(&mut self, frame: usize, options: &CheckOptions) -> Result<FrameCrossings> {
         let meshes = self.frame(frame)?;
         let crossings = self.reading(frame + 1, &meshes, |cloth| cloth.check(meshes.positions(), options))?;
-        self.warn_of_seams(&meshes, &crossings);
+        self.warn_of_seams(&meshes, crossings.seam_pairs);
         Ok(FrameCrossings { frame, source: meshes.name.clone(), crossings, meshes })
     }
 
@@ -167,8 +169,8 @@ impl<'a> Sequence<'a> {
         answer
     }
 
-    fn warn_of_seams(&mut self, frame: &Frame, crossings: &Crossings) {
-        let (name, pairs) = (&frame.name, crossings.seam_pairs);
+    fn warn_of_seams(&mut self, frame: &Frame, pairs: usize) {
+        let name = &frame.name;
         let touch = if pairs == 1 { "pair of faces touches" } else { "pairs of faces touch" };
         if pairs > 0 && !self.welds {
             self.warn(WarningKind::Seams, || {

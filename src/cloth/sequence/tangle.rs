@@ -128,7 +128,7 @@ impl Sequence<'_> {
     fn warn_unless_free(&mut self, start: &Arc<Frame>, may_have_seams: bool) -> Result<()> {
         let probe = CheckOptions { first: !may_have_seams, curves: false, ..CheckOptions::default() };
         let crossings = self.cloth(start)?.check(start.positions(), &probe)?;
-        self.warn_of_seams(start, &crossings);
+        self.warn_of_seams(start, crossings.seam_pairs);
         if !crossings.is_free() {
             self.warnings.push(format!(
                 "{} is not free to begin with, which a sweep does not show: see `cloth check`",

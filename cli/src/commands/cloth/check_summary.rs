@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use osculate::cloth::{Curve, FrameCrossings};
+use osculate::cloth::{Crossings, Curve, CurveKind, FrameCrossings};
 
 use crate::text::{count, number, table};
 
@@ -36,11 +36,12 @@ impl Summary {
         self.faulty.extend((!crossings.is_free()).then_some(*frame));
         self.outputs.extend_from_slice(outputs);
         if self.frames > 1 {
-            let curves = crossings
-                .curves
-                .as_ref()
-                .filter(|_| crossings.complete)
-                .map_or("-".into(), |_| crossings.all_curves().count().to_string());
+            let kinds = Vec::from_iter(crossings.all_curve_kinds());
+            let curves = match crossings.curves {
+                Some(_) if crossings.complete && kinds.is_empty() => "0".into(),
+                Some(_) if crossings.complete => CurveKind::tally(&kinds),
+                _ => "-".into(),
+            };
             let pairs = |pairs: &[[u32; 2]]| match pairs.len() {
                 found if crossings.complete => found.to_string(),
                 0 => "?".into(),
@@ -54,36 +55,50 @@ impl Summary {
             row.push(curves);
             return self.rows.push(row);
         }
-        let was_cut_short = !crossings.complete;
-        let describe = |pairs: &[[u32; 2]], curves: &Option<Vec<Curve>>| match pairs {
-            [] if was_cut_short => "not searched to the end".into(),
-            [] => "no faces meet".into(),
-            [[a, b]] if was_cut_short => format!("faces {a} and {b} meet, and the search stopped there"),
-            _ => describe_pairs(pairs, curves.as_deref()),
-        };
-        self.lines.push(format!("Cloth with itself: {}.", describe(&crossings.pairs, &crossings.curves)));
-        for (name, with) in self.obstacles.iter().zip(&crossings.obstacles) {
-            let inside = count(with.vertices_inside, "vertex is", "vertices are");
-            self.lines.push(format!(
-                "Cloth with {name}: {}; {inside} inside.",
-                describe(&with.pairs, &with.curves)
-            ));
-        }
+        self.lines.extend(describe(crossings, &self.obstacles));
     }
 }
 
-fn describe_pairs(pairs: &[[u32; 2]], curves: Option<&[Curve]>) -> String {
+/// A sentence about the cloth with itself, and one for each of the obstacles with these names.
+pub fn describe(crossings: &Crossings, obstacles: &[String]) -> Vec<String> {
+    let was_cut_short = !crossings.complete;
+    let meeting =
+        |pairs: &[[u32; 2]], curves: &Option<Vec<Curve>>, kinds: &Option<Vec<CurveKind>>| match pairs {
+            [] if was_cut_short => "not searched to the end".into(),
+            [] => "no faces meet".into(),
+            [[a, b]] if was_cut_short => format!("faces {a} and {b} meet, and the search stopped there"),
+            _ => {
+                describe_pairs(pairs)
+                    + &curves
+                        .as_ref()
+                        .zip(kinds.as_ref())
+                        .map_or(String::new(), |(curves, kinds)| describe_curves(curves, kinds))
+            }
+        };
+    let own = format!(
+        "Cloth with itself: {}.",
+        meeting(&crossings.pairs, &crossings.curves, &crossings.curve_kinds)
+    );
+    let others = obstacles.iter().zip(&crossings.obstacles).map(|(name, with)| {
+        let inside = count(with.vertices_inside, "vertex is", "vertices are");
+        format!(
+            "Cloth with {name}: {}; {inside} inside.",
+            meeting(&with.pairs, &with.curves, &with.curve_kinds)
+        )
+    });
+    std::iter::once(own).chain(others).collect()
+}
+
+fn describe_pairs(pairs: &[[u32; 2]]) -> String {
     let mut named: Vec<String> = pairs.iter().take(SHOWN).map(|[a, b]| format!("{a} and {b}")).collect();
     named.extend((pairs.len() > SHOWN).then(|| "...".into()));
-    let along = curves.map_or(String::new(), |curves| {
-        let length = curves.iter().flat_map(|curve| curve.array_windows()).map(|[p, q]| (q - p).norm()).sum();
-        format!(", in {} of total length {}", count(curves.len(), "curve", "curves"), number(length, 4))
-    });
-    format!(
-        "{} ({}){along}",
-        count(pairs.len(), "pair of faces meets", "pairs of faces meet"),
-        named.join(", ")
-    )
+    format!("{} ({})", count(pairs.len(), "pair of faces meets", "pairs of faces meet"), named.join(", "))
+}
+
+fn describe_curves(curves: &[Curve], kinds: &[CurveKind]) -> String {
+    let length = curves.iter().flat_map(|curve| curve.array_windows()).map(|[p, q]| (q - p).norm()).sum();
+    let tally = CurveKind::tally(kinds);
+    format!(", in {} of total length {} ({tally})", count(curves.len(), "curve", "curves"), number(length, 4))
 }
 
 impl fmt::Display for Summary {

@@ -1,9 +1,9 @@
-//! The frames of the cloth and its obstacles, as both commands take them.
+//! The frames of the cloth and its obstacles, as all commands take them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use osculate::cloth::Sequence;
-use osculate::formats::SequenceFiles;
+use osculate::cloth::{Frame, Sequence};
+use osculate::formats::{SequenceFiles, is_mesh_file};
 
 use crate::failure::{Failure, Result};
 use crate::mesh_args::MeshArgs;
@@ -27,7 +27,7 @@ pub struct InputArgs {
     /// The faces of an obstacle that has none; one for each, in their order
     #[arg(long, value_name = "FILE")]
     obstacle_faces: Vec<PathBuf>,
-    /// Exit with status 3 if anything is found
+    /// Exit with status 3 if anything is found, or is left
     #[arg(long)]
     fail_on_hit: bool,
     #[command(flatten)]
@@ -50,6 +50,27 @@ impl InputArgs {
         let (mut sequence, paths) = files.open()?;
         warn(&mut sequence);
         Ok((if self.weld { sequence.welded() } else { sequence }, paths))
+    }
+
+    /// One more frame of the cloth, with no obstacles.
+    pub fn read_frame(&self, path: &Path) -> Result<Frame> {
+        let faces = self.faces.clone().filter(|_| !is_mesh_file(path));
+        let files =
+            SequenceFiles { frames: vec![path.into()], faces, scale: self.mesh.scale, ..Default::default() };
+        let (mut sequence, _) = files.open()?;
+        match sequence.count() {
+            1 => Ok(Frame::clone(&*sequence.frame(0)?)),
+            count => Err(Failure::Input(format!("{} has {count} frames, not one", path.display()))),
+        }
+    }
+
+    /// The OBJ file that the frame with this name has its faces from, if it is one. `paths` are those from `open`.
+    pub fn template<'a>(&'a self, paths: &'a [PathBuf], name: &str) -> Option<&'a Path> {
+        // A cloth that stands still has its first file in all frames, which are then named after an obstacle's.
+        let is_own = |path: &&PathBuf| !self.obstacle.iter().any(|obstacle| path.starts_with(obstacle));
+        let named = || paths.iter().filter(is_own).find(|path| path.display().to_string() == name);
+        let path = self.faces.as_ref().or_else(named).or(paths.first())?;
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")).then_some(path)
     }
 
     /// Ends a command that has printed its answer.

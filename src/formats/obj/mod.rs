@@ -1,5 +1,7 @@
 //! Wavefront OBJ. Only `v` and `f` lines matter.
 
+pub(super) mod template;
+
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,6 +15,26 @@ use crate::{Place, Point, Progress};
 /// The statements of free-form surfaces and curves, current and superseded, and `call`, which includes
 /// another file.
 const SKIPPED: [&str; 7] = ["surf", "bsp", "bzp", "cdp", "curv", "cdc", "call"];
+
+/// What a line's keyword makes it.
+#[derive(Clone, Copy, PartialEq)]
+enum Statement<'a> {
+    Vertex,
+    Face,
+    Other(&'a [u8]),
+}
+
+impl<'a> Statement<'a> {
+    #[inline]
+    fn of(keyword: &'a [u8]) -> Self {
+        // Files that were joined with `cat` have byte-order marks in the middle.
+        match keyword.strip_prefix("\u{feff}".as_bytes()).unwrap_or(keyword) {
+            b"v" | b"V" => Self::Vertex,
+            b"f" | b"F" => Self::Face,
+            other => Self::Other(other),
+        }
+    }
+}
 
 #[derive(Default)]
 struct ObjReader {
@@ -43,15 +65,14 @@ impl ObjReader {
         while let Some(line) = input.line()? {
             let mut fields = Fields::new(line);
             let Some(keyword) = fields.word() else { continue };
-            // Files that were joined with `cat` have byte-order marks in the middle.
-            let is_face = match keyword.strip_prefix("\u{feff}".as_bytes()).unwrap_or(keyword) {
-                b"v" | b"V" => false,
-                b"f" | b"F" => true,
+            let is_face = match Statement::of(keyword) {
+                Statement::Vertex => false,
+                Statement::Face => true,
                 // To skip a garbled vertex would shift every later index.
-                [b'v' | b'f', next, ..] if !next.is_ascii_alphabetic() && *next != b'_' => {
+                Statement::Other([b'v' | b'f', next, ..]) if !next.is_ascii_alphabetic() && *next != b'_' => {
                     refuse!("expected a space after the first letter of {}", quoted(keyword))
                 }
-                other => {
+                Statement::Other(other) => {
                     if let Some(name) =
                         SKIPPED.iter().find(|name| other.eq_ignore_ascii_case(name.as_bytes()))
                     {
@@ -90,14 +111,20 @@ impl ObjReader {
         self.corners.clear();
         while !fields.is_done() {
             let index = fields.integer_before_slash()?;
-            require!(index != 0, "a face uses vertex 0, but OBJ counts from 1");
-            require!(index >= -known, "a face uses vertex {index}, but only {known} vertices come before it");
+            self.corners.push(corner_index(index, known)?);
             highest = highest.max(index);
-            self.corners.push(if index > 0 { index - 1 } else { known + index } as u32);
         }
         self.builder.polygon(&self.corners)?;
         Ok(highest)
     }
+}
+
+/// The vertex, counted from 0, that a face's index names after `known` vertices.
+#[inline]
+fn corner_index(index: i64, known: i64) -> Parsed<u32> {
+    require!(index != 0, "a face uses vertex 0, but OBJ counts from 1");
+    require!(index >= -known, "a face uses vertex {index}, but only {known} vertices come before it");
+    Ok(if index > 0 { index - 1 } else { known + index } as u32)
 }
 
 /// The text before the backslash, if one carries the line on. In a comment it does not.

@@ -1,0 +1,150 @@
+//! Moves of a free frame that keep it free, since each is a step of [`Cloth::advance`](crate::cloth::Cloth::advance).
+
+use super::problem::{Checked, crossings};
+use super::projection::{excess_strain, limit_strain};
+use super::task::Task;
+use crate::cloth::{AdvanceOptions, Positions, SweepOptions};
+use crate::error::ensure;
+use crate::{Point, Result};
+
+/// With no thickness, steps keep this fraction of the median height of the triangles.
+const GAP: f64 = 0.02;
+
+/// The most steps that settle a frame, and the most in a row that open no gap to the thickness.
+const STEPS: usize = 40;
+const IDLE_STEPS: usize = 8;
+
+/// Stretch is taken out for as long as a step lessens it by this fraction.
+const LEAST_GAIN: f64 = 0.05;
+
+impl Task<'_> {
+    /// A frame near the given one that is reached from a `free` one.
+    pub(super) fn follow(&mut self, free: &Positions) -> Result<Vec<Point>> {
+        let (problem, surface) = (self.problem, &self.problem.surface);
+        let found = crossings(self.cloth, free.clone())?;
+        ensure!(found.is_free(), "the frame to start from is not free: see `cloth check`");
+        let straight = problem.options.straight;
+        if problem.before.is_free() && (!straight || self.is_step_free(free, &surface.given)?) {
+            let at = self.settle(surface.given.clone())?;
+            return if straight { self.straighten(free, at) } else { Ok(at) };
+        }
+        let mut best = self.reach(free, &surface.given)?;
+        // A body that is pressed deep into another is flattened on the way. Untangling bends it instead, and so gives
+        // a better goal.
+        if best.as_ref().is_none_or(|at| excess_strain(surface, at) > 0.0) {
+            let unaided = self.unaided()?;
+            let is_unaided_free = self.is_free(&unaided.at)?;
+            let second = if is_unaided_free { self.reach(free, &unaided.at)? } else { None };
+            best = best.into_iter().chain(second).min_by_key(|at| excess_strain(surface, at).to_bits());
+            if best.is_none() {
+                // Obstacles or pinned vertices leave no path. The free frame itself is the last resort.
+                let stays = !is_unaided_free && self.is_free(free.cloth)?;
+                return Ok(if stays { problem.with_obstacles(free.cloth.to_vec()) } else { unaided.at });
+            }
+        }
+        let at = best.expect("a path was found");
+        if straight { self.straighten(free, at) } else { Ok(at) }
+    }
+
+    /// The settled end of a path from a free frame towards `wanted`, unless the cloth is crushed on the way.
+    fn reach(&mut self, free: &Positions, wanted: &[Point]) -> Result<Option<Vec<Point>>> {
+        let options = self.advance_options();
+        let step = self.cloth.advance(free.clone(), self.problem.positions(wanted), &options)?;
+        // A path may enter an open obstacle through one of its holes.
+        if step.crushed.is_some() || !self.is_free(&step.end.cloth)? {
+            return Ok(None);
+        }
+        self.record(&step.end.cloth);
+        self.settle(self.problem.with_obstacles(step.end.cloth)).map(Some)
+    }
+
+    /// A free frame near `at` that each vertex reaches on one straight line, or else `at` itself.
+    fn straighten(&mut self, free: &Positions, at: Vec<Point>) -> Result<Vec<Point>> {
+        if self.is_step_free(free, &at)? {
+            return Ok(at);
+        }
+        let options = self.advance_options();
+        Ok(match self.cloth.advance_straight([free, &self.problem.positions(&at)], &options)? {
+            Some(end) if self.is_free(&end)? => self.problem.with_obstacles(end),
+            _ => at,
+        })
+    }
+
+    /// Untangles the given frame, and settles it if that frees it.
+    pub(super) fn unaided(&mut self) -> Result<Checked> {
+        let best = self.untangle(self.problem.start(self.cloth))?;
+        if best.faults() > 0 { Ok(best) } else { Ok(Checked { at: self.settle(best.at)?, ..best }) }
+    }
+
+    /// Opens gaps to the thickness, and takes out stretch for as long as that gains.
+    fn settle(&mut self, mut at: Vec<Point>) -> Result<Vec<Point>> {
+        let (problem, surface) = (self.problem, &self.problem.surface);
+        let (mut excess, mut too_near) = (excess_strain(surface, &at), self.count_too_near(&at)?);
+        // Where most faces have no area, there is no gap that a step could keep.
+        let mut relaxes = excess > 0.0 && self.cloth.rest.median_height(&self.cloth.objects) > 0.0;
+        let (mut fewest, mut last_gain) = (too_near, 0);
+        for step in 0..STEPS {
+            let widens = too_near > 0 && step <= last_gain + IDLE_STEPS;
+            if !(relaxes || widens) || !self.begin_round("settling", step, STEPS)? {
+                break;
+            }
+            let (mut wanted, mut options) = (at.clone(), self.advance_options());
+            limit_strain(surface, &mut wanted);
+            if too_near == 0 {
+                // No gap needs opening, so what is still where it was given stays there.
+                let vertices = options.inverse_masses.iter_mut().zip(wanted.iter().zip(&surface.given));
+                vertices
+                    .filter(|(_, (now, given))| now == given)
+                    .for_each(|(inverse_mass, _)| *inverse_mass = 0.0);
+            }
+            let end =
+                self.cloth.advance(problem.positions(&at), problem.positions(&wanted), &options)?.end.cloth;
+            let Some(next) = problem.check(self.cloth, problem.with_obstacles(end))? else { break };
+            let (next_excess, next_too_near) =
+                (excess_strain(surface, &next.at), self.count_too_near(&next.at)?);
+            relaxes = next_excess > 0.0 && next_excess < (1.0 - LEAST_GAIN) * excess;
+            if next.faults() > 0 || too_near == 0 && (next_too_near > 0 || next_excess > excess) {
+                break;
+            }
+            (at, excess, too_near) = (next.at, next_excess, next_too_near);
+            self.record(&at);
+            if too_near < fewest {
+                (fewest, last_gain) = (too_near, step);
+            }
+        }
+        Ok(at)
+    }
+
+    fn advance_options(&self) -> AdvanceOptions {
+        let (surface, options) = (&self.problem.surface, self.problem.options);
+        let gap = || GAP * self.cloth.rest.median_height(&self.cloth.objects);
+        AdvanceOptions {
+            thickness: Some(if options.thickness > 0.0 { options.thickness } else { gap() }),
+            inverse_masses: surface.inverse_masses[..surface.cloth_vertices].to_vec(),
+            progress: options.progress.clone(),
+            ..Default::default()
+        }
+    }
+
+    fn is_free(&mut self, at: &[Point]) -> Result<bool> {
+        Ok(crossings(self.cloth, self.problem.positions(at))?.is_free())
+    }
+
+    /// Whether an exact sweep from `free` to `at` finds no contact.
+    pub(super) fn is_step_free(&mut self, free: &Positions, at: &[Point]) -> Result<bool> {
+        let options = SweepOptions {
+            first: true,
+            progress: self.problem.options.progress.clone(),
+            ..Default::default()
+        };
+        Ok(self.cloth.sweep(free.clone(), self.problem.positions(at), &options)?.first.is_none())
+    }
+
+    pub(super) fn count_too_near(&mut self, at: &[Point]) -> Result<usize> {
+        let (at, options) = (self.problem.positions(at), self.problem.options);
+        match options.thickness {
+            0.0 => Ok(0),
+            thickness => self.cloth.count_too_near(&at, thickness, &options.progress),
+        }
+    }
+}
