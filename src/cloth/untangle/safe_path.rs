@@ -17,6 +17,9 @@ const IDLE_STEPS: usize = 8;
 /// Stretch is taken out for as long as a step lessens it by this fraction.
 const LEAST_GAIN: f64 = 0.05;
 
+/// A path that leaves an edge with more strain than this has snagged.
+const TORN: f64 = 1.0;
+
 impl Task<'_> {
     /// A frame near the given one that is reached from a `free` one.
     pub(super) fn follow(&mut self, free: &Positions) -> Result<Vec<Point>> {
@@ -28,22 +31,35 @@ impl Task<'_> {
             let at = self.settle(surface.given.clone())?;
             return if straight { self.straighten(free, at) } else { Ok(at) };
         }
-        let mut best = self.reach(free, &surface.given)?;
-        // A body that is pressed deep into another is flattened on the way. Untangling bends it instead, and so gives
-        // a better goal.
-        if best.as_ref().is_none_or(|at| excess_strain(surface, at) > 0.0) {
-            let unaided = self.unaided()?;
-            let is_unaided_free = self.is_free(&unaided.at)?;
-            let second = if is_unaided_free { self.reach(free, &unaided.at)? } else { None };
-            best = best.into_iter().chain(second).min_by_key(|at| excess_strain(surface, at).to_bits());
-            if best.is_none() {
-                // Obstacles or pinned vertices leave no path. The free frame itself is the last resort.
-                let stays = !is_unaided_free && self.is_free(free.cloth)?;
-                return Ok(if stays { problem.with_obstacles(free.cloth.to_vec()) } else { unaided.at });
-            }
-        }
-        let at = best.expect("a path was found");
+        let reached = self.reach(free, &surface.given)?;
+        let at = match reached {
+            Some(at) if excess_strain(surface, &at) == 0.0 => at,
+            _ => self.with_help(free, reached)?,
+        };
         if straight { self.straighten(free, at) } else { Ok(at) }
+    }
+
+    /// For a path that stretched the cloth, or did not arrive. A body that is pressed deep into another is flattened
+    /// on the way. Untangling bends it instead, and so gives a better goal.
+    fn with_help(&mut self, free: &Positions, reached: Option<Vec<Point>>) -> Result<Vec<Point>> {
+        let (problem, surface) = (self.problem, &self.problem.surface);
+        let unaided = self.unaided()?.at;
+        let is_unaided_free = self.is_free(&unaided)?;
+        let second = if is_unaided_free { self.reach(free, &unaided)? } else { None };
+        let is_torn = |at: &[Point]| surface.edges.iter().any(|edge| edge.strain(at) > TORN);
+        Ok(match reached.into_iter().chain(second).min_by_key(|at| excess_strain(surface, at).to_bits()) {
+            Some(at)
+                if is_unaided_free && is_torn(&at) && !is_torn(&unaided) && !problem.options.straight =>
+            {
+                unaided
+            }
+            Some(at) => at,
+            // Obstacles or pinned vertices leave no path. The free frame itself is the last resort.
+            None if !is_unaided_free && self.is_free(free.cloth)? => {
+                problem.with_obstacles(free.cloth.to_vec())
+            }
+            None => unaided,
+        })
     }
 
     /// The settled end of a path from a free frame towards `wanted`, unless the cloth is crushed on the way.
