@@ -373,8 +373,6 @@ class Cloth:
         start = None
         if free is not None:
             start = _frame("free", free, obstacles_at if obstacles_free is None else obstacles_free)
-        elif straight or obstacles_free is not None:
-            raise ValueError("straight and obstacles_free need a free frame")
         given = options(
             straight=straight,
             thickness=thickness,

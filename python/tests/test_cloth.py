@@ -1,4 +1,5 @@
 import pickle
+import re
 import runpy
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -130,3 +131,23 @@ def test_an_obstacle_needs_both_ends_of_its_step(box):
 def test_a_welded_sheet_stays_a_sheet(box):
     welded = osculate.cloth.weld(osculate.Mesh(box.vertices, box.faces, "sheet"))
     assert welded.interior == welded.info().solid == "sheet"
+
+
+def test_a_cape_is_untangled_and_keeps_its_texture_coordinates(tmp_path):
+    source = Path(__file__).parents[2] / "data/cloth/cape.obj"
+    cape = osculate.load(source)
+    cloth, layers = Cloth(cape, [osculate.load("builtin:sphere")]), np.arange(len(cape.vertices)).reshape(2, -1)
+    assert set(cloth.check().curve_kinds) <= {"closed", "border"}
+    done = cloth.untangle(layers=layers, pinned=[0, 1], thickness=0.01)
+    assert done.free and done.left.is_free() and done.pairs_before > 0 == done.too_near and done.free_step is None
+    assert cloth.check(done.vertices).is_free() and (done.vertices[:2] == cape.vertices[:2]).all()
+    assert done.max_move == pytest.approx(np.linalg.norm(done.vertices - cape.vertices, axis=1).max())
+    assert cloth.untangle(free=done.vertices, straight=True).free_step
+    assert cloth.untangle(rounds=0).left.pairs.tolist() == cloth.check().pairs.tolist()
+
+    osculate.write_mesh(tmp_path / "free.obj", osculate.Mesh(done.vertices, cape.faces), like=source)
+    rest = [re.sub(r"(?m)^v .*", "", path.read_text()) for path in (source, tmp_path / "free.obj")]
+    assert rest[0] == rest[1] and (osculate.load(tmp_path / "free.obj").vertices == done.vertices).all()
+    for wrong, words in [({"free": cape.vertices}, "not free"), ({"pinned": [-1]}, "whole numbers")]:
+        with pytest.raises(ValueError, match=words):
+            cloth.untangle(**wrong)

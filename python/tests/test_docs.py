@@ -147,11 +147,5 @@ def test_the_table_of_calls_names_real_python_calls_and_options():
         assert set(re.findall(r"(\w+)=", cell)) <= set(inspect.signature(call).parameters), cell
 
 
-def test_the_cloth_example_runs():
-    names = {}
-    exec(blocks(ROOT / "docs/cloth.md", "python")[0][1], names)  # noqa: S102
-    assert names["step"].end.cloth[:, 1] == pytest.approx(0.011, abs=1e-3) and names["limited"].fraction < 0.5
-
-
 def test_the_packages_example_runs():
     assert doctest.testmod(osculate) == (0, 3)

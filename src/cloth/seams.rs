@@ -54,9 +54,19 @@ impl Welding {
         Ok(Mesh::new(mesh.vertices().to_vec(), faces.collect())?.with_interior(mesh.interior()))
     }
 
-    /// The mesh with the faces that it had before it was welded.
-    pub fn undo(&self, mesh: &Mesh) -> Result<Mesh> {
-        Ok(Mesh::new(mesh.vertices().to_vec(), self.faces.clone())?.with_interior(mesh.interior()))
+    /// Each vertex at the position of the one that it is welded to.
+    pub fn closed(&self, vertices: &[Point]) -> Vec<Point> {
+        self.representatives.iter().map(|&first| vertices[first as usize]).collect()
+    }
+
+    /// The vertices that stand for these. One that the mesh does not have stands for itself.
+    pub fn representatives(&self, vertices: &[u32]) -> Vec<u32> {
+        vertices.iter().map(|&vertex| *self.representatives.get(vertex as usize).unwrap_or(&vertex)).collect()
+    }
+
+    /// The faces as they were before they were welded.
+    pub fn faces(&self) -> &[[u32; 3]] {
+        &self.faces
     }
 
     /// The two welded vertices that are furthest apart in `mesh`, and their distance, unless all still coincide.

@@ -20,7 +20,7 @@ pub(crate) fn clip_with<Corner: Clone>(
     polygon: &[Corner],
     side: impl Fn(&Corner) -> f64,
     crossing: impl Fn(&Corner, &Corner, [f64; 2]) -> Option<Corner>,
-    kept: &mut Vec<Corner>,
+    kept: &mut impl Extend<Corner>,
 ) {
     let Some(mut from) = polygon.last() else { return };
     let mut start = side(from);
@@ -29,10 +29,10 @@ pub(crate) fn clip_with<Corner: Clone>(
         if (start > 0.0) != (end > 0.0)
             && let Some(corner) = crossing(from, to, [start, end])
         {
-            kept.push(corner);
+            kept.extend([corner]);
         }
         if end <= 0.0 {
-            kept.push(to.clone());
+            kept.extend([to.clone()]);
         }
         (from, start) = (to, end);
     }

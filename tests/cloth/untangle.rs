@@ -107,6 +107,12 @@ fn closed_surfaces_and_sheets_at_right_angles_part() {
     assert!(freed(&joined(&ball, &shifted(&ball, [1.4, 0.03, 0.02])), &[], &plain()).max_move < 0.5);
     let upright = moved(&sheet(), |p| Point::new(0.5 * p.x + 0.003, p.z + 0.3, 0.013));
     assert!(freed(&joined(&sheet(), &upright), &[], &plain()).max_move < 0.25);
+    // Here a row of vertices lies exactly in the other sheet, so that no edge pierces a face.
+    let flush =
+        moved(&shapes::sheet(1.0, 1.0, 16, 16).unwrap(), |p| Point::new(0.5 * p.x, p.z + 0.375, 0.013));
+    assert!(
+        freed(&joined(&sheet(), &flush), &[], &UntangleOptions { rounds: 40, ..plain() }).max_move < 0.25
+    );
 }
 
 #[test]
@@ -192,9 +198,44 @@ fn a_free_frame_gives_a_free_result_with_its_own_order() {
     let mut cloth = Cloth::new(&wanted, &[]).unwrap();
     let done =
         verified(&wanted, &[], cloth.untangle_from(free.vertices(), wanted.vertices(), &plain()).unwrap());
-    assert!(done.free && done.vertices[count + count / 2].y > done.vertices[count / 2].y);
+    assert!(
+        done.free && done.vertices[count + count / 2].y > done.vertices[count / 2].y && done.max_move < 0.03
+    );
     let error = cloth.untangle_from(wanted.vertices(), free.vertices(), &plain()).unwrap_err();
     assert!(error.to_string().contains("is not free"));
+}
+
+#[test]
+fn from_a_free_frame_pins_stay_and_so_do_near_layers_that_do_not_cross() {
+    let close = joined(&shifted(&sheet(), [3.0, 0.0, 0.0]), &shifted(&sheet(), [3.011, 1e-4, 0.007]));
+    let ([free, wanted], [lower, _]) = ([0.0, 0.05].map(|depth| joined(&dented(depth), &close)), layers());
+    let options = UntangleOptions { pinned: lower.clone(), ..plain() };
+    let done = Cloth::new(&wanted, &[])
+        .unwrap()
+        .untangle_from(free.vertices(), wanted.vertices(), &options)
+        .unwrap();
+    assert!(done.free && done.moved > 0 && done.pinned_moved == 0 && done.max_move < 0.035);
+    assert_eq!(done.vertices[2 * lower.len()..], *close.vertices());
+}
+
+#[test]
+fn a_welded_seam_stays_closed_though_it_drifts_open() {
+    let frame = |index: usize| {
+        let whole = dented(0.05);
+        let (mut vertices, mut faces) = (whole.vertices().to_vec(), whole.faces().to_vec());
+        let middle = faces.iter().position(|face| vertices[face[0] as usize].coords.norm() < 0.01).unwrap();
+        vertices.push(vertices[faces[middle][0] as usize] + Vector::x() * (1e-7 * index as f64));
+        faces[middle][0] = vertices.len() as u32 - 1;
+        Ok(Frame { name: String::new(), cloth: Mesh::new(vertices, faces)?, obstacles: Vec::new() })
+    };
+    let (mut sequence, copy) = (Sequence::new(2, frame).welded(), dented(0.0).vertices().len());
+    let done = sequence.untangle(1, None, &plain()).unwrap();
+    assert_eq!(done.unwelded.faces(), frame(0).unwrap().cloth.faces());
+    assert_eq!(weld(&done.unwelded).unwrap().faces(), done.meshes.cloth.faces());
+    assert!(done.untangled.free && done.untangled.vertices[copy].y < 0.0);
+    let pinned =
+        sequence.untangle(1, None, &UntangleOptions { pinned: vec![copy as u32], ..plain() }).unwrap();
+    assert!(pinned.untangled.free && pinned.untangled.vertices[copy].y == 0.0);
 }
 
 #[test]
@@ -242,6 +283,9 @@ fn a_straight_step_is_free_even_where_the_path_to_the_goal_bends() {
         let options = UntangleOptions { straight: true, ..plain() };
         let done = cloth.untangle_from(flat.vertices(), wanted.vertices(), &options).unwrap();
         assert!(done.free && done.free_step == Some(true));
+        let whole_way =
+            flat.vertices().iter().zip(wanted.vertices()).map(|(p, q)| (p - q).norm()).fold(0.0, f64::max);
+        assert!(done.rms_move < 0.25 * whole_way, "{} of {whole_way}", done.rms_move);
         assert!(
             cloth.sweep(flat.vertices(), &done.vertices, &SweepOptions::default()).unwrap().first.is_none()
         );
@@ -288,6 +332,14 @@ fn degenerate_soups_get_a_true_verdict_within_the_budget() {
         let (cloth, obstacles) =
             (soup(&mut rng, case), Vec::from_iter((case % 3 == 0).then(|| soup(&mut rng, case + 1))));
         let done = untangled(&cloth, &obstacles, &UntangleOptions { rounds: 90, ..plain() });
+        if done.free {
+            let from = Cloth::new(&cloth, &obstacles).unwrap().untangle_from(
+                &done.vertices,
+                cloth.vertices(),
+                &plain(),
+            );
+            assert!(verified(&cloth, &obstacles, from.unwrap()).free, "{case}");
+        }
         assert!(done.rounds <= 90 && done.vertices.iter().all(|p| p.iter().all(|c| c.is_finite())), "{case}");
     }
 }

@@ -154,7 +154,9 @@ fn untangle_says_what_is_left_and_warns_of_seams() {
     let (status, output, _) = run(&folder, "untangle fall/f10.obj -o out.obj --pin 0-5 --fail-on-hit");
     assert!(status == 3 && output.contains("Not free") && output.contains("(0 and 1)"), "{output}");
     assert!(folder.path().join("out.obj").exists());
-    assert!(run(&folder, "untangle seam.obj -o out.obj").2.contains("--weld"));
+    for from in ["", " --from seam.obj"] {
+        assert!(run(&folder, &format!("untangle seam.obj -o out.obj{from}")).2.contains("--weld"));
+    }
     let (status, output, errors) = run(&folder, "untangle seam.obj -o out.obj --weld");
     assert!(status == 0 && output.contains("unchanged") && errors.is_empty());
     assert!(std::fs::read_to_string(folder.path().join("out.obj")).unwrap().ends_with("f 4 6 5\n"));

@@ -20,7 +20,7 @@ const ON_EDGE: f64 = 1e-12;
 pub enum CurveKind {
     /// It returns to its start, as where a dent in one layer passes through another.
     Closed,
-    /// Both of its ends are on a border of the mesh.
+    /// Both of its ends are on a border of the mesh, or on an edge where one panel is sewn onto another.
     Border,
     /// It ends at a loop vertex, or passes through one: a vertex whose own faces cross each other, as in a crease.
     LoopVertex,
@@ -71,7 +71,7 @@ pub(super) fn classify(
 
 type Key = <Point as End>::Key;
 
-/// Those of the `ends` that lie on an edge with just one face.
+/// Those of the `ends` that lie on an edge that does not have just two faces.
 fn ends_on_border(
     (faces, vertices): (&[[u32; 3]], &[Point]),
     (pairs, segments): (&[[u32; 2]], &[[Point; 2]]),
@@ -99,5 +99,5 @@ fn ends_on_border(
     for edge in faces.iter().filter(|face| face.iter().any(|&v| is_marked[v as usize])).flat_map(edges) {
         counts.entry(edge).and_modify(|count| *count += 1);
     }
-    candidates.into_iter().filter(|(edge, _)| counts[edge] == 1).map(|(_, end)| end).collect()
+    candidates.into_iter().filter(|(edge, _)| counts[edge] != 2).map(|(_, end)| end).collect()
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Frame, Sequence};
+use crate::cloth::seams::Welding;
 use crate::cloth::{UntangleOptions, Untangled};
 use crate::{Error, Mesh, Result};
 
@@ -24,7 +25,7 @@ pub struct UntangledFrame {
     pub meshes: Arc<Frame>,
     /// The repaired cloth with the faces that it was read with, which welding has not changed.
     #[serde(skip)]
-    pub cloth: Mesh,
+    pub unwelded: Mesh,
 }
 
 impl Sequence<'_> {
@@ -44,14 +45,24 @@ impl Sequence<'_> {
                 "{change}; one frame can start from another only with the same faces"
             )));
         }
-        let untangled = self.reading(frame + 1, &given, |cloth| match free {
-            Some(free) => cloth.untangle_from(free.positions(), given.positions(), options),
-            None => cloth.untangle(given.positions(), options),
+        let mut options = options.clone();
+        if let Some(welding) = &self.welding {
+            let lists = std::iter::once(&mut options.pinned).chain(&mut options.layers);
+            lists.for_each(|vertices| *vertices = welding.representatives(vertices));
+        }
+        let mut untangled = self.reading(frame + 1, &given, |cloth| match free {
+            Some(free) => cloth.untangle_from(free.positions(), given.positions(), &options),
+            None => cloth.untangle(given.positions(), &options),
         })?;
         self.warn_of_seams(&given, untangled.seam_pairs);
-        let repaired = given.cloth.with_vertices(untangled.vertices.clone())?;
-        let cloth = self.welding.as_ref().map_or(Ok(repaired.clone()), |welding| welding.undo(&repaired))?;
-        let meshes = Frame { name: given.name.clone(), cloth: repaired, obstacles: given.obstacles.clone() };
-        Ok(UntangledFrame { frame, source: given.name.clone(), untangled, meshes: Arc::new(meshes), cloth })
+        // The verdict is of closed seams, even if they have drifted open since the first frame.
+        if let Some(welding) = &self.welding {
+            untangled.vertices = welding.closed(&untangled.vertices);
+        }
+        let faces = self.welding.as_ref().map_or(given.cloth.faces(), Welding::faces);
+        let unwelded = Mesh::new(untangled.vertices.clone(), faces.to_vec())?;
+        let cloth = given.cloth.with_vertices(untangled.vertices.clone())?;
+        let meshes = Arc::new(Frame { name: given.name.clone(), cloth, obstacles: given.obstacles.clone() });
+        Ok(UntangledFrame { frame, source: given.name.clone(), untangled, meshes, unwelded })
     }
 }

@@ -52,7 +52,8 @@ impl Cloth {
     }
 
     /// The same, by a path with no crossing from a `free` frame, whose order of layers the result therefore has.
-    /// Only if the path is blocked, or snags and doubles an edge's length, may it be the result of [`Cloth::untangle`].
+    /// It is the result of [`Cloth::untangle`] instead if `at` is free already and no straight step is asked for, and
+    /// may be if the path is blocked, or snags and doubles an edge's length.
     ///
     /// The result is always free, as long as the obstacles stand where they do in that frame. If `free` is not, that
     /// is an error.

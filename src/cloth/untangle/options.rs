@@ -14,12 +14,12 @@ pub struct UntangleOptions {
     pub thickness: f64,
     /// The vertices that stay where they are.
     pub pinned: Vec<u32>,
-    /// The vertices of each layer, from the innermost out. Where two layers cross, the later one goes on the side that
-    /// is away from the nearest solid obstacle. If there is none, it goes on the side that the earlier one's normals
-    /// point to.
+    /// The vertices of each layer, from the innermost out. Where two layers cross, the later one is put on the side that
+    /// is away from the nearest solid obstacle, or if there is none, that the earlier one's normals point to. This
+    /// guides the choice of sides, and the verdict does not check it. A free frame's own order comes first.
     pub layers: Vec<Vec<u32>>,
     /// From a free frame, reach the result on one straight line for each vertex, so that a sweep between the two finds
-    /// no contact. That is what the frames of an animation need.
+    /// no contact. That is what the frames of an animation need. With no free frame it has no effect.
     pub straight: bool,
     /// The budget, by default 1,000. A round is one move of the cloth and one exact check.
     pub rounds: usize,

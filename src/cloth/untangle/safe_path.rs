@@ -5,10 +5,11 @@ use super::projection::{excess_strain, limit_strain};
 use super::task::Task;
 use crate::cloth::{AdvanceOptions, Positions, SweepOptions};
 use crate::error::ensure;
+use crate::mesh::Sets;
 use crate::{Point, Result};
 
 /// With no thickness, steps keep this fraction of the median height of the triangles.
-const GAP: f64 = 0.02;
+const STEP_GAP: f64 = 0.02;
 
 /// The most steps that settle a frame, and the most in a row that open no gap to the thickness.
 const STEPS: usize = 40;
@@ -25,7 +26,12 @@ impl Task<'_> {
     pub(super) fn follow(&mut self, free: &Positions) -> Result<Vec<Point>> {
         let (problem, surface) = (self.problem, &self.problem.surface);
         let found = crossings(self.cloth, free.clone())?;
-        ensure!(found.is_free(), "the frame to start from is not free: see `cloth check`");
+        let advice = if found.seam_pairs > 0 {
+            "if its faces touch along a seam, weld them"
+        } else {
+            "see `cloth check`"
+        };
+        ensure!(found.is_free(), "the frame to start from is not free: {advice}");
         let straight = problem.options.straight;
         if problem.before.is_free() && (!straight || self.is_step_free(free, &surface.given)?) {
             let at = self.settle(surface.given.clone())?;
@@ -34,14 +40,14 @@ impl Task<'_> {
         let reached = self.reach(free, &surface.given)?;
         let at = match reached {
             Some(at) if excess_strain(surface, &at) == 0.0 => at,
-            _ => self.with_help(free, reached)?,
+            _ => self.rescue(free, reached)?,
         };
         if straight { self.straighten(free, at) } else { Ok(at) }
     }
 
     /// For a path that stretched the cloth, or did not arrive. A body that is pressed deep into another is flattened
     /// on the way. Untangling bends it instead, and so gives a better goal.
-    fn with_help(&mut self, free: &Positions, reached: Option<Vec<Point>>) -> Result<Vec<Point>> {
+    fn rescue(&mut self, free: &Positions, reached: Option<Vec<Point>>) -> Result<Vec<Point>> {
         let (problem, surface) = (self.problem, &self.problem.surface);
         let unaided = self.unaided()?.at;
         let is_unaided_free = self.is_free(&unaided)?;
@@ -64,14 +70,36 @@ impl Task<'_> {
 
     /// The settled end of a path from a free frame towards `wanted`, unless the cloth is crushed on the way.
     fn reach(&mut self, free: &Positions, wanted: &[Point]) -> Result<Option<Vec<Point>>> {
-        let options = self.advance_options();
+        let Some(options) = self.advance_options() else { return Ok(None) };
         let step = self.cloth.advance(free.clone(), self.problem.positions(wanted), &options)?;
         // A path may enter an open obstacle through one of its holes.
         if step.crushed.is_some() || !self.is_free(&step.end.cloth)? {
             return Ok(None);
         }
-        self.record(&step.end.cloth);
-        self.settle(self.problem.with_obstacles(step.end.cloth)).map(Some)
+        let at = self.without_needless_gaps(self.problem.with_obstacles(step.end.cloth), &options)?;
+        self.record(&at);
+        self.settle(at).map(Some)
+    }
+
+    /// A step opens every narrow gap, even with no thickness. This puts back each connected part of the moved
+    /// vertices that has no crossing, and has moved no further than that explains.
+    fn without_needless_gaps(&mut self, at: Vec<Point>, step: &AdvanceOptions) -> Result<Vec<Point>> {
+        let (problem, surface) = (self.problem, &self.problem.surface);
+        let Some(gap) = step.thickness.filter(|_| problem.options.thickness == 0.0) else { return Ok(at) };
+        let distance = |vertex: usize| (at[vertex] - surface.given[vertex]).norm();
+        let (mut parts, mut is_needed) = (Sets::new(at.len()), vec![false; at.len()]);
+        for [a, b] in surface.edges.iter().map(|edge| edge.ends.map(|end| end as usize)) {
+            if distance(a) > 0.0 && distance(b) > 0.0 {
+                parts.join(a, b, false);
+            }
+        }
+        let crossed =
+            problem.before.faces().flat_map(|face| surface.corners(face)).map(|vertex| vertex as usize);
+        let far = (0..at.len()).filter(|&vertex| distance(vertex) > 2.0 * gap);
+        crossed.chain(far).for_each(|vertex| is_needed[parts.find(vertex).0] = true);
+        let place = |vertex| if is_needed[parts.find(vertex).0] { at[vertex] } else { surface.given[vertex] };
+        let restored = Vec::from_iter((0..at.len()).map(place));
+        Ok(if restored != at && self.is_free(&restored)? { restored } else { at })
     }
 
     /// A free frame near `at` that each vertex reaches on one straight line, or else `at` itself.
@@ -79,7 +107,7 @@ impl Task<'_> {
         if self.is_step_free(free, &at)? {
             return Ok(at);
         }
-        let options = self.advance_options();
+        let Some(options) = self.advance_options() else { return Ok(at) };
         Ok(match self.cloth.advance_straight([free, &self.problem.positions(&at)], &options)? {
             Some(end) if self.is_free(&end)? => self.problem.with_obstacles(end),
             _ => at,
@@ -96,15 +124,13 @@ impl Task<'_> {
     fn settle(&mut self, mut at: Vec<Point>) -> Result<Vec<Point>> {
         let (problem, surface) = (self.problem, &self.problem.surface);
         let (mut excess, mut too_near) = (excess_strain(surface, &at), self.count_too_near(&at)?);
-        // Where most faces have no area, there is no gap that a step could keep.
-        let mut relaxes = excess > 0.0 && self.cloth.rest.median_height(&self.cloth.objects) > 0.0;
-        let (mut fewest, mut last_gain) = (too_near, 0);
+        let (mut relaxes, mut fewest, mut last_gain) = (excess > 0.0, too_near, 0);
         for step in 0..STEPS {
             let widens = too_near > 0 && step <= last_gain + IDLE_STEPS;
             if !(relaxes || widens) || !self.begin_round("settling", step, STEPS)? {
                 break;
             }
-            let (mut wanted, mut options) = (at.clone(), self.advance_options());
+            let (mut wanted, Some(mut options)) = (at.clone(), self.advance_options()) else { break };
             limit_strain(surface, &mut wanted);
             if too_near == 0 {
                 // No gap needs opening, so what is still where it was given stays there.
@@ -131,15 +157,16 @@ impl Task<'_> {
         Ok(at)
     }
 
-    fn advance_options(&self) -> AdvanceOptions {
+    /// It is `None` if most faces have no area, so that there is no gap that a step could keep.
+    fn advance_options(&self) -> Option<AdvanceOptions> {
         let (surface, options) = (&self.problem.surface, self.problem.options);
-        let gap = || GAP * self.cloth.rest.median_height(&self.cloth.objects);
-        AdvanceOptions {
-            thickness: Some(if options.thickness > 0.0 { options.thickness } else { gap() }),
+        let gap = STEP_GAP * self.cloth.rest.median_height(&self.cloth.objects);
+        (gap > 0.0).then(|| AdvanceOptions {
+            thickness: Some(if options.thickness > 0.0 { options.thickness } else { gap }),
             inverse_masses: surface.inverse_masses[..surface.cloth_vertices].to_vec(),
             progress: options.progress.clone(),
             ..Default::default()
-        }
+        })
     }
 
     fn is_free(&mut self, at: &[Point]) -> Result<bool> {

@@ -9,7 +9,7 @@ use crate::Result;
 
 /// A stage has diverged once it has this many times the faults of its best frame, and `FEW_FAULTS` more. A flood may
 /// well press two layers together for a round.
-const DIVERGED: usize = 20;
+const DIVERGED: usize = 50;
 const FEW_FAULTS: usize = 100;
 
 #[derive(Clone, Copy)]
@@ -26,12 +26,18 @@ struct Stage {
     /// The most rounds, and the most in a row with no gain.
     rounds: usize,
     idle_rounds: usize,
+    /// The turn is taken back if it leaves more than this fraction of the faults.
+    most_left: f64,
 }
 
-const LAYERS: Stage = Stage { heuristic: Heuristic::Sides(Flood::Layers), rounds: 60, idle_rounds: 4 };
-const SHADOWS: Stage = Stage { heuristic: Heuristic::Sides(Flood::Shadows), rounds: 60, idle_rounds: 15 };
-const CONTOURS: Stage = Stage { heuristic: Heuristic::Contours, rounds: 400, idle_rounds: 30 };
-const SEARCH: Stage = Stage { heuristic: Heuristic::Search, rounds: 200, idle_rounds: 100 };
+/// Where parts are not layers, this only dents them, and splits their curves into ones that are harder to judge.
+const LAYERS: Stage =
+    Stage { heuristic: Heuristic::Sides(Flood::Layers), rounds: 60, idle_rounds: 4, most_left: 0.5 };
+const SHADOWS: Stage =
+    Stage { heuristic: Heuristic::Sides(Flood::Shadows), rounds: 60, idle_rounds: 15, most_left: 1.0 };
+const CONTOURS: Stage =
+    Stage { heuristic: Heuristic::Contours, rounds: 400, idle_rounds: 30, most_left: 1.0 };
+const SEARCH: Stage = Stage { heuristic: Heuristic::Search, rounds: 200, idle_rounds: 100, most_left: 1.0 };
 
 impl Task<'_> {
     /// A free frame near `best`, or else the one with the fewest faults that was found.
@@ -67,7 +73,9 @@ impl Task<'_> {
                 Box::new(move |now| search.round(&mut now.at, &now.pairs))
             }
         };
-        let (mut now, mut last_gain) = (best.clone(), 0);
+        let (start, mut now, mut last_gain) = (best.clone(), best.clone(), 0);
+        let most_left = stage.most_left * start.faults() as f64;
+        let is_enough = |frame: &Checked| frame.faults() as f64 <= most_left;
         for round in 0..stage.rounds {
             let has_diverged = now.faults() > DIVERGED * best.faults() + FEW_FAULTS;
             let is_over = best.faults() == 0 || has_diverged || round > last_gain + stage.idle_rounds;
@@ -81,8 +89,13 @@ impl Task<'_> {
             now = checked;
             if now.faults() < best.faults() {
                 (*best, last_gain) = (now.clone(), round);
-                self.record(&best.at);
+                if is_enough(best) {
+                    self.record(&best.at);
+                }
             }
+        }
+        if !is_enough(best) && self.rounds < problem.options.rounds {
+            *best = start;
         }
         Ok(())
     }

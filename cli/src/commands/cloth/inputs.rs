@@ -78,6 +78,10 @@ impl InputArgs {
         if found && self.fail_on_hit { Err(Failure::Hit) } else { Ok(()) }
     }
 
+    pub fn is_scaled(&self) -> bool {
+        self.mesh.scale != 1.0
+    }
+
     pub fn obstacle_names(&self) -> Vec<String> {
         self.obstacle.iter().map(|path| path.display().to_string()).collect()
     }

@@ -11,7 +11,7 @@ use super::selection;
 use super::untangle_summary::Summary;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::output::numbered;
+use crate::output::{self, numbered};
 use crate::viewing::PictureArgs;
 
 const EXAMPLES: &str = "\
@@ -70,6 +70,9 @@ pub fn run(args: &Args, context: &Context) -> Result {
     let output = |frame| numbered(&args.output, frame, frames);
     check_mesh_output(output(0))?;
     (0..frames).try_for_each(|frame| ensure_not_input(output(frame), &paths))?;
+    if args.inputs.is_scaled() {
+        output::warn("the result is written in the scaled units, so it needs no --scale when it is read");
+    }
     let options = args.options(&first, args.inputs.template(&paths, &first.name), context.seed)?;
     let mut free = args.from.as_ref().map(|path| args.free_frame(path, &first)).transpose()?.map(Into::into);
     let (mut summary, mut shown) = (Summary::new(frames, args.inputs.obstacle_names()), Vec::new());
@@ -84,8 +87,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
             warn(&mut sequence);
             let path = output(frame);
             match args.inputs.template(&paths, &repaired.source) {
-                Some(template) => write_mesh_like(&path, &repaired.cloth, template)?,
-                None => write_mesh(&path, &repaired.cloth)?,
+                Some(template) => write_mesh_like(&path, &repaired.unwelded, template)?,
+                None => write_mesh(&path, &repaired.unwelded)?,
             }
             let path = path.display().to_string();
             if context.json {
@@ -136,14 +139,18 @@ impl Args {
         }
         let cloth = first.cloth.with_vertices(own.cloth.vertices().to_vec())?;
         let free = Frame { name: own.name, cloth, obstacles: first.obstacles.clone() };
-        let probe = CheckOptions { first: true, curves: false, ..Default::default() };
-        let copy = free.clone();
-        match Sequence::new(1, move |_| Ok(copy.clone())).check(0, &probe)?.crossings.is_free() {
+        let probe = CheckOptions { curves: false, ..Default::default() };
+        let found = Sequence::new(1, |_| Ok(free.clone())).check(0, &probe)?.crossings;
+        let advice = if found.seam_pairs > 0 {
+            "if its faces touch along a seam, use --weld"
+        } else {
+            "see `cloth check`"
+        };
+        match found.is_free() {
             true => Ok(free),
-            false => Err(Failure::Input(format!(
-                "{} is not free, so --from cannot use it: see `cloth check`",
-                free.name
-            ))),
+            false => {
+                Err(Failure::Input(format!("{} is not free, so --from cannot use it: {advice}", free.name)))
+            }
         }
     }
 }

@@ -70,7 +70,7 @@ fn balls(rng: &mut dyn Rng, depth: f64) -> Result<Mesh> {
 fn slot(rng: &mut dyn Rng, depth: f64) -> Result<Mesh> {
     let (lean, shift) = (rng.random_range(-0.2..0.2), rng.random_range(0.0..EDGE));
     let upright = placed(&shapes::sheet(0.5, 0.5, 16, 16)?, |p| {
-        Point::new(p.x + shift, p.z + 0.25 - depth * EDGE, lean * p.z + 0.1 * p.x + shift)
+        Point::new(p.x + shift, p.z + 0.25 - depth * EDGE + 0.03 * p.x, lean * p.z + 0.1 * p.x + shift)
     })?;
     joined(&[shapes::sheet(1.0, 1.0, 32, 32)?, upright])
 }

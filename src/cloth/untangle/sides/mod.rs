@@ -7,7 +7,7 @@
 //! Baraff, Witkin and Kass (2003) flood each part alone, which needs a curve that cuts both in two. A flood of the
 //! pairs also serves for curves that end at a border, and for nested ones.
 
-mod contour;
+mod curve;
 mod layers;
 mod overlap;
 mod shadow;
@@ -17,15 +17,17 @@ use std::cmp::{Ordering, Reverse};
 
 use foldhash::{HashMap, HashSet};
 
-use self::contour::Contour;
+use self::curve::TracedCurve;
 use self::stack::{Stack, sorted};
 use super::problem::{Checked, Problem};
 use super::projection::{Stiffness, project};
 use crate::geometry::triangle::centroid;
 use crate::{Point, Vector};
 
-/// The floods of one round take in at most this many stacks for each face.
+/// The floods of one round take in at most this many stacks for each face, and the second number in all, which is
+/// about a gigabyte. The next round takes up what is left.
 const STACKS_FOR_FACE: usize = 64;
+const MOST_STACKS: usize = 1_500_000;
 
 /// Which of the two floods to use.
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ impl<'a> Sides<'a> {
     /// Parts the pairs, and lifts what has sunk into an obstacle. It is false if it finds nothing to do.
     pub fn round(&mut self, Checked { at, pairs, sunk }: &mut Checked) -> bool {
         let Problem { surface, solids, .. } = self.problem;
-        let mut work_left = STACKS_FOR_FACE * surface.faces.len();
+        let mut work_left = MOST_STACKS.min(STACKS_FOR_FACE * surface.faces.len());
         let (regions, stiffness) = match self.flood {
             Flood::Layers => (self.layers(at, pairs, &mut work_left), Stiffness::Limp),
             Flood::Shadows => (self.shadows(at, pairs, &mut work_left), Stiffness::Stiff),
@@ -92,23 +94,23 @@ impl<'a> Sides<'a> {
         pairs.iter().filter_map(region).collect()
     }
 
-    /// A region of stacks for each contour that is not all in one yet, the longest contour first.
+    /// A region of stacks for each curve that is not all in one yet, the longest curve first.
     fn shadows(&self, at: &[Point], pairs: &[[u32; 2]], work_left: &mut usize) -> Vec<Vec<Stack>> {
         let (surface, mut left) = (&self.problem.surface, pairs.iter().copied().collect());
-        let mut contours =
-            Vec::from_iter(pairs.iter().filter_map(|&pair| Contour::trace(surface, at, pair, &mut left)));
-        contours.sort_by_key(|contour| Reverse(contour.pairs.len()));
+        let mut curves =
+            Vec::from_iter(pairs.iter().filter_map(|&pair| TracedCurve::trace(surface, at, pair, &mut left)));
+        curves.sort_by_key(|curve| Reverse(curve.pairs.len()));
         let mut covered = HashSet::default();
-        let region = |contour: &Contour| {
-            if *work_left == 0 || contour.pairs.iter().all(|&pair| covered.contains(&sorted(pair))) {
+        let region = |curve: &TracedCurve| {
+            if *work_left == 0 || curve.pairs.iter().all(|&pair| covered.contains(&sorted(pair))) {
                 return None;
             }
-            let known = contour.pairs.iter().filter_map(|&pair| self.known_side(at, pair)).sum();
-            let stacks = shadow::flood((surface, at), contour, known, work_left)?;
+            let known = curve.pairs.iter().filter_map(|&pair| self.known_side(at, pair)).sum();
+            let stacks = shadow::flood((surface, at), curve, known, work_left)?;
             covered.extend(stacks.iter().map(Stack::pair));
             Some(stacks)
         };
-        contours.iter().filter_map(region).collect()
+        curves.iter().filter_map(region).collect()
     }
 
     /// The side of the second face on which the first belongs, if an obstacle or the order of layers says so.

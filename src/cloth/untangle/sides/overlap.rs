@@ -1,5 +1,6 @@
 //! The part of two faces that lies one over the other, seen along a direction.
 
+use crate::geometry::polygon::clip_with;
 use crate::{Point, Vector};
 use arrayvec::ArrayVec;
 
@@ -18,7 +19,7 @@ pub(super) struct Overlap {
 }
 
 impl Overlap {
-    /// Clips the first triangle by the second (Sutherland and Hodgman 1974). `up` has unit length.
+    /// Clips the first triangle by the second. `up` has unit length.
     pub fn new([first, [a, b, c]]: [[Point; 3]; 2], up: &Vector) -> Option<Self> {
         let (u, v) = (b - a, c - a);
         let twice_area = u.cross(&v).dot(up);
@@ -71,18 +72,13 @@ impl Overlap {
 
 /// The part of a polygon in which one weight of the second face is not negative.
 fn clip(polygon: &[Corner], side: usize) -> ArrayVec<Corner, 9> {
+    let crossing = |from: &Corner, to: &Corner, [start, end]: [f64; 2]| {
+        let t = start / (start - end);
+        let mut weights = [0, 1].map(|face| from.weights[face].lerp(&to.weights[face], t));
+        weights[1][side] = 0.0;
+        Some(Corner { weights, height: from.height + t * (to.height - from.height) })
+    };
     let mut kept = ArrayVec::new();
-    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (start, end) = (from.weights[1][side], to.weights[1][side]);
-        if start >= 0.0 {
-            kept.push(*from);
-        }
-        if (start >= 0.0) != (end >= 0.0) {
-            let t = start / (start - end);
-            let mut weights = [0, 1].map(|face| from.weights[face].lerp(&to.weights[face], t));
-            weights[1][side] = 0.0;
-            kept.push(Corner { weights, height: from.height + t * (to.height - from.height) });
-        }
-    }
+    clip_with(polygon, |corner| -corner.weights[1][side], crossing, &mut kept);
     kept
 }

@@ -2,12 +2,13 @@
 //!
 //! Seen along one direction, the stacks form a surface even where a face turns away. So the flood finds all that
 //! stands in the way if one side of the curve moves along that direction, which is called its shadow here.
+//! He et al. (2026) also choose each curve's direction by what is in its way, which they find by casting rays.
 
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::contour::Contour;
+use super::curve::TracedCurve;
 use super::stack::{Stack, Up, sorted};
 use crate::cloth::untangle::surface::Surface;
 use crate::geometry::triangle;
@@ -28,9 +29,8 @@ struct Shadow {
 }
 
 impl Shadow {
-    fn new(contour: &Contour, up: Vector) -> Self {
-        let (seen, front) =
-            (contour.pairs.iter().copied().map(sorted).collect(), contour.pairs.clone().into());
+    fn new(curve: &TracedCurve, up: Vector) -> Self {
+        let (seen, front) = (curve.pairs.iter().copied().map(sorted).collect(), curve.pairs.clone().into());
         Self { up, stacks: Vec::new(), seen, front, depths: HashMap::default(), cost: 0.0 }
     }
 
@@ -56,19 +56,19 @@ impl Shadow {
     }
 }
 
-/// The stacks in the cheapest shadow of a contour, in each of which the first face belongs on top. `known` is the side
-/// on which the contour's first faces belong, or zero.
+/// The stacks in the cheapest shadow of a curve, in each of which the first face belongs on top. `known` is the side
+/// on which the curve's first faces belong, or zero.
 ///
 /// The floods take turns, the cheapest so far first, so that none goes much further than the one that wins.
 pub(super) fn flood(
     (surface, at): (&Surface, &[Point]),
-    contour: &Contour,
+    curve: &TracedCurve,
     known: Vector,
     work_left: &mut usize,
 ) -> Option<Vec<Stack>> {
-    let directions = contour.directions().into_iter().flat_map(|up| [up, -up]);
+    let directions = curve.directions().into_iter().flat_map(|up| [up, -up]);
     let allowed = directions.filter(|up| up.dot(&known) >= LEAST_AGREEMENT * known.norm());
-    let mut shadows = Vec::from_iter(allowed.map(|up| Shadow::new(contour, up)));
+    let mut shadows = Vec::from_iter(allowed.map(|up| Shadow::new(curve, up)));
     loop {
         *work_left = work_left.checked_sub(1)?;
         let cheapest = (0..shadows.len()).min_by(|&a, &b| shadows[a].cost.total_cmp(&shadows[b].cost))?;

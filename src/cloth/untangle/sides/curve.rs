@@ -3,14 +3,14 @@
 use foldhash::HashSet;
 
 use super::stack::sorted;
-use crate::cloth::untangle::piercing::Segment;
 use crate::cloth::untangle::surface::Surface;
+use crate::narrow::intersection::common_segment;
 use crate::{Point, Vector};
 
 /// Directions within 10 degrees of each other count as one.
 const SAME_DIRECTION: f64 = 0.985;
 
-pub(super) struct Contour {
+pub(super) struct TracedCurve {
     /// The first faces of all are on one side of the curve, and the second faces on the other.
     pub pairs: Vec<[u32; 2]>,
     /// The vector area of the curve, which is the loop normal if it is closed.
@@ -21,7 +21,7 @@ pub(super) struct Contour {
     chord: Vector,
 }
 
-impl Contour {
+impl TracedCurve {
     /// Follows the curve of `seed` through the pairs that are `left`, and takes its own out of those. It is `None` if
     /// the seed is not left.
     pub fn trace(
@@ -36,13 +36,13 @@ impl Contour {
             (surface.triangle(at, seed[0])[0], Vec::new(), vec![(seed, [1.0; 2])]);
         while let Some((faces, orientations)) = pending.pop() {
             pairs.push(faces);
-            if let Some(Segment { piercings, span }) = Segment::new(surface, at, faces) {
-                let own = [0, 1].map(|side| surface.normal(at, faces[side]) * orientations[side]);
-                let tangent = span * span.dot(&own[0].cross(&own[1])).signum();
-                area += (piercings[0].point - origin).cross(&tangent) / 2.0;
-                (0..2).for_each(|side| normals[side] += own[side] * span.norm());
-                chord += tangent;
-            }
+            let [first, second] = faces.map(|face| surface.triangle(at, face));
+            let [start, end] = common_segment([&first, &second], &mut |_| ());
+            let own = [0, 1].map(|side| surface.normal(at, faces[side]) * orientations[side]);
+            let tangent = (end - start) * (end - start).dot(&own[0].cross(&own[1])).signum();
+            area += (start - origin).cross(&tangent) / 2.0;
+            (0..2).for_each(|side| normals[side] += own[side] * tangent.norm());
+            chord += tangent;
             for side in 0..2 {
                 for across in surface.across[faces[side] as usize].iter().flatten() {
                     let (mut faces, mut orientations) = (faces, orientations);
