@@ -363,8 +363,8 @@ class Cloth:
     ) -> Untangled:
         """Positions near `at`, by default the mesh's, at which no faces meet and a `thickness` is kept.
 
-        `pinned` has the indices of vertices that stay, and `layers` those of each layer, from the innermost out.
-        `rounds` is the budget, by default 1,000.
+        `pinned` has the vertices that stay, and `layers` those of each layer, from the innermost out. Each is an
+        array of indices or a mask. `rounds` is the budget, by default 1,000.
 
         From a `free` frame the result is always free, unless the obstacles have moved since `obstacles_free`.
         With `straight` it is reached on straight lines, so that a `sweep` between the two finds nothing.
@@ -376,12 +376,18 @@ class Cloth:
         given = options(
             straight=straight,
             thickness=thickness,
-            pinned=indices("pinned", pinned, (None,)),
-            layers=[indices("each of layers", layer, (None,)) for layer in layers],
+            pinned=self._vertices("pinned", pinned),
+            layers=[self._vertices("each of layers", layer) for layer in layers],
             rounds=rounds,
             seed=seed,
         )
         return build(Untangled, self._native.untangle(frame, start, given))
+
+    def _vertices(self, name: str, given: ArrayLike) -> NDArray[np.uint32]:
+        array, count = np.asarray(given), len(self._meshes[0].vertices)
+        if array.dtype == bool and array.shape != (count,):
+            raise ValueError(f"as a mask, {name} must have the shape ({count},), not {array.shape}")
+        return indices(name, np.flatnonzero(array) if array.dtype == bool else array, (None,))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Cloth, **self._groups), self._meshes

@@ -177,6 +177,30 @@ fn the_given_order_of_layers_wins_over_the_cheaper_one() {
 }
 
 #[test]
+fn a_few_faces_that_are_wound_wrongly_do_not_turn_the_order_over() {
+    let (cloth, order) = (dented(0.05), layers().to_vec());
+    let flip = |&[a, b, c]: &[u32; 3]| {
+        if cloth.vertices()[a as usize].coords.norm() < 0.25 { [a, c, b] } else { [a, b, c] }
+    };
+    let flipped = Mesh::new(cloth.vertices().to_vec(), cloth.faces().iter().map(flip).collect()).unwrap();
+    let [one, other] = [&cloth, &flipped]
+        .map(|cloth| freed(cloth, &[], &UntangleOptions { layers: order.clone(), ..plain() }));
+    assert!((one.rms_move / other.rms_move - 1.0).abs() < 0.2);
+}
+
+#[test]
+fn cloth_that_is_pinched_is_not_dragged_away_and_a_pin_there_is_refused() {
+    let jaws = [-0.29, 0.29].map(|y| shifted(&shapes::sphere(0.3, 3).unwrap(), [0.0, y, 0.0]));
+    let done = untangled(&sheet(), &jaws, &UntangleOptions { rounds: 60, ..plain() });
+    assert!(!done.free && done.rms_move < 0.02 && done.max_stretch <= 1.0, "{}", done.rms_move);
+    let pinned = vec![sheet().vertices().len() as u32 / 2];
+    let refused = Cloth::new(&sheet(), &jaws)
+        .unwrap()
+        .untangle(sheet().vertices(), &UntangleOptions { pinned, ..plain() });
+    assert!(refused.unwrap_err().to_string().contains("is pinned inside obstacle 0"));
+}
+
+#[test]
 fn a_thickness_is_kept_between_layers_whether_they_crossed_or_not() {
     for depth in [0.019, 0.06] {
         let (cloth, thickness) = (dented(depth), 0.008);
@@ -351,7 +375,7 @@ fn it_can_be_stopped_and_bad_options_are_named() {
     let stop = Progress::new(|_, _| ControlFlow::Break(()));
     assert!(matches!(error(UntangleOptions { progress: stop, ..plain() }), Error::Cancelled));
     for (options, words) in [
-        (UntangleOptions { thickness: f64::NAN, ..plain() }, "at least 0"),
+        (UntangleOptions { thickness: f64::NAN, ..plain() }, "from 0 to"),
         (UntangleOptions { thickness: 1.0, ..plain() }, "median height"),
         (UntangleOptions { pinned: vec![9999], ..plain() }, "vertex 9999 is pinned"),
         (UntangleOptions { layers: vec![vec![1], vec![9999]], ..plain() }, "is in layer 1"),

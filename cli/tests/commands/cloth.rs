@@ -185,7 +185,7 @@ fn untangle_refuses_bad_calls_before_it_writes() {
         ("-o out.obj --from roof.obj", 1, "has 3 vertices"),
         ("-o out.obj --pin 6", 2, "no vertex 6"),
         ("-o out.obj --pin 3-1", 2, "backwards"),
-        ("-o out.obj --pin hem", 2, "no group"),
+        ("-o out.obj --pin hem", 2, "no faces in a group"),
         ("-o out.obj --pin @seam.obj", 1, "not a vertex's index"),
         ("-o out.obj --layer 0-2", 2, "at least twice"),
         ("-o out.obj --thickness 99", 1, "median height"),

@@ -178,6 +178,7 @@ impl Cloth {
         options: &Object<'_>,
     ) -> PyResult<Object<'py>> {
         let (at, options) = (Frame::new(&at)?, from_plain(options)?);
+        let UntangleOptions { thickness, .. } = options;
         let free = free.as_deref().map(Frame::new).transpose()?;
         let untangled = self.ask(py, move |cloth, progress| {
             let options = UntangleOptions { progress, ..options };
@@ -193,6 +194,8 @@ impl Cloth {
                     .into()],
             )?;
         }
+        self.warn_of(py, thickness)?;
+        warn(py, untangled.stretch_warning().as_slice())?;
         answers::untangled(py, untangled)
     }
 }

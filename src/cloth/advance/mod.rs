@@ -207,7 +207,7 @@ impl Cloth {
     }
 
     /// Checks all of the options, and gives the thickness.
-    pub(super) fn checked_thickness(&self, options: &AdvanceOptions) -> Result<f64> {
+    fn checked_thickness(&self, options: &AdvanceOptions) -> Result<f64> {
         let AdvanceOptions { thickness, friction, inverse_masses, .. } = options;
         ensure!(
             (0.0..f64::INFINITY).contains(friction),

@@ -42,6 +42,8 @@ enum WarningKind {
     Seams,
     OpenedSeam,
     ChangedFaces,
+    Thickness,
+    Stretch,
 }
 
 /// The answer of [`Sequence::check`].

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Frame, Sequence};
+use super::{Frame, Sequence, WarningKind};
 use crate::cloth::seams::Welding;
 use crate::cloth::{UntangleOptions, Untangled};
 use crate::{Error, Mesh, Result};
@@ -55,6 +55,12 @@ impl Sequence<'_> {
             None => cloth.untangle(given.positions(), &options),
         })?;
         self.warn_of_seams(&given, untangled.seam_pairs);
+        if let Some(warning) = self.cloth(&given)?.thickness_warning(options.thickness) {
+            self.warn(WarningKind::Thickness, || warning);
+        }
+        if let Some(warning) = untangled.stretch_warning() {
+            self.warn(WarningKind::Stretch, || format!("{}: {warning}", given.name));
+        }
         // The verdict is of closed seams, even if they have drifted open since the first frame.
         if let Some(welding) = &self.welding {
             untangled.vertices = welding.closed(&untangled.vertices);

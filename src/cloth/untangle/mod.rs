@@ -6,6 +6,7 @@
 
 mod contours;
 mod options;
+mod order;
 mod piercing;
 mod problem;
 mod projection;

@@ -1,9 +1,10 @@
 //! What stays the same throughout one call, and the exact check of a frame.
 
 use super::UntangleOptions;
+use super::order::Order;
 use super::solids::{Solids, Sunk};
 use super::surface::Surface;
-use crate::cloth::{AdvanceOptions, CheckOptions, Cloth, Crossings, Positions};
+use crate::cloth::{CheckOptions, Cloth, Crossings, Positions};
 use crate::error::ensure;
 use crate::geometry::tolerance::MAX_COORDINATE;
 use crate::{Point, Result};
@@ -26,6 +27,7 @@ impl Checked {
 pub(super) struct Problem<'a> {
     pub surface: Surface,
     pub solids: Solids,
+    pub order: Order,
     pub given: Positions<'a>,
     /// What the check finds at the given positions.
     pub before: Crossings,
@@ -40,15 +42,19 @@ pub(super) fn crossings(cloth: &mut Cloth, at: Positions) -> Result<Crossings> {
 impl<'a> Problem<'a> {
     pub fn new(cloth: &mut Cloth, given: Positions<'a>, options: &'a UntangleOptions) -> Result<Self> {
         let thickness = options.thickness;
-        ensure!(thickness >= 0.0, "the thickness must be at least 0, not {thickness:?}");
-        if thickness > 0.0 {
-            cloth.checked_thickness(&AdvanceOptions { thickness: Some(thickness), ..Default::default() })?;
+        if thickness != 0.0 {
+            let height = cloth.rest.median_height(&cloth.objects);
+            ensure!(
+                (0.0..=height).contains(&thickness),
+                "the thickness must be from 0 to {height:.3e}, the median height of the cloth's triangles, not {thickness:?}"
+            );
         }
         options.check_vertices(cloth.objects.cloth_vertices)?;
         let before = crossings(cloth, given.clone())?;
         let (surface, solids) =
             (Surface::new(&cloth.objects, &given, options), Solids::new(&cloth.objects, &given)?);
-        Ok(Self { surface, solids, given, before, options })
+        solids.check_pins(given.cloth, &options.pinned, &surface)?;
+        Ok(Self { order: Order::new(&surface, &solids, options), surface, solids, given, before, options })
     }
 
     /// The cloth as the start of `at` has it, among the obstacles.

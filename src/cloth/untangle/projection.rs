@@ -8,6 +8,9 @@ use crate::{Point, Vector};
 /// The relative change of length that an edge is allowed.
 const STRAIN_LIMIT: f64 = 0.1;
 
+/// An edge with more strain than this shows that the cloth has snagged on something.
+pub(super) const TORN: f64 = 1.0;
+
 /// The passes over all constraints. What they leave unmet is found again by the next check.
 const PASSES: usize = 20;
 
@@ -180,4 +183,8 @@ pub(super) fn limit_strain(surface: &Surface, at: &mut [Point]) {
 pub(super) fn excess_strain(surface: &Surface, at: &[Point]) -> f64 {
     let excess = |edge: &Edge| (edge.strain(at).abs() - 2.0 * STRAIN_LIMIT).max(0.0).powi(2);
     surface.edges.iter().map(excess).sum::<f64>().sqrt()
+}
+
+pub(super) fn is_torn(surface: &Surface, at: &[Point]) -> bool {
+    surface.edges.iter().any(|edge| edge.strain(at) > TORN)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::projection::TORN;
 use super::task::Task;
 use crate::cloth::{CheckOptions, Crossings, Positions};
 use crate::{Point, Result};
@@ -50,6 +51,19 @@ pub struct Untangled {
     #[doc(hidden)]
     #[serde(skip)]
     pub history: Vec<Vec<Point>>,
+}
+
+impl Untangled {
+    /// What the user should know if an edge has become over twice as long, for the command line and Python.
+    #[doc(hidden)]
+    pub fn stretch_warning(&self) -> Option<String> {
+        (self.max_stretch > TORN).then(|| {
+            format!(
+                "an edge has stretched by {:.0}%: the cloth has snagged, or its body or its thickness is too large for it",
+                100.0 * self.max_stretch
+            )
+        })
+    }
 }
 
 impl Task<'_> {

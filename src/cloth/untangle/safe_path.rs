@@ -1,7 +1,7 @@
 //! Moves of a free frame that keep it free, since each is a step of [`Cloth::advance`](crate::cloth::Cloth::advance).
 
 use super::problem::{Checked, crossings};
-use super::projection::{excess_strain, limit_strain};
+use super::projection::{excess_strain, is_torn, limit_strain};
 use super::task::Task;
 use crate::cloth::{AdvanceOptions, Positions, SweepOptions};
 use crate::error::ensure;
@@ -17,9 +17,6 @@ const IDLE_STEPS: usize = 8;
 
 /// Stretch is taken out for as long as a step lessens it by this fraction.
 const LEAST_GAIN: f64 = 0.05;
-
-/// A path that leaves an edge with more strain than this has snagged.
-const TORN: f64 = 1.0;
 
 impl Task<'_> {
     /// A frame near the given one that is reached from a `free` one.
@@ -52,7 +49,7 @@ impl Task<'_> {
         let unaided = self.unaided()?.at;
         let is_unaided_free = self.is_free(&unaided)?;
         let second = if is_unaided_free { self.reach(free, &unaided)? } else { None };
-        let is_torn = |at: &[Point]| surface.edges.iter().any(|edge| edge.strain(at) > TORN);
+        let is_torn = |at: &[Point]| is_torn(surface, at);
         Ok(match reached.into_iter().chain(second).min_by_key(|at| excess_strain(surface, at).to_bits()) {
             Some(at)
                 if is_unaided_free && is_torn(&at) && !is_torn(&unaided) && !problem.options.straight =>

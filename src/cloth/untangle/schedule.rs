@@ -1,8 +1,10 @@
 //! Runs the heuristics in turn, each from the best frame so far, until the exact check finds nothing to mend.
 
 use super::problem::Checked;
+use super::projection::is_torn;
 use super::search::Search;
 use super::sides::{Flood, Sides};
+use super::surface::Surface;
 use super::task::Task;
 use super::{UntangleMethod, contours};
 use crate::Result;
@@ -11,6 +13,12 @@ use crate::Result;
 /// well press two layers together for a round.
 const DIVERGED: usize = 50;
 const FEW_FAULTS: usize = 100;
+
+/// The stages take further turns for as long as a whole cycle takes away this fraction of the faults.
+const CYCLE_GAIN: f64 = 0.1;
+
+/// In a frame that is not free, one fault is as bad as a vertex that has moved this many times its spacing.
+const MOVE_FOR_FAULT: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 enum Heuristic {
@@ -39,25 +47,47 @@ const CONTOURS: Stage =
     Stage { heuristic: Heuristic::Contours, rounds: 400, idle_rounds: 30, most_left: 1.0 };
 const SEARCH: Stage = Stage { heuristic: Heuristic::Search, rounds: 200, idle_rounds: 100, most_left: 1.0 };
 
+/// The result if no frame is free. The one with the fewest faults may have been dragged far out of its place.
+struct Fallback {
+    frame: Checked,
+    cost: f64,
+    faults_at_first: usize,
+}
+
+impl Fallback {
+    fn offer(&mut self, surface: &Surface, frame: &Checked) {
+        let moves = frame.at.iter().zip(&surface.given).zip(&surface.spacing);
+        let moves =
+            moves.map(|((to, from), spacing)| ((to - from) / (MOVE_FOR_FAULT * spacing)).norm_squared());
+        let cost = frame.faults() as f64 + moves.sum::<f64>();
+        if cost < self.cost && !is_torn(surface, &frame.at) {
+            (self.frame, self.cost) = (frame.clone(), cost);
+        }
+    }
+}
+
 impl Task<'_> {
-    /// A free frame near `best`, or else the one with the fewest faults that was found.
+    /// A free frame near `best`, or else the least faulty one for its move.
     pub(super) fn untangle(&mut self, mut best: Checked) -> Result<Checked> {
         let stages: &[Stage] = match self.problem.options.method {
             UntangleMethod::All => &[LAYERS, SHADOWS, CONTOURS, SEARCH],
             UntangleMethod::Contours => &[CONTOURS],
         };
-        let at_first = best.faults();
-        // The stages take further turns for as long as a whole cycle gains.
+        let mut fallback =
+            Fallback { cost: best.faults() as f64, faults_at_first: best.faults(), frame: best.clone() };
         loop {
-            let faults = best.faults();
-            stages.iter().try_for_each(|&stage| self.run(stage, &mut best, at_first))?;
-            if best.faults() == faults {
-                return Ok(best);
+            let faults = best.faults() as f64;
+            stages.iter().try_for_each(|&stage| self.run(stage, &mut best, &mut fallback))?;
+            match best.faults() {
+                0 => return Ok(best),
+                left if left as f64 > (1.0 - CYCLE_GAIN) * faults => return Ok(fallback.frame),
+                _ => {}
             }
         }
     }
 
-    fn run(&mut self, stage: Stage, best: &mut Checked, at_first: usize) -> Result<()> {
+    fn run(&mut self, stage: Stage, best: &mut Checked, fallback: &mut Fallback) -> Result<()> {
+        let at_first = fallback.faults_at_first;
         if best.faults() == 0 {
             return Ok(());
         }
@@ -89,12 +119,13 @@ impl Task<'_> {
             now = checked;
             if now.faults() < best.faults() {
                 (*best, last_gain) = (now.clone(), round);
+                fallback.offer(surface, best);
                 if is_enough(best) {
                     self.record(&best.at);
                 }
             }
         }
-        if !is_enough(best) && self.rounds < problem.options.rounds {
+        if !is_enough(best) {
             *best = start;
         }
         Ok(())

@@ -7,6 +7,7 @@ use super::surface::Surface;
 use crate::cloth::Positions;
 use crate::cloth::groups::GroupTable;
 use crate::cloth::objects::Objects;
+use crate::error::ensure;
 use crate::geometry::triangle::centroid;
 use crate::mesh::SolidKind;
 use crate::{Mesh, Point, Result, Vector};
@@ -37,6 +38,22 @@ impl Solids {
             }
         }
         Ok(Self { solids, groups: objects.groups.clone() })
+    }
+
+    /// Refuses a pin inside a solid, around which the cloth could only be torn.
+    pub fn check_pins(&self, at: &[Point], pinned: &[u32], surface: &Surface) -> Result<()> {
+        for Solid { mesh, obstacle, .. } in &self.solids {
+            for &vertex in
+                pinned.iter().filter(|&&vertex| surface.faces_at(surface.original(vertex)).next().is_some())
+            {
+                ensure!(
+                    self.groups.ignores_obstacle(vertex as usize, *obstacle)
+                        || !mesh.contains(&at[vertex as usize]),
+                    "vertex {vertex} is pinned inside obstacle {obstacle} or on it, so the cloth cannot come free"
+                );
+            }
+        }
+        Ok(())
     }
 
     /// The vertices that are in a solid and may move.

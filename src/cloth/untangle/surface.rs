@@ -62,7 +62,6 @@ pub(super) struct Surface {
     pub copies: Vec<[u32; 2]>,
     edges_at: Vec<Vec<u32>>,
     fans: Fans,
-    layers: Vec<Option<u32>>,
     groups: GroupTable,
     least_gap: f64,
 }
@@ -93,16 +92,8 @@ impl Surface {
         let fans = Fans::unordered(objects.cloth(), given.len());
         let is_used = |vertex: usize| !fans.around(vertex).is_empty();
         let copies = find_copies(at.cloth, is_used);
-        // What the options say of a copy holds for the vertex that it follows.
-        let original = |&vertex: &u32| {
-            copies.binary_search_by_key(&vertex, |copy| copy[0]).map_or(vertex, |at| copies[at][1]) as usize
-        };
         let mut inverse_masses = Vec::from_iter((0..given.len()).map(|vertex| f64::from(is_used(vertex))));
-        options.pinned.iter().for_each(|vertex| inverse_masses[original(vertex)] = 0.0);
-        let mut layers = vec![None; given.len()];
-        for (layer, vertices) in (0..).zip(&options.layers) {
-            vertices.iter().for_each(|vertex| layers[original(vertex)] = Some(layer));
-        }
+        options.pinned.iter().for_each(|&vertex| inverse_masses[original(&copies, vertex) as usize] = 0.0);
         Self {
             spacing: edges_at.iter().enumerate().map(spacing).collect(),
             cloth_faces: objects.cloth_faces,
@@ -116,7 +107,6 @@ impl Surface {
             copies,
             edges_at,
             fans,
-            layers,
             least_gap: RESTING_GAP * options.thickness,
         }
     }
@@ -142,9 +132,9 @@ impl Surface {
         self.inverse_masses[vertex as usize] > 0.0
     }
 
-    /// The place of a face in the order of layers, if the user gave it one.
-    pub fn layer(&self, face: u32) -> Option<u32> {
-        self.corners(face).iter().find_map(|&corner| self.layers[corner as usize])
+    /// The vertex that a copy follows, or else the vertex itself. What the options say of the one holds for the other.
+    pub fn original(&self, vertex: u32) -> u32 {
+        original(&self.copies, vertex)
     }
 
     /// The spacing of the finer of two faces. Obstacles do not count.
@@ -235,4 +225,8 @@ fn find_copies(at: &[Point], is_used: impl Fn(usize) -> bool) -> Vec<[u32; 2]> {
     let firsts = weld(&Vec::from_iter(used.iter().chain(&unused).map(|&vertex| at[vertex])));
     let with_first = unused.iter().zip(&firsts[used.len()..]);
     with_first.filter_map(|(&copy, &first)| Some([copy as u32, *used.get(first as usize)? as u32])).collect()
+}
+
+fn original(copies: &[[u32; 2]], vertex: u32) -> u32 {
+    copies.binary_search_by_key(&vertex, |copy| copy[0]).map_or(vertex, |found| copies[found][1])
 }

@@ -29,7 +29,10 @@ pub fn vertices(list: &str, count: usize, template: Option<&Path>) -> Result<Vec
             selected.extend(group(item, template)?);
         }
     }
-    Ok(selected)
+    match selected.is_empty() {
+        true => Err(Failure::Input(format!("{list} names no vertex"))),
+        false => Ok(selected),
+    }
 }
 
 /// The first and the last index. NumPy writes an index as a float by default.
@@ -66,7 +69,7 @@ fn group(name: &str, template: Option<&Path>) -> Result<Vec<u32>> {
         let known = Vec::from_iter(groups.keys().map(|name| format!("`{name}`"))).join(", ");
         let known = if known.is_empty() { "none".into() } else { known };
         Failure::Call(format!(
-            "{} has no group, object or material `{name}`: it has {known:.500}",
+            "{} has no faces in a group, object or material `{name}`: it has {known:.500}",
             path.display()
         ))
     })

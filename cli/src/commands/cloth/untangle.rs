@@ -141,10 +141,10 @@ impl Args {
         let free = Frame { name: own.name, cloth, obstacles: first.obstacles.clone() };
         let probe = CheckOptions { curves: false, ..Default::default() };
         let found = Sequence::new(1, |_| Ok(free.clone())).check(0, &probe)?.crossings;
-        let advice = if found.seam_pairs > 0 {
-            "if its faces touch along a seam, use --weld"
-        } else {
-            "see `cloth check`"
+        let advice = match (found.seam_pairs, found.pairs.len()) {
+            (1.., _) => "if its faces touch along a seam, use --weld",
+            (_, 0) => "it meets an obstacle as that stands in the first frame",
+            _ => "see `cloth check`",
         };
         match found.is_free() {
             true => Ok(free),

@@ -50,7 +50,7 @@ impl Summary {
             (true, 0) => "Free by the exact check, and unchanged.".into(),
             (true, _) => format!("Free by the exact check, after {rounds}. Before, {before} of faces met."),
             (false, _) => format!(
-                "Before, {before} of faces met. In the best frame after {rounds}, {} do.",
+                "Before, {before} of faces met. The best frame after {rounds} has {}.",
                 done.pairs_after
             ),
         });
@@ -71,6 +71,9 @@ impl Summary {
         if !done.free {
             lines.push("Not free.".into());
             lines.extend(describe(&done.left, &self.obstacles));
+            if done.left.obstacles.iter().any(|with| !with.pairs.is_empty()) {
+                lines.push("Cloth that is pinched between two parts of a body, as in an armpit, may have no way out.".into());
+            }
         }
         if done.too_near > 0 {
             let pairs = count(done.too_near, "pair of features is", "pairs of features are");

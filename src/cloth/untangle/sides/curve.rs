@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::stack::sorted;
 use crate::cloth::untangle::surface::Surface;
 use crate::narrow::intersection::common_segment;
-use crate::{Point, Vector};
+use crate::{Aabb, Point, Vector};
 
 /// Directions within 10 degrees of each other count as one.
 const SAME_DIRECTION: f64 = 0.985;
@@ -13,6 +13,8 @@ const SAME_DIRECTION: f64 = 0.985;
 pub(super) struct TracedCurve {
     /// The first faces of all are on one side of the curve, and the second faces on the other.
     pub pairs: Vec<[u32; 2]>,
+    /// The diagonal of the box around the first faces or around the second, whichever is smaller.
+    pub size: f64,
     /// The vector area of the curve, which is the loop normal if it is closed.
     area: Vector,
     /// For each side, the integral of its normal along the curve.
@@ -52,7 +54,10 @@ impl TracedCurve {
                 }
             }
         }
-        Some(Self { pairs, area, normals, chord })
+        let size = |side: usize| {
+            Aabb::around(pairs.iter().flat_map(|pair| surface.triangle(at, pair[side]))).diagonal()
+        };
+        Some(Self { size: size(0).min(size(1)), pairs, area, normals, chord })
     }
 
     /// Unit vectors, each of which also stands for its opposite: the loop normal, the sides' mean normals and their

@@ -13,7 +13,7 @@ mod overlap;
 mod shadow;
 mod stack;
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
@@ -21,7 +21,6 @@ use self::curve::TracedCurve;
 use self::stack::{Stack, sorted};
 use super::problem::{Checked, Problem};
 use super::projection::{Stiffness, project};
-use crate::geometry::triangle::centroid;
 use crate::{Point, Vector};
 
 /// The floods of one round take in at most this many stacks for each face, and the second number in all, which is
@@ -115,18 +114,8 @@ impl<'a> Sides<'a> {
 
     /// The side of the second face on which the first belongs, if an obstacle or the order of layers says so.
     fn known_side(&self, at: &[Point], [f, g]: [u32; 2]) -> Option<Vector> {
-        let Problem { surface, solids, .. } = self.problem;
-        if !surface.is_cloth(g) {
-            return solids.outward_normal(g);
-        }
-        let (inner, sign) = match surface.layer(f)?.cmp(&surface.layer(g)?) {
-            Ordering::Less => (f, -1.0),
-            Ordering::Greater => (g, 1.0),
-            Ordering::Equal => return None,
-        };
-        let normal = surface.normal(at, inner);
-        let away = solids.away_from_nearest(&centroid(&surface.triangle(at, inner)));
-        Some(normal * (sign * away.map_or(1.0, |away| away.dot(&normal).signum())))
+        let Problem { surface, solids, order, .. } = self.problem;
+        if surface.is_cloth(g) { order.side(surface, at, [f, g]) } else { solids.outward_normal(g) }
     }
 }
 

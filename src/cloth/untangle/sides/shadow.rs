@@ -17,6 +17,10 @@ use crate::{Point, Vector};
 /// If a side is known, a direction is tried only if the cosine of its angle to that side is at least this.
 const LEAST_AGREEMENT: f64 = 0.3;
 
+/// No shadow may cost more than this times the fourth power of its curve's size. That allows a finger to be drawn back
+/// by three times its width, but not a shirt to be pulled off for a pinch in the armpit.
+const MOST_COST: f64 = 10.0;
+
 struct Shadow {
     up: Vector,
     stacks: Vec<Stack>,
@@ -72,6 +76,9 @@ pub(super) fn flood(
     loop {
         *work_left = work_left.checked_sub(1)?;
         let cheapest = (0..shadows.len()).min_by(|&a, &b| shadows[a].cost.total_cmp(&shadows[b].cost))?;
+        if shadows[cheapest].cost > MOST_COST * curve.size.powi(4) {
+            return None;
+        }
         if !shadows[cheapest].grow(surface, at) {
             let Shadow { stacks, cost, .. } = shadows.swap_remove(cheapest);
             if cost > 0.0 && !stacks.is_empty() {
