@@ -3,10 +3,20 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use osculate::formats::{SphereFileOptions, read_mesh, read_spheres, write_spheres};
-use osculate::robot::{ModelFileOptions, ModelFiles, Robot, SphereModel, read_model};
+use osculate::robot::{ModelFileOptions, ModelFiles, Robot, RobotOptions, SphereModel, read_model};
 use osculate::{Aabb, Point, Sphere};
+
+/// The folder of the sample arm.
+pub const ARM_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data/arm");
+
+/// The sample arm, with its SRDF.
+pub static ARM: LazyLock<Robot> = LazyLock::new(|| {
+    let options = RobotOptions { srdf: Some(format!("{ARM_FOLDER}/arm.srdf").into()), ..Default::default() };
+    Robot::read(format!("{ARM_FOLDER}/arm.urdf"), &options).expect("the sample arm")
+});
 
 /// Calls `read` on a file called `name` that holds `bytes`, in a folder of its own.
 pub fn with_file<T>(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
@@ -34,6 +44,16 @@ pub fn spheres(name: &str, bytes: &[u8]) {
             assert_eq!(read_spheres(&copy, &options).expect("our format reads back"), tree);
         }
     });
+}
+
+/// Reads a robot's spheres in the format of `path`. Whatever is read must survive our own format.
+pub fn model(path: &Path) {
+    let Ok(model) = read_model(path) else { return };
+    let copy = path.with_file_name("copy.json");
+    // This fails if the file names a link that the arm lacks.
+    if ModelFiles::new(&ARM, &[&copy], &Default::default()).and_then(|files| files.write(&model)).is_ok() {
+        assert_eq!(read_model(&copy).expect("our format reads back").links, model.links);
+    }
 }
 
 /// Writes a sphere for each link with a shape to each of `paths`. Whatever is written must read back.

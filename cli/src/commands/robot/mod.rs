@@ -4,6 +4,7 @@ mod check;
 mod measure;
 mod outputs;
 mod pack;
+mod paths;
 mod poses;
 mod reading;
 mod report;

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use osculate::continuous::SweepOptions;
-use osculate::robot::JointPath;
 use osculate::{Point, Pose};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::poses::{PoseReader, WrittenPose};
+use super::paths::{PathRows, WrittenPath};
+use super::poses::WrittenPose;
 use super::scene::SceneArgs;
 use crate::cases::Cases;
 use crate::context::Context;
@@ -57,53 +57,6 @@ pub struct Args {
     picture: PictureArgs,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Fields {
-    path: Vec<WrittenPose>,
-    velocities: Option<Vec<WrittenPose>>,
-    #[serde(default)]
-    base: Vec<Pose>,
-}
-
-/// Rows of the checker's width.
-struct Case {
-    poses: Vec<f64>,
-    velocities: Option<Vec<f64>>,
-}
-
-impl Case {
-    fn new(fields: Fields, line: usize, reader: &mut PoseReader) -> std::result::Result<Self, String> {
-        let Fields { path, velocities, base } = fields;
-        let (count, mut poses) = (path.len(), Vec::new());
-        if count == 0 {
-            return Err("`path`: a path needs at least one pose".into());
-        }
-        if base.len() > 1 && base.len() != count {
-            return Err(format!(
-                "`base`: give one pose, or one for each of the path's {count}, not {}",
-                base.len()
-            ));
-        }
-        for (index, pose) in path.iter().enumerate() {
-            let field = || if line == 0 { "--pose".into() } else { format!("`path[{index}]`") };
-            let pushed = reader.push_pose((pose, base.get(index).or(base.first())), line, &mut poses);
-            pushed.map_err(|cause| format!("{}: {cause}", field()))?;
-        }
-        let Some(written) = velocities else { return Ok(Self { poses, velocities: None }) };
-        if written.len() != count {
-            return Err(format!("`velocities`: the path has {count} poses, not {}", written.len()));
-        }
-        let mut rows = Vec::new();
-        for (index, at_pose) in written.iter().enumerate() {
-            reader
-                .push_velocities(at_pose, &mut rows)
-                .map_err(|cause| format!("`velocities[{index}]`: {cause}"))?;
-        }
-        Ok(Self { poses, velocities: Some(rows) })
-    }
-}
-
 #[derive(Serialize)]
 struct Answer<'a> {
     hit: bool,
@@ -130,18 +83,14 @@ pub fn run(args: &Args, context: &Context) -> Result {
         return Err(Failure::call("a picture shows one path: give it with --pose, not with --cases"));
     }
     let path = args.pose.iter().cloned().map(WrittenPose::Text).collect();
-    let cases =
-        Cases::new(args.scene.cases.as_deref(), Fields { path, velocities: None, base: args.base.clone() })?;
+    let from_flags = WrittenPath { path, velocities: None, base: args.base.clone() };
+    let cases = Cases::new(args.scene.cases.as_deref(), from_flags)?;
     let (robot, checker) = args.scene.read(cases.iter().any(|case| !case.base.is_empty()), context)?;
     let mut reader = args.scene.pose_reader(&robot, &checker)?;
-    let cases = cases.try_map(|fields, line| Case::new(fields, line, &mut reader))?;
+    let cases = cases.try_map(|written, line| PathRows::new(written, line, &mut reader))?;
     reader.warn_of_limits(|line| cases.place(line));
-    cases.answer(context, |Case { poses, velocities }| {
-        let path = match velocities {
-            Some(velocities) => JointPath::cubic(poses, velocities, checker.width())?,
-            None if args.spline => JointPath::spline(poses, checker.width())?,
-            None => JointPath::straight(poses, checker.width())?,
-        };
+    cases.answer(context, |rows| {
+        let path = rows.path(checker.width(), args.spline)?;
         if args.yes_or_no && !shows {
             return Ok(Answer {
                 hit: !checker.is_free(&path, &options)?,
