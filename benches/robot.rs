@@ -49,14 +49,14 @@ fn each<C: Sync, T>(cases: &[C], query: impl Fn(&C) -> T + Sync) -> f64 {
 fn row(name: &str, robot: &Robot, scene: &Scene) -> Result<()> {
     let new = || Checker::new(robot, scene, &CheckerOptions::default());
     let (checker, edges, options) = (new()?, edges(robot), SweepOptions::default());
-    let starts = Vec::from_iter(edges.iter().filter(|[from, _]| matches!(checker.collision(from), Ok(None))));
+    let starts = Vec::from_iter(edges.iter().filter(|[from, _]| matches!(checker.collide(from), Ok(None))));
     let paths = starts.iter().map(|[from, to]| JointPath::edge(from, to));
     let (free, hit): (Vec<_>, Vec<_>) =
         paths.partition(|path| matches!(checker.is_free(path, &options), Ok(true)));
     println!(
         "| {name} | {:.0} ms | {:.2} µs | {:.1} µs | {} | {:.1} µs | {:.1} µs | {:.1} µs |",
         cpu_seconds(2, new) * 1e3,
-        each(&edges, |[from, _]| checker.collision(from)),
+        each(&edges, |[from, _]| checker.collide(from)),
         each(&starts, |[from, _]| checker.distance(from)),
         free.len(),
         each(&free, |path| checker.sweep(path, &options)),

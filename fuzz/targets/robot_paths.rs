@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         // A sweep is never late, so all is free before its contact.
         let time = contact.map_or(1.0, |contact| contact.time);
         assert!((0.0..=1.0).contains(&time));
-        if let Ok(Some(pair)) = checker.pose_on(&path, time / 2.0).and_then(|pose| checker.collision(&pose)) {
+        if let Ok(Some(pair)) = checker.pose_on(&path, time / 2.0).and_then(|pose| checker.collide(&pose)) {
             assert!(time == 0.0, "{pair:?} collide before {time}");
         }
     }

@@ -72,12 +72,12 @@ impl Checker {
     }
 
     fn collide<'py>(&self, py: Python<'py>, poses: Floats<'_>) -> PyResult<Object<'py>> {
-        Ok(flat(py, self.answer(py, &poses, |checker, _, pose| Ok(checker.collision(pose)?.is_some()))?))
+        Ok(flat(py, self.answer(py, &poses, |checker, _, pose| Ok(checker.collide(pose)?.is_some()))?))
     }
 
     fn collisions(&self, py: Python<'_>, poses: Floats<'_>) -> PyResult<Vec<Vec<(String, String)>>> {
         self.answer(py, &poses, |checker, _, pose| {
-            Ok(checker.collisions(pose)?.into_iter().map(|items| names(checker, items)).collect())
+            checker.collisions(pose)?.into_iter().map(|items| names(checker, items)).collect()
         })
     }
 
@@ -98,7 +98,7 @@ impl Checker {
             row[0] = nearest.distance;
             row[1..7].copy_from_slice(nearest.points.map(<[f64; 3]>::from).as_flattened());
             checker.gradient(pose, &nearest, &mut row[7..])?;
-            Ok((names(checker, nearest.items), row))
+            Ok((names(checker, nearest.items)?, row))
         })?;
         let (names, rows): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         Ok((names, flat(py, rows.concat())))
@@ -116,7 +116,7 @@ impl Checker {
             let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
                 let (points, pose) = (points.map(<[f64; 3]>::from), checker.pose_on(path, time)?);
                 Ok((
-                    names(checker, items),
+                    names(checker, items)?,
                     [&[time, distance, tolerance], points.as_flattened(), &pose].concat(),
                 ))
             };
@@ -206,6 +206,6 @@ impl Checker {
     }
 }
 
-fn names(checker: &robot::Checker, items: [Item; 2]) -> (String, String) {
-    items.map(|item| checker.name(item).to_owned()).into()
+fn names(checker: &robot::Checker, items: [Item; 2]) -> Result<(String, String)> {
+    Ok(checker.names(items)?.map(str::to_owned).into())
 }

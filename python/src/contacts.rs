@@ -5,7 +5,7 @@ use osculate::world::{self, Body, PushOptions, Role, Shape};
 use osculate::{Error, Sphere};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, from_plain, to_plain};
+use crate::convert::{Floats, Object, checked, exception, from_plain, to_plain};
 use crate::mesh::Mesh;
 use crate::motion::{MotionsIn, poses};
 use crate::queries::{along_motions, at_poses};
@@ -18,8 +18,7 @@ pub fn contacts<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let options: ContactOptions = from_plain(options)?;
-    options.check().map_err(exception)?;
+    let options = checked(options, ContactOptions::check)?;
     to_plain(py, &at_poses(py, bodies, count, move |a, b| osculate::contact::contacts(a, b, &options))?)
 }
 

@@ -51,6 +51,16 @@ pub fn from_plain<T: DeserializeOwned>(object: &Object<'_>) -> PyResult<T> {
     })
 }
 
+/// Reads options, which must pass their `check` even if there is no case to use them on.
+pub fn checked<T: DeserializeOwned>(
+    object: &Object<'_>,
+    check: fn(&T) -> osculate::Result<()>,
+) -> PyResult<T> {
+    let options = from_plain(object)?;
+    check(&options).map_err(exception)?;
+    Ok(options)
+}
+
 pub fn to_plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Object<'py>> {
     Ok(pythonize::pythonize(py, value)?)
 }

@@ -7,7 +7,7 @@ use osculate::proximity::Distance;
 use osculate::{Result, interference, proximity};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, flat, from_plain, points, to_plain};
+use crate::convert::{Floats, Object, checked, flat, from_plain, points, to_plain};
 use crate::mesh::Mesh;
 use crate::motion::{MotionsIn, motions, pick, poses};
 use crate::work::{each, run};
@@ -55,12 +55,6 @@ pub fn distance_row(found: Distance) -> impl Iterator<Item = f64> {
         .chain(found.features.map_or([[-1.0; 3]; 2], |features| features.map(feature)).into_iter().flatten())
 }
 
-pub fn separate_options(options: &Object<'_>) -> PyResult<SeparateOptions> {
-    let options: SeparateOptions = from_plain(options)?;
-    options.check().map_err(exception)?;
-    Ok(options)
-}
-
 #[pyfunction]
 pub fn distance<'py>(py: Python<'py>, bodies: [Body<'_>; 2], count: usize) -> PyResult<Object<'py>> {
     let found = at_poses(py, bodies, count, |a, b| Ok(proximity::distance(a, b)))?;
@@ -74,7 +68,7 @@ pub fn signed_distance<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let options = separate_options(options)?;
+    let options = checked(options, SeparateOptions::check)?;
     let found = at_poses(py, bodies, count, move |a, b| interference::signed_distance(a, b, &options))?;
     Ok(flat(py, found.into_iter().flat_map(distance_row)))
 }
@@ -96,7 +90,7 @@ pub fn separate<'py>(
     count: usize,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let options = separate_options(options)?;
+    let options = checked(options, SeparateOptions::check)?;
     to_plain(py, &at_poses(py, bodies, count, move |a, b| interference::separate(a, b, &options))?)
 }
 
@@ -118,8 +112,7 @@ pub fn along_motions<'py>(
     options: &Object<'_>,
     sweep: fn(Moving<'_>, Moving<'_>, &SweepOptions) -> osculate::Result<Option<Contact>>,
 ) -> PyResult<Object<'py>> {
-    let ([(a, first), (b, second)], options): (_, SweepOptions) = (bodies, from_plain(options)?);
-    options.check().map_err(exception)?;
+    let ([(a, first), (b, second)], options) = (bodies, checked(options, SweepOptions::check)?);
     let (first, second) = (motions(&first)?, motions(&second)?);
     let contacts = run(py, move |progress| {
         prepare(&a, &b);
@@ -139,8 +132,7 @@ pub fn linear<'py>(
     end: Floats<'_>,
     options: &Object<'_>,
 ) -> PyResult<Object<'py>> {
-    let (pair, options): (FeaturePair, LinearOptions) = (from_plain(kind)?, from_plain(options)?);
-    options.check().map_err(exception)?;
+    let (pair, options): (FeaturePair, _) = (from_plain(kind)?, checked(options, LinearOptions::check)?);
     let (start, end) = (points(&start)?, points(&end)?);
     let rows = run(py, move |progress| {
         let (start, end) = (start.as_chunks().0, end.as_chunks().0);

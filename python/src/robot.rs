@@ -54,7 +54,12 @@ impl Robot {
     }
 
     fn pack<'py>(&self, py: Python<'py>, options: &Object<'_>, poses: PosesIn<'_>) -> PyResult<Object<'py>> {
-        let (robot, options, (scene, keep_free)) = (self.0.clone(), from_plain(options)?, tasks(poses)?);
+        let has_budget = options.contains("budget")?;
+        let (mut options, (scene, keep_free)): (RobotPackOptions, _) = (from_plain(options)?, tasks(poses)?);
+        let robot = self.0.clone();
+        if options.max_blocked.is_some() && !has_budget {
+            options.budget = options.default_limit(&robot);
+        }
         let work =
             move |progress| robot::pack(&robot, &RobotPackOptions { scene, keep_free, progress, ..options });
         to_plain(py, &run(py, work)?)

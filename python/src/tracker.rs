@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use osculate::interference;
+use osculate::interference::{self, SeparateOptions};
 use pyo3::prelude::*;
 use self_cell::self_cell;
 
-use crate::convert::{Floats, Object, flat};
+use crate::convert::{Floats, Object, checked, flat};
 use crate::mesh::Mesh;
 use crate::motion::{pick, poses};
-use crate::queries::{distance_row, separate_options};
+use crate::queries::distance_row;
 use crate::work::run;
 
 type Locked<'a> = Mutex<interference::Tracker<'a>>;
@@ -41,7 +41,7 @@ impl Tracker {
         options: Option<Object<'_>>,
     ) -> PyResult<Object<'py>> {
         let (first, second, owned) = (poses(&places[0])?, poses(&places[1])?, self.0.clone());
-        let options = options.as_ref().map(separate_options).transpose()?;
+        let options = options.map(|options| checked(&options, SeparateOptions::check)).transpose()?;
         let found = run(py, move |progress| {
             owned.with_dependent(|meshes, tracker| {
                 // A thread that builds a hierarchy takes up other work meanwhile, which must not wait for its lock.

@@ -7,7 +7,7 @@ use osculate::proximity::{Collider, Primitive};
 use osculate::{Pose, Result, SphereTree};
 use pyo3::prelude::*;
 
-use crate::convert::{Floats, Object, exception, flat, from_plain, points, to_plain};
+use crate::convert::{Floats, Object, checked, exception, flat, points, to_plain};
 use crate::mesh::Mesh;
 use crate::motion::{MotionsIn, motions, pick, poses};
 use crate::queries::distance_row;
@@ -120,8 +120,7 @@ impl Tree {
         count: usize,
         options: &Object<'_>,
     ) -> PyResult<Object<'py>> {
-        let options: SweepOptions = from_plain(options)?;
-        options.check().map_err(exception)?;
+        let options = checked(options, SweepOptions::check)?;
         let cases = [motions(&given[0])?, motions(&given[1])?];
         to_plain(
             py,

@@ -10,10 +10,8 @@ mod body;
 mod candidates;
 mod manifold;
 mod overlap;
-mod planes;
 mod query;
 
 pub use candidates::ContactPoint;
-pub(crate) use planes::least_move;
-pub(crate) use query::Crossing;
+pub(crate) use query::CrossingSurfaces;
 pub use query::{ContactOptions, contacts};

@@ -80,7 +80,7 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
         ContactPoint::new(witness.points[0], witness.normal, distance.unwrap_or(witness.distance), keys)
     };
     if let Some(faces) = first.intersecting_faces(second) {
-        let crossing = Crossing::new(a, b);
+        let crossing = CrossingSurfaces::new(a, b);
         found.extend(pressing(bodies, &crossing.segments, rounding));
         if least(&found) > rounding || least(&found) >= -rounding && crossing.is_strict(rounding) {
             found.push(way_out(a, b)?.unwrap_or_else(|| of_faces(faces, Some(0.0))));
@@ -104,12 +104,12 @@ pub fn contacts(a: Posed<'_>, b: Posed<'_>, options: &ContactOptions) -> Result<
 
 /// Where the surfaces of two bodies cross. It gives the contacts that have a depth, for a caller that has its own
 /// way to deal with deep overlaps and with those that have none.
-pub(crate) struct Crossing<'a> {
+pub(crate) struct CrossingSurfaces<'a> {
     bodies: [Body<'a>; 2],
     pub segments: Vec<Segment>,
 }
 
-impl<'a> Crossing<'a> {
+impl<'a> CrossingSurfaces<'a> {
     pub fn new(a: Posed<'a>, b: Posed<'a>) -> Self {
         let bodies = [a, b].map(Body::new);
         Self { segments: segments([&bodies[0].posed, &bodies[1].posed]), bodies }

@@ -62,8 +62,7 @@ impl From<Error> for Fault {
 
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
-        let message = error.to_string();
-        let what = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
+        let what = super::without_place(&error);
         let cause = match error.is_eof() {
             true => "the JSON ends early: the file is cut off".to_owned(),
             false => format!("bad JSON at column {}: {what:.200}", error.column()),

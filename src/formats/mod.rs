@@ -7,6 +7,7 @@ mod fields;
 mod frames;
 mod gltf;
 mod input;
+mod json;
 mod marks;
 mod meshes;
 mod npy;
@@ -30,6 +31,7 @@ pub mod limits;
 
 pub use frames::SequenceFiles;
 pub(crate) use input::open_regular;
+pub(crate) use json::without_place;
 pub use marks::{write_colored_mesh, write_curves};
 pub(crate) use meshes::read_points;
 pub use meshes::{ReadOptions, is_mesh_file, read_mesh, read_mesh_with, read_mesh_with_warnings, write_mesh};
@@ -40,6 +42,7 @@ pub use spheres::{SphereFileOptions, SphereFormat, read_spheres, read_spheres_wi
 // For the command line, the viewer and the experiments.
 #[doc(hidden)]
 pub use self::{
+    json::explain_json,
     marks::{check_colored_output, check_curves_output},
     output::{check_output, ensure_not_input, write_atomic},
     spheres::check_sphere_output,

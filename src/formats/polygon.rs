@@ -6,11 +6,8 @@ use earcut::Earcut;
 
 use super::fault::{Parsed, require};
 use super::limits::MAX_CONCAVE_CORNERS;
+pub(super) use crate::geometry::polygon::fan;
 use crate::{Point, Vector};
-
-pub(super) fn fan(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
-    corners.array_windows().skip(1).map(|&[b, c]| [corners[0], b, c])
-}
 
 fn area_vector(vertices: &[Point], triangle: [u32; 3]) -> Vector {
     let [a, b, c] = triangle.map(|v| vertices[v as usize]);

@@ -53,6 +53,6 @@ pub(crate) fn bisect(polygon: &[Point]) -> ([Vec<Point>; 2], f64) {
 }
 
 /// The triangles of a fan about the first corner.
-pub(crate) fn fan(polygon: &[Point]) -> impl Iterator<Item = [Point; 3]> + '_ {
-    polygon.windows(2).skip(1).map(|pair| [polygon[0], pair[0], pair[1]])
+pub(crate) fn fan<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> + '_ {
+    corners.array_windows().skip(1).map(|&[b, c]| [corners[0], b, c])
 }

@@ -38,6 +38,12 @@ impl Sphere {
         (point - self.center).norm() - self.radius
     }
 
+    /// With `amount` added to the radius, down to 0.
+    #[inline]
+    pub(crate) fn grown(&self, amount: f64) -> Self {
+        Self::new(self.center, (self.radius + amount).max(0.0))
+    }
+
     /// The squared distance from the centre less the squared radius: negative inside.
     #[inline]
     pub(crate) fn power(&self, point: &Point) -> f64 {

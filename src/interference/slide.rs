@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 
 use super::obstacle::{CSpaceObstacle, ContactPlane};
 use crate::Vector;
-use crate::narrow::minkowski::HalfSpace;
+use crate::narrow::least_move::{Slack, least_move_on};
 use crate::proximity::collide;
 
 /// A slide ends when a round gains less than this fraction of the length: for each start, and for the best.
@@ -66,34 +66,17 @@ fn slide_with_planes(
 /// Those `planes` replace the last round's.
 fn round(obstacle: &CSpaceObstacle, mut at: Vector, precision: f64, planes: &mut Planes) -> Vector {
     let (mut target, known) = (Vector::zeros(), planes.take());
+    let slack = Slack { length: obstacle.margin / 8.0, fraction: 0.0 };
     loop {
         let (reached, contact) = obstacle.advance(&at, &target, &known);
         at = reached;
         let Some(contact) = contact else { return at };
-        let shortest = shortest_on(&contact.plane, planes, obstacle.margin / 8.0);
+        let others: ArrayVec<_, MAX_PLANES> = planes.iter().map(|other| other.plane).collect();
+        let shortest = least_move_on(&contact.plane, &others, slack);
         planes.push(contact);
         match shortest.filter(|_| !planes.is_full()) {
             Some(shortest) if shortest.norm() < at.norm() * (1.0 - precision / 4.0) => target = shortest,
             _ => return at,
         }
     }
-}
-
-/// The shortest vector on the plane of `plane` that lies in all `others`, to within `slack`. It is on at
-/// most two of their planes.
-fn shortest_on(plane: &HalfSpace, others: &[ContactPlane], slack: f64) -> Option<Vector> {
-    let others = || others.iter().map(|contact| &contact.plane);
-    let foot = plane.normal * plane.offset;
-    let onto = |from: Vector, along: Vector, other: &HalfSpace| {
-        from + along * ((other.offset - other.normal.dot(&from)) / other.normal.dot(&along))
-    };
-    let on_others = others().enumerate().flat_map(|(index, second)| {
-        let crease = plane.normal.cross(&second.normal);
-        let on_crease = onto(foot, crease.cross(&plane.normal), second);
-        others().take(index).map(move |third| onto(on_crease, crease, third)).chain([on_crease])
-    });
-    // Parallel planes give no number, and fail this test.
-    let is_allowed =
-        |v: &Vector| others().chain([plane]).all(|other| other.normal.dot(v) >= other.offset - slack);
-    on_others.chain([foot]).filter(is_allowed).min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
 }

@@ -7,6 +7,7 @@
 //! | Which points are closest, and what axis separates them? | [`closest`], [`witness`] | Up to rounding |
 //! | How far apart are two convex sets? | [`gjk`] | Bounds, up to rounding |
 //! | Which translations make two triangles intersect? | [`minkowski`] | Within a margin |
+//! | Which is the shortest translation that contact planes allow? | [`least_move`] | Within a slack |
 //!
 //! Triangles are closed sets, and may be degenerate: one with no area is the segment or point that it covers.
 
@@ -16,6 +17,7 @@ pub(crate) mod curves;
 pub(crate) mod degenerate;
 pub(crate) mod gjk;
 pub(crate) mod intersection;
+pub(crate) mod least_move;
 pub(crate) mod minkowski;
 mod plane;
 pub(crate) mod triangles;

@@ -97,6 +97,7 @@ impl Distance {
     }
 
     /// The answer with A and B exchanged.
+    #[doc(hidden)]
     pub fn swapped(self) -> Self {
         Self {
             point_a: self.point_b,

@@ -19,6 +19,7 @@ pub struct Joint {
 
 impl Joint {
     /// Whether `value` is within the limits, or passes one only by rounding.
+    #[doc(hidden)]
     pub fn admits(&self, value: f64) -> bool {
         self.continuous || (self.limits[0] - 1e-9..=self.limits[1] + 1e-9).contains(&value)
     }

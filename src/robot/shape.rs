@@ -49,6 +49,7 @@ pub enum Shape {
 
 impl Shape {
     /// A mesh for pictures. Round shapes are faceted, and each point of a cloud is an octahedron.
+    #[doc(hidden)]
     pub fn mesh(&self) -> Result<Mesh> {
         self.check()?;
         match *self {

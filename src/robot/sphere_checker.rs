@@ -1,6 +1,6 @@
 //! What a planner that knows only the spheres finds in a pose, beside what is true of the shapes.
 
-use super::checker::Obstacle;
+use super::checker::ObjectShape;
 use super::semantics::{LinkPair, all_pairs, pair};
 use super::{Checker, Item, Robot};
 use crate::geometry::tolerance::FRAME_DRIFT;
@@ -36,7 +36,7 @@ impl LinkSpheres {
 /// What a link passes.
 pub(super) enum Neighbor {
     Link(usize),
-    Obstacle(Obstacle),
+    Obstacle(ObjectShape),
 }
 
 /// A link and something that it is tested against, as they stand in one pose.
@@ -158,7 +158,7 @@ impl Placed<'_> {
     /// Whether there is none.
     pub fn is_free(&self) -> bool {
         match self.scene {
-            Some(scene) => matches!(scene.collision(self.values), Ok(None)),
+            Some(scene) => matches!(scene.collide(self.values), Ok(None)),
             None => self.colliding_links().next().is_none(),
         }
     }

@@ -72,6 +72,20 @@ fn a_tracked_depth_parts_the_bodies_and_stays_near_the_cold_one() {
 }
 
 #[test]
+fn a_tracked_depth_stays_short_when_the_budget_proves_no_gap() {
+    // A block sinks through a ring, so that the way back up grows to many times the way on down.
+    let (block, ring) = (cuboid([0.4; 3]), shapes::torus(3.0, 1.0, 24, 12).unwrap());
+    let options = SeparateOptions { gap: Some(0.01), budget: 1, ..Default::default() };
+    let mut tracker = Tracker::new(&block, &ring);
+    for step in 0..45 {
+        let [a, b] = [at(&block, [3.0, 1.1 - 0.05 * f64::from(step), 0.0]), at(&ring, [0.0; 3])];
+        let warm = tracker.signed_distance(a.pose, b.pose, &options).unwrap();
+        let cold = signed_distance(a, b, &SeparateOptions::default()).unwrap();
+        assert!(cold.colliding && warm.distance >= 1.25 * cold.distance, "{step}: {warm:?}");
+    }
+}
+
+#[test]
 fn within_is_the_distance_against_a_threshold() {
     let (mut rng, meshes) = (rng(1), [ring(), cup(), cuboid([0.1; 3])]);
     for case in 0..450 {

@@ -153,7 +153,7 @@ fn no_pair_that_never_meets_collides_in_a_random_pose() {
             let pose = Vec::from_iter(robot.joints().iter().map(|joint| joint.limits).map(value));
             for pair in checker.collisions(&pose).unwrap() {
                 assert!(
-                    !never.contains(&sorted(pair).map(|item| checker.name(item).to_owned())),
+                    !never.contains(&checker.names(sorted(pair)).unwrap().map(str::to_owned)),
                     "seed {seed}"
                 );
             }

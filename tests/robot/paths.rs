@@ -175,7 +175,7 @@ fn a_part_that_enters_an_open_solid_by_its_hole_is_a_contact() {
         let [from, to] = [1.0, 0.0].map(|z| numbers(Isometry3::translation(0.0, 0.0, z)));
         let contact = checker.sweep(&JointPath::edge(&from, &to), &SweepOptions::default()).unwrap().unwrap();
         assert!((height..height + 2e-5).contains(&(1.0 - contact.time)), "{contact:?}");
-        assert!(checker.collision(&to).unwrap().is_some());
+        assert!(checker.collide(&to).unwrap().is_some());
     }
 }
 
@@ -223,7 +223,7 @@ fn queries_allocate_nothing_and_threads_agree() {
             let (pose, path, mut gradient) = (&route.poses[0], route.path(), [0.0; 12]);
             let found = checker.distance(pose).unwrap().unwrap();
             checker.gradient(pose, &found, &mut gradient[..pose.len() - usize::from(twin.has_base)]).unwrap();
-            let at_rest = (checker.collision(pose).unwrap(), found, gradient);
+            let at_rest = (checker.collide(pose).unwrap(), found, gradient);
             (at_rest, checker.sweep(&path, &options).unwrap(), checker.is_free(&path, &options).unwrap())
         };
         let mut answers = Vec::with_capacity(routes.len());

@@ -25,7 +25,7 @@ fn poses_are_judged_as_all_pairs_of_shapes_judge_them() {
                 pairs.iter().all(|a| gaps.iter().any(|(b, gap)| a == b && *gap <= FACETS)),
                 "seed {seed}"
             );
-            let one = checker.collision(&pose).unwrap();
+            let one = checker.collide(&pose).unwrap();
             assert!(one.map_or(pairs.is_empty(), |pair| pairs.contains(&sorted(pair))), "seed {seed}");
             let found = checker.distance(&pose).unwrap().unwrap();
             let least = gaps.iter().fold(f64::INFINITY, |least, (_, gap)| least.min(gap.max(0.0)));
@@ -129,7 +129,7 @@ fn round_shapes_are_right_to_a_micrometre_and_never_unsafe() {
                 let found = checker.distance(&at(gap)).unwrap().unwrap().distance;
                 assert!((gap - 1e-6..=gap + 1e-14).contains(&found), "{radius}: {found} for {gap}");
                 assert_eq!(
-                    [-1e-14, 1e-6].map(|gap| checker.collision(&at(gap)).unwrap().is_some()),
+                    [-1e-14, 1e-6].map(|gap| checker.collide(&at(gap)).unwrap().is_some()),
                     [true, false]
                 );
             }
@@ -156,9 +156,9 @@ fn containment_counts_either_way_round() {
             let offset = "0,0,20".parse().unwrap();
             checker.add(SceneObject::new("held", held, offset).attached_to("a")).unwrap();
             let at = |x| numbers(far * Isometry3::translation(x, 0.0, -20.0));
-            assert_eq!(checker.collision(&at(0.2)).unwrap(), Some([Item::Object(1), Item::Object(0)]));
+            assert_eq!(checker.collide(&at(0.2)).unwrap(), Some([Item::Object(1), Item::Object(0)]));
             assert_eq!(checker.distance(&at(0.2)).unwrap().unwrap().distance, 0.0);
-            assert_eq!(checker.collision(&at(3.0)).unwrap(), None);
+            assert_eq!(checker.collide(&at(3.0)).unwrap(), None);
         }
     }
 }
@@ -170,7 +170,7 @@ fn flush_faces_touch_and_a_hair_more_is_free() {
     {
         for geometry in [r#"<box size="1 1 1"/>"#, r#"<cylinder radius="0.5" length="1"/>"#] {
             let checker = lone(geometry, obstacle.clone(), Pose::identity());
-            let meets = |z| checker.collision(&[0.0, 0.0, z, 0.0, 0.0, 0.0, 1.0]).unwrap().is_some();
+            let meets = |z| checker.collide(&[0.0, 0.0, z, 0.0, 0.0, 0.0, 1.0]).unwrap().is_some();
             assert_eq!([1.0, 1.0 + 1e-12].map(meets), [true, false]);
         }
     }
@@ -182,7 +182,7 @@ fn objects_are_added_moved_and_removed_and_a_failure_changes_nothing() {
     let mut checker = Checker::new(&arm, &Scene::default(), &CheckerOptions::default()).unwrap();
     let meeting = |checker: &Checker| {
         let pairs = checker.collisions(&checker.rest()).unwrap();
-        Vec::from_iter(pairs.into_iter().map(|pair| pair.map(|item| checker.name(item)).join(" ")))
+        Vec::from_iter(pairs.into_iter().map(|pair| checker.names(pair).unwrap().join(" ")))
     };
     checker.add(SceneObject::new("far", ball.clone(), "2,0,0".parse().unwrap())).unwrap();
     checker.add(SceneObject::new("ball", ball.clone(), "0,0,0.3".parse().unwrap())).unwrap();
@@ -199,5 +199,6 @@ fn objects_are_added_moved_and_removed_and_a_failure_changes_nothing() {
     assert_eq!(meeting(&checker), ["base ball"]);
     checker.remove("ball").unwrap();
     assert!(meeting(&checker).is_empty() && checker.remove("ball").is_err());
-    assert!(checker.collision(&[0.0; 4]).is_err() && checker.collision(&[f64::NAN; 5]).is_err());
+    assert!(checker.names([Item::Link(0), Item::Object(checker.scene().objects.len())]).is_err());
+    assert!(checker.collide(&[0.0; 4]).is_err() && checker.collide(&[f64::NAN; 5]).is_err());
 }

@@ -58,12 +58,12 @@ fn both_formats_give_the_same_scene() {
         let checker = Checker::new(&arm(), &scene, &CheckerOptions::default()).unwrap();
         assert!(scene.warnings.is_empty() && checker.warnings().is_empty(), "{name}");
         let found = checker.distance(&checker.rest()).unwrap().unwrap();
-        assert_eq!(found.items.map(|item| checker.name(item)), ["bit", "roof"], "{name}");
+        assert_eq!(checker.names(found.items).unwrap(), ["bit", "roof"], "{name}");
         assert!((found.distance - 0.02).abs() < 1e-9, "{name}: {found:?}");
         scene.allowed.clear();
         let strict = Checker::new(&arm(), &scene, &CheckerOptions::default()).unwrap();
         let pairs = strict.collisions(&strict.rest()).unwrap();
-        assert!(pairs.iter().any(|pair| pair.map(|item| strict.name(item)) == ["base", "floor"]), "{name}");
+        assert!(pairs.iter().any(|&pair| strict.names(pair).unwrap() == ["base", "floor"]), "{name}");
     }
 }
 
@@ -120,7 +120,7 @@ fn of_two_defaults_in_a_matrix_false_wins() {
         );
         let checker =
             Checker::new(&arm(), &read("a.yaml", &text).unwrap(), &CheckerOptions::default()).unwrap();
-        assert_eq!(checker.collision(&checker.rest()).unwrap().is_some(), collides);
+        assert_eq!(checker.collide(&checker.rest()).unwrap().is_some(), collides);
     }
 }
 
@@ -137,7 +137,7 @@ fn a_soup_has_no_inside_for_a_pose_or_a_path_and_gets_a_warning() {
     let checker = arm_among(Shape::Mesh(soup.into()), "0,0,0");
     assert!(checker.warnings()[0].contains("soups") && checker.warnings()[0].contains("thing"));
     let pose = checker.rest();
-    assert!(checker.collision(&pose).unwrap().is_none());
+    assert!(checker.collide(&pose).unwrap().is_none());
     assert!(checker.is_free(&JointPath::edge(&pose, &pose), &Default::default()).unwrap());
 }
 

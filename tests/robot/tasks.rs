@@ -157,7 +157,7 @@ fn a_scene_blocks_spheres_where_the_exact_checker_says() {
         Vec::from_iter(arm.joints().iter().map(|joint| rng.random_range(joint.limits[0]..joint.limits[1])))
     };
     let poses = Vec::from_iter((0..1500).map(|_| pose()));
-    let is_free = |checker: &Checker, pose: &[f64]| checker.collision(pose).unwrap().is_none();
+    let is_free = |checker: &Checker, pose: &[f64]| checker.collide(pose).unwrap().is_none();
     let free = Vec::from_iter(poses.iter().filter(|pose| is_free(&shapes, pose)));
     let blocked = free.iter().filter(|pose| !is_free(&spheres, pose)).count();
     let options = RobotMeasureOptions {

@@ -50,10 +50,10 @@ impl RobotPathView {
             Ok([checker.link_poses(&pose)?, checker.object_poses(&pose)?].concat())
         };
         let frames: Vec<_> = (0..=steps).map(frames).collect::<osculate::Result<_>>()?;
-        let verdict = contact.map_or("It is proven that the path is free".into(), |contact| {
-            let [a, b] = contact.items.map(|item| checker.name(item));
-            format!("{a} meets {b} at time {:.6}", contact.time)
-        });
+        let verdict = match contact.map(|contact| checker.names(contact.items)).transpose()? {
+            Some([a, b]) => format!("{a} meets {b} at time {end:.6}"),
+            None => "It is proven that the path is free".into(),
+        };
         let tip = robot.links().iter().rposition(|link| link.mesh().is_some()).unwrap_or(0);
         let place = |frames: &[Pose]| Point::from(*frames[tip].translation());
         let trace = frames.windows(2).map(|ends| ([place(&ends[0]), place(&ends[1])], Color::BLUE));

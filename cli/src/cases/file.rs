@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use osculate::formats::decode_text;
+use osculate::formats::{decode_text, explain_json};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -51,19 +51,12 @@ fn parse<C: DeserializeOwned>(line: &str) -> std::result::Result<C, String> {
         return Err("expected one JSON object on each line; --help has examples".into());
     }
     serde_json::from_str(line).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        // Python writes these words, which JSON lacks.
-        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
-        let word = ["NaN", "Infinity"].into_iter().find(|word| error.is_syntax() && rest.starts_with(word));
-        let cause = word.map_or(cause.to_owned(), |word| format!("{word} is not a finite number"));
-        // Tracking the field is slow, so only a wrong line is read that way.
-        let tracked = serde_path_to_error::deserialize::<_, C>(&mut serde_json::Deserializer::from_str(line));
-        match tracked.err().map(|error| error.path().to_string()) {
+        let (field, cause) = explain_json::<C>(line, &error);
+        match error.column() {
             _ if error.is_eof() => "the line ends before its object does".into(),
-            Some(field) if !matches!(&*field, "." | "?") => format!("`{field}`: {cause}"),
-            _ if error.column() == 0 => cause,
-            _ => format!("{cause}, at column {}", error.column()),
+            _ if !field.is_empty() => format!("`{field}`: {cause}"),
+            0 => cause,
+            column => format!("{cause}, at column {column}"),
         }
     })
 }

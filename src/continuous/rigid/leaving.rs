@@ -6,10 +6,11 @@
 
 use super::meshes::{Contact, Moving, first_contact, start_of};
 use super::span::margins;
-use crate::contact::{ContactOptions, contacts, least_move};
+use crate::contact::{ContactOptions, contacts};
 use crate::continuous::advancement::{Margins, SweepOptions};
 use crate::error::ensure;
 use crate::mesh::Posed;
+use crate::narrow::least_move::least_move;
 use crate::narrow::minkowski::HalfSpace;
 use crate::proximity::{Distance, closest_faces_within, collide, distance};
 use crate::{Aabb, Point, Result, Vector};
@@ -85,7 +86,8 @@ pub fn sweep_leaving(a: Moving<'_>, b: Moving<'_>, options: &SweepOptions) -> Re
     };
     Ok(found.map(|contact| {
         // A body that is pressed on in every step would otherwise sink a little in each.
-        let has_moved = |fraction: &f64| travel(start, at(fraction * contact.time)) >= margins.tolerance;
+        let has_moved =
+            |fraction: &f64| farthest_corner_move(start, at(fraction * contact.time)) >= margins.tolerance;
         let time = if LOOKS.iter().any(has_moved) { contact.time } else { 0.0 };
         let ([first, second], tolerance) = (at(time), margins.tolerance);
         let Distance { distance, point_a, point_b, .. } = distance(first, second);
@@ -134,8 +136,9 @@ fn lift([a, b]: [Posed; 2], margins: &Margins) -> Result<Option<(Vector, Margins
     Ok(None)
 }
 
-/// How far any point of the smaller body has moved against the other, between two pairs of poses.
-fn travel(from: [Posed; 2], to: [Posed; 2]) -> f64 {
+/// The farthest that a corner of the smaller body's AABB has moved against the other body, between two pairs of poses.
+/// A bound by its radius would take a rod that hardly rolls for one that has moved far.
+fn farthest_corner_move(from: [Posed; 2], to: [Posed; 2]) -> f64 {
     let side = usize::from(from[1].mesh.bounds().diagonal() < from[0].mesh.bounds().diagonal());
     let Aabb { min, max } = from[side].mesh.bounds();
     let of_corner = |bits: usize| {

@@ -53,12 +53,14 @@ pub(crate) struct Drafter<'a> {
     whole: AssignedSurface,
     /// A simplified copy, and the most spheres that its detail suits.
     coarse: Option<(AssignedSurface, usize)>,
+    /// That copy while drafts are made on the true surface, since the search may go on afterwards.
+    set_aside: Option<(AssignedSurface, usize)>,
 }
 
 impl<'a> Drafter<'a> {
     pub fn new(mesh: &'a Mesh) -> Self {
         let normalized = NormalizedMesh::new(mesh, 1 << 16);
-        Self { whole: AssignedSurface::whole(&normalized), normalized, coarse: None }
+        Self { whole: AssignedSurface::whole(&normalized), normalized, coarse: None, set_aside: None }
     }
 
     /// The smallest sphere around the mesh.
@@ -70,7 +72,7 @@ impl<'a> Drafter<'a> {
     /// The spheres in the mesh's frame, each larger by `margin`.
     pub fn spheres(&self, draft: &Draft, margin: f64) -> Vec<Sphere> {
         let placed = draft.level.spheres.iter().map(|sphere| self.normalized.frame.to_world(sphere));
-        placed.map(|sphere| Sphere::new(sphere.center, (sphere.radius + margin).max(0.0))).collect()
+        placed.map(|sphere| sphere.grown(margin)).collect()
     }
 
     /// Makes later drafts on a surface that is just fine enough for `count` spheres.
@@ -78,14 +80,15 @@ impl<'a> Drafter<'a> {
         if self.coarse.as_ref().is_none_or(|(_, most)| count > *most) {
             let (most, whole) = (2 * count.max(8), &self.whole);
             let triangles = DETAIL[0] + DETAIL[1] * most;
-            self.coarse =
-                (whole.triangles.len() > 2 * triangles).then(|| (whole.simplified(triangles), most));
+            let simplify =
+                || (whole.triangles.len() > 2 * triangles).then(|| (whole.simplified(triangles), most));
+            self.coarse = self.set_aside.take().filter(|kept| kept.1 == most).or_else(simplify);
         }
     }
 
     /// Makes later drafts on the true surface, and grows `draft` to cover that.
     pub fn on_true_surface(&mut self, draft: &Draft) -> Draft {
-        self.coarse = None;
+        self.set_aside = self.coarse.take();
         self.covering(draft.level.clone(), draft.active.clone())
     }
 

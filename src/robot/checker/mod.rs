@@ -22,7 +22,7 @@ mod sweep;
 use std::sync::Arc;
 
 pub(super) use never::never_meeting;
-pub(super) use obstacles::Obstacle;
+pub(super) use obstacles::ObjectShape;
 pub use path::JointPath;
 pub use results::{Item, RobotContact, RobotDistance};
 use serde::{Deserialize, Serialize};
@@ -60,9 +60,9 @@ pub struct CheckerOptions {
 ///
 /// let wire = Shape::Cylinder { radius: 0.0005, length: 3.0 };
 /// checker.add(SceneObject::new("wire", wire, "0.3,0,0".parse()?))?;
-/// assert_eq!([checker.collision(&from)?, checker.collision(&to)?], [None, None]);
+/// assert_eq!([checker.collide(&from)?, checker.collide(&to)?], [None, None]);
 /// let contact = checker.sweep(&JointPath::edge(&from, &to), &SweepOptions::default())?.unwrap();
-/// assert!(contact.time < 0.5 && checker.name(contact.items[1]) == "wire");
+/// assert!(contact.time < 0.5 && checker.names(contact.items)?[1] == "wire");
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -140,13 +140,16 @@ impl Checker {
         self.change(|scene, _| scene.allowed.push([a.into(), b.into()]))
     }
 
-    /// The name of a link or an object; nothing if there is no such item.
-    pub fn name(&self, item: Item) -> &str {
-        let name = match item {
+    /// The names of a pair. It fails for an item that this checker lacks, such as the last object after a removal.
+    pub fn names(&self, items: [Item; 2]) -> Result<[&str; 2]> {
+        let name = |item| match item {
             Item::Link(link) => self.robot.link_names.get(link),
             Item::Object(object) => self.scene.objects.get(object).map(|object| &object.name),
         };
-        name.map_or("", String::as_str)
+        match items.map(name) {
+            [Some(a), Some(b)] => Ok([a, b]),
+            _ => Err(Error::Invalid(format!("the pair {items:?} names an item that this checker lacks"))),
+        }
     }
 
     /// The number of values in a pose: one for each of the robot's [`joints`](Robot::joints), and seven for a

@@ -9,12 +9,12 @@ use crate::{Point, Pose, Result, Sphere, Vector};
 
 /// One shape of one of the scene's objects, in its own frame.
 #[derive(Clone)]
-pub(in crate::robot) struct Obstacle {
+pub(in crate::robot) struct ObjectShape {
     pub object: usize,
     form: Arc<Form>,
 }
 
-impl Obstacle {
+impl ObjectShape {
     pub fn bounds(&self) -> Sphere {
         Sphere::new(self.form.sphere.center, self.form.sphere.radius + self.form.radius)
     }
@@ -34,11 +34,11 @@ impl Obstacle {
 
 impl Checker {
     /// Each shape of each object, with its frame in the scene.
-    pub(in crate::robot) fn obstacles(&self, pose: &[f64]) -> Result<Vec<(Obstacle, Pose)>> {
+    pub(in crate::robot) fn obstacles(&self, pose: &[f64]) -> Result<Vec<(ObjectShape, Pose)>> {
         let mut obstacles = Vec::new();
         for (object, frame) in self.object_poses(pose)?.iter().enumerate() {
             for ((_, own), form) in self.scene.objects[object].shapes.iter().zip(&self.forms[object]) {
-                obstacles.extend(form.clone().map(|form| (Obstacle { object, form }, frame.compose(own))));
+                obstacles.extend(form.clone().map(|form| (ObjectShape { object, form }, frame.compose(own))));
             }
         }
         Ok(obstacles)

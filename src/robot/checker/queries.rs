@@ -17,7 +17,8 @@ use crate::{Point, Pose, Result};
 
 impl Checker {
     /// A pair that touches or overlaps in `pose`, or `None` if the pose is free.
-    pub fn collision(&self, pose: &[f64]) -> Result<Option<[Item; 2]>> {
+    #[doc(alias = "check_collision")]
+    pub fn collide(&self, pose: &[f64]) -> Result<Option<[Item; 2]>> {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
         Ok(self.assembly.first_within(&frames, 0.0).map(|(items, _)| items))

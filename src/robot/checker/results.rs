@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use crate::Point;
 
-/// Something that can collide. [`Checker::name`](super::Checker::name) names it. In a pair, a link or an
+/// Something that can collide. [`Checker::names`](super::Checker::names) names a pair. In one, a link or an
 /// attached object comes before an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Item {
     /// One of the robot's [`links`](crate::robot::Robot::links).
     Link(usize),

@@ -158,7 +158,7 @@ impl PoseTests<'_> {
     fn names<'a>(&'a self, pairs: Vec<[Item; 2]>, scene: Option<&'a Checker>) -> Vec<[&'a str; 2]> {
         let name = |item| match item {
             Item::Link(link) => self.robot.links[link].name(),
-            Item::Object(_) => scene.map_or("", |scene| scene.name(item)),
+            Item::Object(object) => &scene.expect("an object is in a scene").scene().objects[object].name,
         };
         pairs.into_iter().map(|pair| pair.map(name)).collect()
     }

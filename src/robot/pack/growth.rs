@@ -29,8 +29,8 @@ const BARREN_ROUNDS: usize = 2;
 /// The random poses of a survey, for each sphere of an average link and each step of effort.
 const POSES_PER_SPHERE: usize = 800;
 
-/// In the end, the parts rearrange their spheres this many times for each step of effort.
-const LAST_MOVES: usize = 2;
+/// In the end there are this many more surveys. After each, the parts rearrange their spheres once for each step of effort.
+const LAST_SURVEYS: usize = 2;
 
 /// An offer tries this many more spheres, or this many eighths more, but at most a quarter more and `LOOKAHEAD`.
 const STEPS: [usize; 5] = [1, 2, 4, 7, 12];
@@ -59,6 +59,8 @@ struct Growing<'a> {
 struct Offer {
     draft: Draft,
     gain: f64,
+    /// The clock at that time.
+    clock: u64,
 }
 
 pub(super) struct Growth<'a> {
@@ -136,14 +138,14 @@ impl<'a> Growth<'a> {
             let offers = self.offers.iter().enumerate();
             let rates = offers.filter_map(|(part, offer)| Some((self.rate(part, offer.as_ref()?), part)));
             let best = rates.max_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((part, Offer { draft, gain })) =
+            let Some((part, Offer { draft, gain, clock })) =
                 best.and_then(|(_, part)| Some((part, self.offers[part].take()?)))
             else {
                 (barren, self.next_round) = (barren + 1, 0);
                 continue;
             };
             let added = self.added(part, &draft);
-            if added <= room && self.gain(part, &draft) >= STALE * gain {
+            if added <= room && (clock == self.clock || self.gain(part, &draft) >= STALE * gain) {
                 self.accept(part, draft);
                 self.offers[part] = self.offer(part, room - added);
                 return Ok(true);
@@ -155,9 +157,9 @@ impl<'a> Growth<'a> {
 
     /// Each link's spheres, fitted to its true surface and proven. Growth may go on afterwards.
     pub fn finish(&mut self) -> Result<Vec<Vec<Sphere>>> {
-        for moves in [usize::from(self.options.effort); LAST_MOVES] {
+        for _ in 0..LAST_SURVEYS {
             self.survey()?;
-            (0..moves).try_for_each(|_| self.rearrange())?;
+            (0..self.options.effort).try_for_each(|_| self.rearrange())?;
         }
         let jobs = (&mut self.growing, &self.drafts).into_par_iter();
         let exact: Vec<Draft> = jobs.map(|(growing, draft)| growing.drafter.on_true_surface(draft)).collect();
@@ -225,7 +227,7 @@ impl<'a> Growth<'a> {
             if count > last.count() {
                 let counts = vec![Some(count); self.trials()];
                 let Some((next, then)) = self.best_variation(part, &last, &keep_outs, &counts) else { break };
-                offers.push(Offer { draft: next.clone(), gain: now.gain(then) });
+                offers.push(Offer { draft: next.clone(), gain: now.gain(then), clock: self.clock });
                 last = next;
             }
         }
@@ -340,6 +342,9 @@ impl Growing<'_> {
 
     /// The volume of the union, which differs from the waste by a constant, and what reaching into the fixtures counts as.
     fn waste(&self, draft: &Draft) -> f64 {
+        if self.fixtures.is_empty() {
+            return draft.volume;
+        }
         let spheres = LinkSpheres::new(self.spheres(draft));
         let penalty = |KeepOut { ball, area }: &KeepOut| Some(-area * spheres.gap_below(ball, 0.0)?);
         draft.volume + self.fixtures.iter().filter_map(penalty).sum::<f64>()

@@ -6,7 +6,10 @@ use crate::Progress;
 use crate::error::ensure;
 use crate::pack::{Budget, PackOptions};
 use crate::robot::names::of_link;
-use crate::robot::{Scene, Task};
+use crate::robot::{Robot, Scene, Task};
+
+/// The most spheres that the search for a blocked share goes to for each link, if the user gives no limit.
+const SPHERES_PER_LINK: usize = 40;
 
 /// What [`pack`](super::pack) makes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -92,6 +95,13 @@ impl RobotPackOptions {
         counts.chain(margins).try_for_each(|(link, budget, margin)| {
             self.for_mesh(budget, margin).check().map_err(|error| of_link(link, error))
         })
+    }
+
+    /// The budget that goes with `max_blocked` in the command line and in Python, unless one is given.
+    #[doc(hidden)]
+    pub fn default_limit(&self, robot: &Robot) -> Budget {
+        let by_links = SPHERES_PER_LINK * robot.links_to_cover().count().max(1);
+        Budget::Spheres(self.link_spheres.values().fold(by_links, |sum, &count| sum.saturating_add(count)))
     }
 
     pub(super) fn for_mesh(&self, budget: Budget, margin: f64) -> PackOptions {

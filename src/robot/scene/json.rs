@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::{Scene, SceneObject};
 use crate::error::ensure;
-use crate::formats::{ReadOptions, read_mesh_with_warnings, read_points};
+use crate::formats::{ReadOptions, explain_json, read_mesh_with_warnings, read_points};
 use crate::robot::Shape;
 use crate::robot::files::text::Text;
 use crate::{Error, Point, Pose, Result};
@@ -77,18 +77,11 @@ fn line_of(file: &Text, part: &str) -> usize {
 /// Parses a slice of the file's text, which is the value of the field `outer`.
 fn parse<'a, T: Deserialize<'a>>(file: &Text, part: &'a str, outer: &str) -> Result<T> {
     serde_json::from_str(part).map_err(|error| {
-        let tracked = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(part));
-        let inner = tracked.err().map(|error| error.path().to_string()).unwrap_or_default();
+        let (inner, cause) = explain_json::<T>(part, &error);
         let field = format!("{outer}.{inner}");
-        let (field, message) = (field.trim_matches(['.', '?']), error.to_string());
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        // Python writes these words, which JSON lacks.
-        let rest = part.lines().nth(error.line().saturating_sub(1));
-        let rest = rest.and_then(|line| line.get(error.column().checked_sub(1)?..)).unwrap_or_default();
-        let is_not_finite = error.is_syntax() && (rest.starts_with("NaN") || rest.starts_with("Infinity"));
-        let cause = if is_not_finite { "NaN and Infinity are not finite numbers" } else { cause };
+        let field = field.trim_matches('.');
         let line = Some(line_of(file, part) + error.line().saturating_sub(1));
-        file.fault(line, if field.is_empty() { cause.to_owned() } else { format!("`{field}`: {cause}") })
+        file.fault(line, if field.is_empty() { cause } else { format!("`{field}`: {cause}") })
     })
 }
 

@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
 use crate::Result;
+use crate::formats::without_place;
 use crate::robot::files::text::Text;
 
 pub(super) fn parse(file: &Text) -> Result<PlanningScene> {
@@ -17,8 +18,7 @@ pub(super) fn parse(file: &Text) -> Result<PlanningScene> {
     // `rostopic echo` ends each message with this line.
     let text = file.text.trim_end().strip_suffix("\n---").unwrap_or(&file.text);
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        let (line, message) = (error.location().map(|place| place.line() as usize), error.to_string());
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let (line, cause) = (error.location().map(|place| place.line() as usize), without_place(&error));
         // The key nearest before the place is the field that is wrong.
         let before = file.text.lines().take(line.unwrap_or(0)).filter_map(|line| line.split_once(':'));
         let field = before

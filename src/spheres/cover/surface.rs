@@ -9,7 +9,7 @@ use super::exact_cell::piece_is_covered;
 use super::piece::{CellClipper, holds_all};
 use crate::geometry::polygon;
 use crate::spheres::Union;
-use crate::{Point, Progress, Result, Sphere};
+use crate::{Point, Progress, Result};
 
 /// Triangles in one parallel job.
 pub(in crate::spheres) const CHUNK: usize = 1024;
@@ -75,7 +75,7 @@ impl TriangleProver {
         depth: usize,
     ) -> bool {
         let Some(first) = corners.first() else { return true };
-        if union.find(first, growth.max(0.0), hint, |sphere| holds_all(&grown(sphere, growth), corners)) {
+        if union.find(first, growth.max(0.0), hint, |sphere| holds_all(&sphere.grown(growth), corners)) {
             return true;
         }
         let limit = if depth < MAX_BISECTIONS { MAX_SPHERES } else { usize::MAX };
@@ -111,7 +111,7 @@ impl TriangleProver {
                 return None;
             }
             done += 1;
-            let own = grown(&union.spheres[index], growth);
+            let own = union.spheres[index].grown(growth);
             let sphere_around = |point: &Point| {
                 let (mut other, distance) =
                     union.nearest(point).filter(|&(_, distance)| distance <= growth)?;
@@ -119,11 +119,11 @@ impl TriangleProver {
                     // A used sphere in which the point lies half as deep serves too. Always taking the best
                     // would draw in every sphere of a dense row.
                     let serves =
-                        |&&k: &&usize| grown(&union.spheres[k], growth.midpoint(distance)).contains(point);
+                        |&&k: &&usize| union.spheres[k].grown(growth.midpoint(distance)).contains(point);
                     other = *used.iter().rev().take(MAX_SPHERES).find(serves).unwrap_or(&other);
                     used.extend(seen.insert(other).then_some(other));
                 }
-                Some(grown(&union.spheres[other], growth))
+                Some(union.spheres[other].grown(growth))
             };
             let is_proven = clipper.prove(corners, &own, sphere_around);
             let take_in = |other: usize| used.extend(seen.insert(other).then_some(other));
@@ -137,12 +137,9 @@ impl TriangleProver {
     }
 }
 
-fn grown(sphere: &Sphere, growth: f64) -> Sphere {
-    Sphere::new(sphere.center, (sphere.radius + growth).max(0.0))
-}
-
 #[cfg(test)]
 mod tests {
+    use crate::Sphere;
     use rand::RngExt;
 
     use super::*;

@@ -1,10 +1,11 @@
 //! The relative moves that end the overlap of two bodies, to first order.
 
-use crate::contact::{ContactPoint, Crossing, least_move};
+use crate::contact::{ContactPoint, CrossingSurfaces};
 use crate::geometry::{triangle, unit};
 use crate::interference::{CSpaceObstacle, SeparateOptions, separate};
 use crate::mesh::Posed;
 use crate::narrow::closest::closest_point;
+use crate::narrow::least_move::least_move;
 use crate::narrow::minkowski::HalfSpace;
 use crate::random::quasi_random;
 use crate::world::Shape;
@@ -77,7 +78,7 @@ fn mesh_exit(
     radius: f64,
     overlaps: usize,
 ) -> Result<(Vec<HalfSpace>, Vector)> {
-    let (obstacle, crossing) = (CSpaceObstacle::new(a, b), Crossing::new(*a, *b));
+    let (obstacle, crossing) = (CSpaceObstacle::new(a, b), CrossingSurfaces::new(*a, *b));
     let is_deep = crossing.segments.len() > FEW_SEGMENTS && crossing.is_deeper_than(SHALLOW * radius);
     let contacts = if is_deep { Vec::new() } else { crossing.contacts() };
     if contacts.is_empty() && !is_deep && !crossing.is_strict(obstacle.margin) {

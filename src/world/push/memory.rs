@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::exits::Exit;
 use super::solver::{Constraint, least_moves};
 use crate::Vector;
-use crate::contact::least_move;
+use crate::narrow::least_move::least_move;
 use crate::narrow::minkowski::HalfSpace;
 use crate::world::{Body, Role};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use osculate::robot::{Checker, Item, Robot};
+use osculate::robot::{Checker, Robot};
 use osculate::{Point, Pose};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -105,14 +105,15 @@ pub fn run(args: &Args, context: &Context) -> Result {
         Ok(Case { pose, is_list: matches!(q, WrittenPose::List(_)), has_base: base.is_some() })
     })?;
     reader.warn_of_limits(|line| cases.place(line));
-    let names = |items: [Item; 2]| items.map(|item| checker.name(item));
+    let names = |items| checker.names(items);
     cases.answer(context, |case| {
         let pairs = args.all.then(|| checker.collisions(&case.pose)).transpose()?;
-        let pairs = pairs.map(|pairs| pairs.into_iter().map(names).collect());
+        let pairs =
+            pairs.map(|pairs| pairs.into_iter().map(names).collect::<osculate::Result<_>>()).transpose()?;
         if args.distance {
             return Ok(Answer { pairs, ..measure(&robot, &checker, reader.order(), case)? });
         }
-        let pair = checker.collision(&case.pose)?.map(names);
+        let pair = checker.collide(&case.pose)?.map(names).transpose()?;
         Ok(Answer { colliding: pair.is_some(), pair, pairs, nearest: None })
     })
 }
@@ -136,7 +137,7 @@ fn measure<'a>(robot: &'a Robot, checker: &'a Checker, order: &[usize], case: &C
         gradient: Some(Gradient { by_joint, is_list: case.is_list }),
         base_gradient: case.has_base.then(|| slopes[joints.len()..].to_vec()),
     };
-    let pair = Some(found.items.map(|item| checker.name(item)));
+    let pair = Some(checker.names(found.items)?);
     Ok(Answer { colliding: found.colliding, pair, pairs: None, nearest: Some(nearest) })
 }
 

@@ -16,9 +16,6 @@ use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::text::number;
 
-/// The most spheres that `--max-blocked` goes to by itself, for each link.
-const SPHERES_PER_LINK: usize = 40;
-
 const EXAMPLES: &str = "\
 Lengths are metres. `osculate robot measure --help` explains the measures.
 
@@ -86,9 +83,9 @@ struct Answer {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result {
-    let budget = |spheres| args.max_protrusion.map_or(Budget::Spheres(spheres), Budget::MaxProtrusion);
+    let given = args.max_protrusion.map(Budget::MaxProtrusion).or(args.spheres.map(Budget::Spheres));
     let mut options = RobotPackOptions {
-        budget: budget(args.spheres.unwrap_or(1)),
+        budget: given.unwrap_or(Budget::Spheres(1)),
         max_blocked: args.max_blocked,
         link_spheres: args.link_spheres.iter().cloned().collect(),
         margin: args.margin,
@@ -105,9 +102,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
     if options.unblock {
         (options.scene, options.keep_free) = (tests.scene.clone(), tests.keep_free.clone());
     }
-    let shaped = robot.links().iter().filter(|link| link.mesh().is_some()).count();
-    let fixed = options.link_spheres.values().fold(0, |sum: usize, &count| sum.saturating_add(count));
-    let budget = budget(args.spheres.unwrap_or(fixed.saturating_add(SPHERES_PER_LINK * shaped.max(1))));
+    let budget = given.unwrap_or_else(|| options.default_limit(&robot));
     let started = Instant::now();
     let model = context
         .watch("packing", |progress| pack(&robot, &RobotPackOptions { budget, progress, ..options }))?;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use osculate::continuous::SweepOptions;
+use osculate::robot::RobotContact;
 use osculate::{Point, Pose};
 use serde::Serialize;
 
@@ -113,13 +114,10 @@ pub fn run(args: &Args, context: &Context) -> Result {
         };
         #[cfg(not(feature = "viewer"))]
         let outputs = Vec::new();
-        let contact = found.map(|found| Contact {
-            time: found.time,
-            pair: found.items.map(|item| checker.name(item)),
-            points: found.points,
-            distance: found.distance,
-            tolerance: found.tolerance,
-        });
+        let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
+            checker.names(items).map(|pair| Contact { time, pair, points, distance, tolerance })
+        };
+        let contact = found.map(described).transpose()?;
         Ok(Answer { hit: contact.is_some(), contact, outputs })
     })
 }

@@ -102,7 +102,7 @@ fn without_still_pairs(mut scene: Scene, robot: &Robot) -> Result<Scene> {
 fn blocked_pair(checker: &Checker, limits: &[[f64; 2]], rng: &mut impl Rng) -> Result<[Vec<f64>; 2]> {
     for _ in 0..TRIES {
         let [from, to] = [(); 2].map(|()| random_pose(limits, rng));
-        let are_free = checker.collision(&from)?.is_none() && checker.collision(&to)?.is_none();
+        let are_free = checker.collide(&from)?.is_none() && checker.collide(&to)?.is_none();
         if are_free && !checker.is_free(&JointPath::edge(&from, &to), &Default::default())? {
             return Ok([from, to]);
         }

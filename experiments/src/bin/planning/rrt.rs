@@ -20,6 +20,7 @@ pub fn between<'a>(a: &'a [f64], b: &'a [f64], fraction: f64) -> impl Iterator<I
     a.iter().zip(b).map(move |(a, b)| a + (b - a) * fraction)
 }
 
+/// A uniform sample of a problem's own `limits`, which hold still the joints that it does not plan for.
 pub fn random_pose(limits: &[[f64; 2]], rng: &mut impl Rng) -> Vec<f64> {
     limits.iter().map(|[low, high]| low + (high - low) * rng.random::<f64>()).collect()
 }

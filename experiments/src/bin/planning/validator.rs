@@ -14,7 +14,7 @@ pub struct Validator {
 
 impl Validator {
     pub fn allows_pose(&self, pose: &[f64]) -> Result<bool> {
-        Ok(self.checker.collision(pose)?.is_none())
+        Ok(self.checker.collide(pose)?.is_none())
     }
 
     /// `from` is known to be free.
@@ -34,7 +34,7 @@ pub fn samples_are_free(checker: &Checker, [from, to]: [&[f64]; 2], resolution: 
         for back in (stride..count).step_by(2 * stride).chain((2 * stride > count).then_some(0)).rev() {
             pose.clear();
             pose.extend(between(to, from, back as f64 / count as f64));
-            if checker.collision(&pose)?.is_some() {
+            if checker.collide(&pose)?.is_some() {
                 return Ok(false);
             }
         }
