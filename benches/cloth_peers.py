@@ -1,4 +1,4 @@
-"""Cloth queries beside ipctk, MeshLib and libigl. Needs those, trimesh and the Python package, on Linux.
+"""Cloth queries beside ipctk, MeshLib and libigl.
 
     python benches/cloth_peers.py --frame MESH --step FRAME0 FRAME1 [--threads 2]
 
@@ -8,7 +8,6 @@ CPU time, and with more the least wall time. The rows `cloth check` are of the w
 """
 
 import argparse
-import os
 import resource
 import statistics
 import subprocess
@@ -22,9 +21,12 @@ import osculate
 import trimesh
 from numpy.typing import NDArray
 from osculate.cloth import Cloth
+from timing import figure, print_head, print_row, use_cores
 
 Array = NDArray[Any]
 Call = Callable[..., Any]
+# The query, the input and the case.
+Label = tuple[str, str, str]
 
 
 def load(path: Path) -> tuple[Array, Array]:
@@ -38,8 +40,12 @@ def cpu_seconds() -> float:
 
 
 class Race:
+    """Prints a table, and keeps the speed-ups of each query."""
+
     def __init__(self, threads: int, runs: int) -> None:
         self.threads, self.runs, self.rng = threads, runs, np.random.default_rng(1)
+        self.speed_ups: dict[str, list[float]] = {}
+        print_head("Query", "Input", "Case", "Ours", "Peer", "Its time", "Speed-up")
 
     def seconds(self, call: Call, arguments: Sequence[Any]) -> float:
         clock = cpu_seconds if self.threads == 1 else time.perf_counter
@@ -47,16 +53,18 @@ class Race:
         call(*arguments)
         return clock() - began
 
-    def row(self, label: str, ours: Call, peers: dict[str, Call], inputs: Sequence[Sequence[Any]]) -> None:
+    def row(self, label: Label, ours: Call, peers: dict[str, Call], inputs: Sequence[Sequence[Any]]) -> None:
         """The first input warms both sides up and picks the peer's set-up. They take turns on the rest."""
         ours(*inputs[0])
         name = min(peers, key=lambda name: self.seconds(peers[name], inputs[0]))
         times = [[self.seconds(call, arguments) for call in (ours, peers[name])] for arguments in inputs[1:]]
         own, theirs = (statistics.median(side) if self.threads == 1 else min(side) for side in zip(*times))
-        print(f"| {label} | {own * 1e3:.1f} ms | {name} | {theirs * 1e3:.0f} ms | {theirs / own:.1f}x |", flush=True)
+        self.speed_ups.setdefault(label[0], []).append(theirs / own)
+        print_row(*label, f"{figure(own * 1e3)} ms", name, f"{figure(theirs * 1e3)} ms", figure(theirs / own))
 
 
 def check(race: Race, path: Path, binary: Path) -> None:
+    # The peers count the cores on import, which must come after `use_cores`.
     import igl.predicates
     from meshlib import mrmeshnumpy, mrmeshpy
 
@@ -70,17 +78,21 @@ def check(race: Race, path: Path, binary: Path) -> None:
         mesh.updateCaches(every) if refits else mesh.invalidateCaches()
         return len(mrmeshpy.findSelfCollidingTriangles(mrmeshpy.MeshPart(mesh)))
 
+    name = f"{path.parent.name}/{path.name}"
     found = f"{len(cloth.check().pairs):,} pairs"
     shifts = race.rng.normal(0, 1e-3 * np.ptp(vertices), (race.runs + 1, 3))
     race.row(
-        f"`check` | {path} | {found}, MeshLib {by_meshlib(base, False):,}",
+        ("`check`", name, f"{found}, MeshLib {by_meshlib(base, False):,}"),
         lambda at, _: cloth.check(at, curves=False),
-        {"MeshLib, rebuilt": lambda _, at: by_meshlib(at, False), "MeshLib, refitted": lambda _, at: by_meshlib(at, True)},
+        {
+            "MeshLib, rebuilt": lambda _, at: by_meshlib(at, False),
+            "MeshLib, refitted": lambda _, at: by_meshlib(at, True),
+        },
         [(vertices + shift, base + shift) for shift in shifts],
     )
     command = [str(binary), "cloth", "check", str(path), "--json", "--threads", str(race.threads)]
     race.row(
-        f"`cloth check` | {path} | {found}",
+        ("`cloth check`", name, found),
         lambda: subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True),
         {"libigl": lambda: igl.predicates.find_self_intersections(vertices, faces)},
         [()] * (race.runs + 1),
@@ -93,7 +105,7 @@ def step(race: Race, paths: list[Path], tries_all: bool) -> None:
     ipctk.set_num_threads(race.threads)
     ipctk.set_logger_level(ipctk.LoggerLevel.off)
     (start, faces), (end, _) = map(load, paths)
-    edges, cloth, name = ipctk.edges(faces), Cloth(osculate.Mesh(start, faces)), paths[0].parent
+    edges, cloth, name = ipctk.edges(faces), Cloth(osculate.Mesh(start, faces)), paths[0].parent.name
     mesh = ipctk.CollisionMesh(start, edges, faces)
     phases = [ipctk.LBVH, *([ipctk.HashGrid, ipctk.SpatialHash, ipctk.SweepAndPrune] if tries_all else [])]
 
@@ -102,26 +114,31 @@ def step(race: Race, paths: list[Path], tries_all: bool) -> None:
 
     # Each start is before the first contact, so it is as crossed as the first frame and no more.
     first = cloth.sweep(start, end, first=True).first_time or 1.0
-    starts = [np.asfortranarray(start + (end - start) * first * race.rng.uniform(0, 0.5)) for _ in range(race.runs + 1)]
+    starts = [
+        np.asfortranarray(start + (end - start) * first * race.rng.uniform(0, 0.5))
+        for _ in range(race.runs + 1)
+    ]
     state = "crossed" if cloth.check(start, first=True) else "uncrossed"
     stepsize = by_ipctk(
         lambda phase, a, b: ipctk.compute_collision_free_stepsize(mesh, a, b, 0, phase, ipctk.AdditiveCCD())
     )
     for length, reach in (("whole", 1.0), ("2%", 0.02), ("free", 0.2 * first)):
         moves = [(at, np.asfortranarray(at + (end - at) * reach * race.rng.uniform(0.8, 1))) for at in starts]
-        race.row(f"`safe_step` | {name} | {state}, {length}", cloth.safe_step, stepsize, moves)
+        race.row(("`safe_step`", name, f"{state}, {length}"), cloth.safe_step, stepsize, moves)
         if length == "whole":
-            race.row(f"`sweep`, first | {name} | {state}", lambda *move: cloth.sweep(*move, first=True), stepsize, moves)
             every = cloth.sweep(*moves[0])
             count = len(every.vertex_face) + len(every.edge_edge)
-            race.row(f"`sweep`, all | {name} | {count:,} contacts", cloth.sweep, stepsize, moves)
+            race.row(("`sweep`", name, f"{count:,} contacts"), cloth.sweep, stepsize, moves)
     within = 0.05 * np.median(np.linalg.norm(start[edges[:, 0]] - start[edges[:, 1]], axis=1))
     near = cloth.near(start, within=within)
     # Between starts the cloth creeps, as in a solver's iterations. A slight scaling to and fro makes every call search anew.
-    scaled = [np.asfortranarray(at * (1 + within / np.ptp(at, axis=0).max() * (k % 2))) for k, at in enumerate(starts)]
+    scaled = [
+        np.asfortranarray(at * (1 + within / np.ptp(at, axis=0).max() * (k % 2)))
+        for k, at in enumerate(starts)
+    ]
     for motion, frames in (("searched anew", scaled), ("creeping", starts)):
         race.row(
-            f"`near` | {name} | {len(near.vertex_face) + len(near.edge_edge):,} pairs, {motion}",
+            ("`near`", name, f"{len(near.vertex_face) + len(near.edge_edge):,} pairs, {motion}"),
             lambda at: cloth.near(at, within=within),
             by_ipctk(lambda phase, at: ipctk.NormalCollisions().build(mesh, at, within, 0, phase)),
             [(at,) for at in frames],
@@ -137,12 +154,8 @@ def main() -> None:
     parser.add_argument("--lbvh", action="store_true", help="skip the trial of ipctk's other broad phases")
     parser.add_argument("--binary", type=Path, default=Path("target/release/osculate"))
     args = parser.parse_args()
-    # The peers are imported later: MeshLib takes a thread for each core that the process may use by then.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
-    os.environ["IGL_NUM_THREADS"] = str(args.threads)
-    osculate.set_threads(args.threads)
+    use_cores(args.threads)
     race = Race(args.threads, args.runs)
-    print("| Query | Input | Case | Ours | Peer | Its time | Speed-up |\n|---|---|---|---|---|---|---|")
     for path in args.frame:
         check(race, path, args.binary)
     for paths in args.step:

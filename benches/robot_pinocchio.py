@@ -2,12 +2,13 @@
 
     python benches/robot_pinocchio.py ROBOT.urdf ROBOT.srdf PROBLEMS
 
-PROBLEMS has a folder of sceneN.yaml and requestN.yaml for each family. Needs osculate, pin and PyYAML, and a robot
-with no continuous or mimic joint. The peer runs twice: over all pairs, which is its default, and with its broad phase.
+PROBLEMS has a folder of sceneN.yaml and requestN.yaml for each family. The robot may have no continuous or mimic
+joint. In each scene the peer gets the fastest of its set-ups in a trial: all pairs, or one of its broad phases.
 """
 
 import argparse
-import time
+import statistics
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,47 +18,55 @@ import coal
 import numpy as np
 import osculate
 import pinocchio
-import yaml  # type: ignore[import-untyped, unused-ignore]
+from rigid_peers import Floats, coal_model
+from robot_tasks import ends_of
+from timing import Work, figure, microseconds, print_head, print_row, race, speed_up, use_cores
 
-EDGE_SAMPLES = 33
-Test = Callable[[Any], bool]
+POSES, EDGES, EDGE_SAMPLES = 400, 100, 33
+Test = Callable[[Floats], bool]
 
 
-def peer_tests(urdf: Path, srdf: Path, scene: Any) -> tuple[list[str], list[Test]]:
-    """The peer's order of joints, and its two ways to test a pose."""
+def peer_tests(urdf: Path, srdf: Path, scene: Any) -> tuple[list[str], dict[str, Test]]:
+    """The peer's order of joints, and its ways to test a pose."""
     model = pinocchio.buildModelFromUrdf(str(urdf))
-    shapes = pinocchio.buildGeomFromUrdf(model, str(urdf), pinocchio.COLLISION, package_dirs=[str(urdf.parent)])
+    shapes = pinocchio.buildGeomFromUrdf(
+        model, str(urdf), pinocchio.COLLISION, package_dirs=[str(urdf.parent)]
+    )
     # Coal's reader joins the wrong vertices in an OBJ with several materials, such as the Panda's sixth link.
     for shape in shapes.geometryObjects:
         if shape.meshPath.endswith(".obj"):
-            shape.geometry = peer_mesh(osculate.load(shape.meshPath), shape.meshScale)
+            mesh = osculate.load(shape.meshPath)
+            shape.geometry = coal_model(mesh.vertices * shape.meshScale, mesh.faces)
     shapes.addAllCollisionPairs()
     pinocchio.removeCollisionPairs(model, shapes, str(srdf))
     own = range(shapes.ngeoms)
     for obstacle in scene.objects:
         for shape, pose in obstacle.shapes:
-            placed = pinocchio.GeometryObject(obstacle.name, 0, pinocchio.SE3(obstacle.pose @ pose), peer_shape(shape))
+            placed = pinocchio.GeometryObject(
+                obstacle.name, 0, pinocchio.SE3(obstacle.pose @ pose), peer_shape(shape)
+            )
             added = shapes.addGeometryObject(placed)
             for link in own:
                 shapes.addCollisionPair(pinocchio.CollisionPair(link, added))
+    return list(model.names)[1:], set_ups(model, shapes)
+
+
+def set_ups(model: Any, shapes: Any) -> dict[str, Test]:
+    """Each stops at the first collision, and computes no contact."""
     data, state = model.createData(), shapes.createData()
     for request in state.collisionRequests:
-        request.enable_contact = False
-    manager = pinocchio.BroadPhaseManager_DynamicAABBTreeCollisionManager(model, shapes, state)
-    return list(model.names)[1:], [
-        lambda pose: pinocchio.computeCollisions(model, data, shapes, state, pose, True),
-        lambda pose: pinocchio.computeCollisions(model, data, manager, pose, True),
+        request.enable_contact, request.break_distance = False, 0.0
+
+    def by(manager: Any) -> Test:
+        return lambda pose: pinocchio.computeCollisions(model, data, manager, pose, True)
+
+    managers = [
+        name for name in dir(pinocchio) if name.startswith(("BroadPhaseManager_", "TreeBroadPhaseManager_"))
     ]
-
-
-def peer_mesh(mesh: Any, scale: Any) -> Any:
-    model = coal.BVHModelOBBRSS()
-    model.beginModel(len(mesh.faces), len(mesh.vertices))
-    model.addVertices(mesh.vertices * scale)
-    model.addTriangles(np.array(mesh.faces))
-    model.endModel()
-    model.computeLocalAABB()
-    return model
+    tests = {name: by(getattr(pinocchio, name)(model, shapes, state)) for name in managers}
+    return tests | {
+        "all pairs": lambda pose: pinocchio.computeCollisions(model, data, shapes, state, pose, True)
+    }
 
 
 def peer_shape(shape: Any) -> Any:
@@ -68,82 +77,75 @@ def peer_shape(shape: Any) -> Any:
     return coal.Sphere(shape.radius)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The least CPU time of three runs."""
-
-    def once() -> float:
-        started = time.process_time()
-        work()
-        return time.process_time() - started
-
-    return min(once() for _ in range(3))
-
-
-def ends_of(request: Path, names: list[str]) -> Any:
-    fields = yaml.safe_load(request.read_text())
-    state = fields["start_state"]["joint_state"]
-    start = dict(zip(state["name"], state["position"]))
-    goal = start | {own["joint_name"]: own["position"] for own in fields["goal_constraints"][0]["joint_constraints"]}
-    return np.array([[pose[name] for name in names] for pose in (start, goal)])
-
-
-def race(args: argparse.Namespace, robot: Any, file: Path, rng: Any) -> list[float]:
-    """Microseconds for a pose and for a free edge, the peer's two and ours, and the count of poses judged otherwise."""
-    scene, names = osculate.robot.read_scene(file), [joint.name for joint in robot.joints]
-    checker, (order, tests) = osculate.robot.Checker(robot, scene), peer_tests(args.urdf, args.srdf, scene)
+def draw(robot: osculate.robot.Robot, checker: osculate.robot.Checker, scene: Path) -> tuple[Floats, Floats]:
+    """Poses near the straight way to the goal, as a planner's are, and free edges of one radian from them."""
+    rng, (start, goal) = np.random.default_rng(1), ends_of(robot, scene)
     low, high = np.transpose([joint.limits for joint in robot.joints])
-    start, goal = ends_of(file.with_name(file.name.replace("scene", "request")), names)
-    # Poses near the straight way to the goal are close to the obstacles, as a planner's are.
-    poses = np.clip(start + rng.random((400, 1)) * (goal - start) + rng.normal(0, 0.15, (400, len(goal))), low, high)
-    steps = rng.normal(size=poses.shape)
+    poses = start + rng.random((POSES, 1)) * (goal - start) + rng.normal(0, 0.15, (POSES, len(goal)))
+    poses, steps = np.clip(poses, low, high), rng.normal(size=poses.shape)
     edges = np.stack([poses, poses + steps / np.linalg.norm(steps, axis=1, keepdims=True)], axis=1)
     edges = edges[((low <= edges) & (edges <= high)).all(axis=(1, 2))]
-    edges = edges[checker.is_free(edges)][:30]
+    return poses, edges[checker.is_free(edges)][:EDGES]
+
+
+def in_scene(urdf: Path, srdf: Path, file: Path, winners: Counter[str]) -> dict[str, dict[str, float]]:
+    """Both sides' seconds for each query. The peer's best set-up is counted in `winners`."""
+    robot, scene = osculate.robot.load(urdf, srdf=srdf), osculate.robot.read_scene(file)
+    checker, (order, tests) = osculate.robot.Checker(robot, scene), peer_tests(urdf, srdf, scene)
+    names, (poses, edges) = [joint.name for joint in robot.joints], draw(robot, checker, file)
+    idle = partial(set_ups(pinocchio.Model(), pinocchio.GeometryModel())["all pairs"], np.zeros(0))
+
+    def peer(test: Test, batch: Floats, count: int) -> Work:
+        rows = np.ascontiguousarray(batch[:, [names.index(name) for name in order]])
+        return Work(count, [partial(test, row) for row in rows], [idle] * len(rows))
+
+    trial = race({name: peer(test, poses[:100], 100) for name, test in tests.items()}, rounds=2)
+    best = min(trial, key=trial.__getitem__)
+    winners[best] += 1
+    at_poses = peer(tests[best], poses, len(poses))
+    if not np.array_equal(checker.collide(poses), np.array([call() for call in at_poses.calls])):
+        raise SystemExit(f"{best} and Osculate disagree on a pose in {file}")
     samples = np.linspace(edges[:, 0], edges[:, 1], EDGE_SAMPLES, axis=1).reshape(-1, len(names))
+    sides = {
+        "Pose": (Work(len(poses), [partial(checker.collide, poses)]), at_poses),
+        "Free edge": (
+            Work(len(edges), [partial(checker.is_free, edges)]),
+            peer(tests[best], samples, len(edges)),
+        ),
+    }
+    return {query: race({"Ours": ours, "Pinocchio": theirs}) for query, (ours, theirs) in sides.items()}
 
-    def in_peer_order(batch: Any) -> list[Any]:
-        return list(np.ascontiguousarray(batch[:, [names.index(name) for name in order]]))
 
-    def peer(batch: list[Any], count: int) -> list[float]:
-        return [1e6 * seconds(partial(run_all, test, batch)) / count for test in tests]
-
-    many_poses, many_edges = np.tile(poses, (20, 1)), np.tile(edges, (50, 1, 1))
-    return [
-        *peer(in_peer_order(poses), len(poses)),
-        1e6 * seconds(lambda: checker.collide(many_poses)) / len(many_poses),
-        *peer(in_peer_order(samples), len(edges)),
-        1e6 * seconds(lambda: checker.is_free(many_edges)) / len(many_edges),
-        np.sum(checker.collide(poses) != run_all(tests[1], in_peer_order(poses))),
+def motion(urdf: Path, srdf: Path, problems: Path, per_family: int = 2) -> dict[str, float]:
+    """Prints a table of geometric means over the scenes, and returns each query's speed-up."""
+    files = [
+        file
+        for family in sorted(problems.iterdir())
+        for file in sorted(family.glob("scene*.yaml"))[:per_family]
     ]
-
-
-def run_all(test: Test, poses: list[Any]) -> list[bool]:
-    return list(map(test, poses))
+    winners: Counter[str] = Counter()
+    rows, speed_ups = [in_scene(urdf, srdf, file, winners) for file in files], {}
+    print_head("Robot", "Query", "Ours", "Pinocchio", "Speed-up")
+    for query, sides in rows[0].items():
+        means = {side: statistics.geometric_mean(row[query][side] for row in rows) for side in sides}
+        speed_ups[query] = speed_up(means)
+        print_row(urdf.stem, query, *map(microseconds, means.values()), figure(speed_ups[query]))
+    print(
+        "\nIts best set-up:", ", ".join(f"{name} in {count} scenes" for name, count in winners.most_common())
+    )
+    return speed_ups
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     for name in ("urdf", "srdf", "problems"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--scenes", type=int, default=3, help="how many of each family")
+    parser.add_argument("--scenes", type=int, default=2, help="how many of each family")
     args = parser.parse_args()
-    osculate.set_threads(1)
-    robot, rng = osculate.robot.load(args.urdf, srdf=args.srdf), np.random.default_rng(1)
-    ready = seconds(lambda: osculate.robot.Checker(osculate.robot.load(args.urdf, srdf=args.srdf)))
-    print(f"Read and ready in {ready:.3f} s. Microseconds, in geometric means:")
-    print(f"{'family':20}" + f"{'all pairs':>11}{'broad':>8}{'ours':>8}{'ratios':>12}" * 2 + "  poses that differ")
-
-    def show(name: str, rows: list[list[float]]) -> None:
-        means = np.exp(np.log(np.array(rows)[:, :6]).mean(axis=0)).reshape(2, 3)
-        cells = "".join(f"{a:11.0f}{b:8.0f}{ours:8.2f}{a / ours:6.0f}{b / ours:6.0f}" for a, b, ours in means)
-        print(f"{name:20}{cells}  {sum(row[6] for row in rows)}", flush=True)
-
-    rows: list[list[float]] = []
-    for family in sorted(folder for folder in args.problems.iterdir() if folder.is_dir()):
-        own = [race(args, robot, file, rng) for file in sorted(family.glob("scene*.yaml"))[: args.scenes]]
-        show(family.name, own)
-        rows += own
-    show("all: pose, free edge", rows)
+    use_cores(1)
+    motion(args.urdf, args.srdf, args.problems, args.scenes)
 
 
 if __name__ == "__main__":

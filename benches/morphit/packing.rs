@@ -24,7 +24,7 @@ fn main() -> Result<()> {
             for &effort in efforts {
                 let options =
                     PackOptions { budget: Budget::Spheres(count), effort, ..PackOptions::default() };
-                let (tree, ours) = peer::timed(|| pack(&support::fresh(&mesh), &options));
+                let (tree, ours) = support::cpu_seconds(|| pack(&support::fresh(&mesh), &options));
                 println!(
                     "| {name} | {count} | {effort} | {:.3} | {ours:.3} s | {grown:.3} | {theirs:.2} s | {:.3} |",
                     ratio(tree?.leaves())?,

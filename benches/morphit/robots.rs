@@ -2,6 +2,8 @@
 //! robots-beside-morphit -p osculate-morphit-bench -- URDF SRDF [MODEL...] [PLOT.svg]`.
 
 mod peer;
+#[path = "../support/mod.rs"]
+mod support;
 
 use osculate::Result;
 use osculate::formats::write_atomic;
@@ -48,7 +50,7 @@ fn row(read: impl Fn() -> Result<Robot>, file: &str) -> Result<()> {
     let (robot, theirs) = (read()?, read_model(file)?);
     let (published, grown) =
         (audit(&robot, &theirs)?, audit(&robot, &grow_to_cover(&robot, &theirs, &Default::default())?)?);
-    let (model, seconds) = peer::timed(|| pack(&read()?, &options(published.spheres, true)));
+    let (model, seconds) = support::cpu_seconds(|| pack(&read()?, &options(published.spheres, true)));
     let model = model?;
     let ours = audit(&robot, &model)?;
     assert!(ours.covers_surface && grown.covers_surface, "a gap is left");

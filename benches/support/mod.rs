@@ -7,6 +7,7 @@ pub mod contact;
 use std::hint::black_box;
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use osculate::Mesh;
 use osculate::formats::read_mesh;
 
@@ -41,4 +42,10 @@ pub fn best_time<T>(threads: usize, runs: usize, mut work: impl FnMut() -> T + S
         start.elapsed().as_secs_f64()
     };
     pool.install(|| (0..runs).map(|_| once()).fold(f64::INFINITY, f64::min))
+}
+
+/// What `work` gives, and the CPU seconds that it takes.
+pub fn cpu_seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = ProcessTime::now();
+    (work(), start.elapsed().as_secs_f64())
 }
