@@ -31,8 +31,8 @@ Kind = Literal["vertex-face", "edge-edge"]
 KINDS: tuple[Kind, Kind] = ("vertex-face", "edge-edge")
 SAMPLE = 50_000
 CAP_SECONDS = 0.25
-# Far apart and at rest, so that timing it gives the cost of calling from Python.
-IDLE = np.array([[0, 0, 9], [1, 0, 9], [0, 1, 0], [1, 1, 0]] * 2, dtype=np.float64)
+# At rest and apart along z, as either kind, so that timing it gives the cost of calling from Python.
+IDLE = np.array([[0, 0, 9], [1, 0, 5], [0, 1, 0], [1, 1, 0]] * 2, dtype=np.float64)
 
 
 def one_by_one(library: Any, kind: Kind, queries: Queries) -> tuple[NDArray[np.float64], Flags]:
@@ -48,14 +48,14 @@ def one_by_one(library: Any, kind: Kind, queries: Queries) -> tuple[NDArray[np.f
         for index in range(position.value, count):
             position.value, corners = index, list(queries[index])
             signal.setitimer(signal.ITIMER_VIRTUAL, CAP_SECONDS)
-            cpu = time.process_time()
+            cpu = time.thread_time()
             test(*idle)
             before = clock()
             test(*idle)
             middle = clock()
             answer = test(*corners)
-            after, cpu = clock(), time.process_time() - cpu
-            # The CPU clock is too coarse for quick calls, and the wall clock counts other processes in slow ones.
+            after, cpu = clock(), time.thread_time() - cpu
+            # The CPU clock is too slow to read for quick calls, and the wall clock counts other processes in slow ones.
             seconds[index] = min(after - middle, cpu) - min(middle - before, 2e-5)
             hits[index] = answer[0]
         position.value = count
