@@ -33,13 +33,14 @@ pub fn fresh(mesh: &Mesh) -> Mesh {
     Mesh::new(mesh.vertices().to_vec(), mesh.faces().to_vec()).expect("it was a mesh before")
 }
 
-/// The least seconds that `work` takes in `runs` runs on `threads` threads.
+/// The least seconds that `work` takes in `runs` runs on `threads` threads. One thread's are CPU seconds,
+/// which other work on the machine disturbs less.
 pub fn best_time<T>(threads: usize, runs: usize, mut work: impl FnMut() -> T + Send) -> f64 {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
     let mut once = || {
         let start = Instant::now();
-        black_box(work());
-        start.elapsed().as_secs_f64()
+        let (_, cpu) = cpu_seconds(|| black_box(work()));
+        if threads == 1 { cpu } else { start.elapsed().as_secs_f64() }
     };
     pool.install(|| (0..runs).map(|_| once()).fold(f64::INFINITY, f64::min))
 }
