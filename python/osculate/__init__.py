@@ -26,7 +26,7 @@ from ._interference import (
     within,
 )
 from ._measure import Baselines, Estimate, LevelMeasures, Measures, measure
-from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, SignedDistance, load, write_mesh
+from ._mesh import Defects, MassProperties, Mesh, MeshInfo, MeshLike, RayHit, SignedDistance, load, write_mesh
 from ._motion import Motion, Screw
 from ._show import show
 from ._spheres import LeafDistance, Level, SphereTree, grow_to_cover, pack, read_spheres, refit, write_spheres
@@ -55,6 +55,7 @@ __all__ = [
     "Motion",
     "Plane",
     "Pushed",
+    "RayHit",
     "Report",
     "Row",
     "Screw",

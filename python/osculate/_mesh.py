@@ -85,6 +85,15 @@ class MeshInfo:
     mass_properties: MassProperties | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class RayHit:
+    """How far a ray goes, and the point and the face that it meets. A miss has `inf`, NaN and -1."""
+
+    distance: float | Floats
+    point: Floats
+    face: int | Indices
+
+
 class Mesh:
     """Triangles that never change. A mesh keeps the hierarchies that its first query builds.
 
@@ -139,6 +148,18 @@ class Mesh:
         if places.ndim == 1:
             return SignedDistance(float(rows[0]), rows[1:4], rows[4:7], int(rows[7]))
         return SignedDistance(rows[:, 0], rows[:, 1:4], rows[:, 4:7], rows[:, 7].astype(np.int64))
+
+    def cast_ray(self, origins: ArrayLike, directions: ArrayLike) -> RayHit:
+        """Where rays first meet a face, from either side. Each argument is one vector or (n, 3)."""
+        starts, ways = np.broadcast_arrays(
+            finite("origins", origins, (3,), (None, 3)), finite("directions", directions, (3,), (None, 3))
+        )
+        if not ways.any(axis=-1).all():
+            raise ValueError("a ray's direction must not be zero")
+        rows = self._native.cast_ray(starts.copy(), ways.copy()).reshape(*starts.shape[:-1], 5)
+        if starts.ndim == 1:
+            return RayHit(float(rows[0]), rows[1:4], int(rows[4]))
+        return RayHit(rows[:, 0], rows[:, 1:4], rows[:, 4].astype(np.int64))
 
     def mass_properties(self) -> MassProperties | None:
         """The solid's centroid and inertia tensor, as `info` gives them. A sheet has none."""

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use numpy::PyReadonlyArrayDyn;
 use osculate::formats::{ReadOptions, read_mesh_with_warnings, write_mesh, write_mesh_like};
-use osculate::mesh::SignedDistance;
+use osculate::mesh::{SignedDistance, SurfacePoint};
 use pyo3::prelude::*;
 
 use crate::convert::{Floats, Object, exception, flat, from_plain, points, rows, to_plain, warn};
-use crate::work::run;
+use crate::work::{each, run};
 
 #[pyclass(frozen, from_py_object)]
 #[derive(Clone)]
@@ -70,6 +70,22 @@ impl Mesh {
             [distance, g.x, g.y, g.z, p.x, p.y, p.z, face as f64]
         };
         Ok(flat(py, run(py, move |_| mesh.signed_distance_each(&places))?.into_iter().flat_map(row)))
+    }
+
+    /// For each ray: the distance, the point and its face. A miss has an infinite distance and the face -1.
+    fn cast_ray<'py>(
+        &self,
+        py: Python<'py>,
+        origins: Floats<'_>,
+        directions: Floats<'_>,
+    ) -> PyResult<Object<'py>> {
+        let (mesh, origins, directions) = (self.0.clone(), points(&origins)?, points(&directions)?);
+        let count = origins.len().min(directions.len());
+        let cast = move |ray: usize| match mesh.cast_ray(&origins[ray], &directions[ray].coords) {
+            Some(SurfacePoint { distance, point: p, face, .. }) => Ok([distance, p.x, p.y, p.z, face as f64]),
+            None => Ok([f64::INFINITY, f64::NAN, f64::NAN, f64::NAN, -1.0]),
+        };
+        Ok(flat(py, run(py, move |progress| each(count, &progress, cast))?.into_flattened()))
     }
 
     fn mass_properties<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {

@@ -136,10 +136,18 @@ def test_a_welded_sheet_stays_a_sheet(box):
 def test_a_cape_is_untangled_and_keeps_its_texture_coordinates(tmp_path):
     source = Path(__file__).parents[2] / "data/cloth/cape.obj"
     cape = osculate.load(source)
-    cloth, layers = Cloth(cape, [osculate.load("builtin:sphere")]), np.arange(len(cape.vertices)).reshape(2, -1)
+    cloth, layers = (
+        Cloth(cape, [osculate.load("builtin:sphere")]),
+        np.arange(len(cape.vertices)).reshape(2, -1),
+    )
     assert set(cloth.check().curve_kinds) <= {"closed", "border"}
     done = cloth.untangle(layers=layers, pinned=np.arange(layers.size) < 2, thickness=0.01)
-    assert done.free and done.left.is_free() and done.pairs_before > 0 == done.too_near and done.free_step is None
+    assert (
+        done.free
+        and done.left.is_free()
+        and done.pairs_before > 0 == done.too_near
+        and done.free_step is None
+    )
     assert cloth.check(done.vertices).is_free() and (done.vertices[:2] == cape.vertices[:2]).all()
     assert done.max_move == pytest.approx(np.linalg.norm(done.vertices - cape.vertices, axis=1).max())
     assert cloth.untangle(free=done.vertices, straight=True).free_step

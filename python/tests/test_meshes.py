@@ -75,3 +75,12 @@ def test_wrong_files_raise_ordinary_exceptions(tmp_path):
         osculate.load(tmp_path / "bad.obj")
     with pytest.raises(TypeError, match="osculate.load"):
         osculate.pack("bad.obj")
+
+
+def test_rays_meet_the_first_face_or_miss(box):
+    assert box.cast_ray([0, 3, 0], [0, -2, 0]).distance == 2.5
+    hits = box.cast_ray([0, 3, 0], [[0, -1, 0], [0, 1, 0]])
+    assert hits.point[0].tolist() == [0, 0.5, 0] and (box.vertices[box.faces[hits.face[0]], 1] == 0.5).all()
+    assert hits.distance[1] == np.inf and hits.face[1] == -1
+    with pytest.raises(ValueError, match="not be zero"):
+        box.cast_ray([0, 3, 0], [0, 0, 0])

@@ -17,7 +17,7 @@ The measures:
   volume ratio      the volume of the spheres' union over the mesh's: 1 + excess - missed
   excess            the part of the union that is outside the mesh
   missed            the part of the mesh that is outside the union
-  plain sum         the spheres' volumes added up, so that overlaps count many times
+  sum of volumes    the spheres' volumes added up, so that overlaps count many times
   surface, solid    whether every point of it lies in a sphere
   uncovered         the fraction of the surface's area that lies in no sphere
   worst gap         the greatest distance from the surface to the spheres

@@ -160,8 +160,16 @@ impl fmt::Display for Answer<'_> {
         writeln!(f, "Free: `{a}` is {} from `{b}`.", number(*distance, 6))?;
         writeln!(f, "  points    {} and {}", triple(&p.coords), triple(&q.coords))?;
         let slopes = gradient.iter().flat_map(|gradient| &gradient.by_joint);
-        let slopes = Vec::from_iter(slopes.map(|(joint, slope)| format!("{joint} {slope:.6}")));
+        let slopes =
+            Vec::from_iter(slopes.map(|(joint, slope)| format!("{joint} {:.6}", unsigned_zero(*slope))));
         writeln!(f, "  gradient  {}", slopes.join(", "))?;
-        base_gradient.iter().try_for_each(|slopes| writeln!(f, "  by base   {slopes:.6?}"))
+        base_gradient
+            .iter()
+            .try_for_each(|slopes| writeln!(f, "  by base   {:.6?}", slopes.map(unsigned_zero)))
     }
+}
+
+/// The value to six decimals, so that what rounds to zero is printed with no sign.
+fn unsigned_zero(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
 }
