@@ -20,7 +20,7 @@ pub(crate) fn clip_with<Corner: Clone>(
     polygon: &[Corner],
     side: impl Fn(&Corner) -> f64,
     crossing: impl Fn(&Corner, &Corner, [f64; 2]) -> Option<Corner>,
-    kept: &mut Vec<Corner>,
+    kept: &mut impl Extend<Corner>,
 ) {
     let Some(mut from) = polygon.last() else { return };
     let mut start = side(from);
@@ -29,10 +29,10 @@ pub(crate) fn clip_with<Corner: Clone>(
         if (start > 0.0) != (end > 0.0)
             && let Some(corner) = crossing(from, to, [start, end])
         {
-            kept.push(corner);
+            kept.extend([corner]);
         }
         if end <= 0.0 {
-            kept.push(to.clone());
+            kept.extend([to.clone()]);
         }
         (from, start) = (to, end);
     }
@@ -53,6 +53,6 @@ pub(crate) fn bisect(polygon: &[Point]) -> ([Vec<Point>; 2], f64) {
 }
 
 /// The triangles of a fan about the first corner.
-pub(crate) fn fan(polygon: &[Point]) -> impl Iterator<Item = [Point; 3]> + '_ {
-    polygon.windows(2).skip(1).map(|pair| [polygon[0], pair[0], pair[1]])
+pub(crate) fn fan<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> + '_ {
+    corners.array_windows().skip(1).map(|&[b, c]| [corners[0], b, c])
 }
