@@ -9,6 +9,7 @@ docs/benchmarks.md says what the folder DATA holds, and where to get it. It need
 import argparse
 import re
 import subprocess
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -95,6 +96,17 @@ def cloth(args: argparse.Namespace) -> Headlines:
     }
 
 
+def untangle(args: argparse.Namespace) -> Headlines:
+    """No peer runs without a GPU, so the experiment's baseline stands in for one."""
+    real = [args.data / name for name in ("cloth/dress.obj", "cloth/funnel/t0.ply", "meshes/cow.obj")]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [args.binary.with_name("untangling"), "--out", folder]
+        tables = [subprocess.check_output([*command, *more], text=True) for more in ([], [*real, "--depths", "0"])]
+    print(*tables, sep="\n")
+    ours, baseline = re.findall(r"solved (\d+%)", tables[0])
+    return {"`cloth untangle`": f"Solves {ours} of the made tangles, and contour minimisation {baseline}"}
+
+
 def robot_files(args: argparse.Namespace, name: str) -> tuple[Path, Path, Path]:
     """A robot's URDF, SRDF and problems."""
     folder = (args.robots or args.data / "robots") / name
@@ -123,7 +135,7 @@ def robot_pack(args: argparse.Namespace) -> Headlines:
 
 
 PARTS: dict[str, Callable[[argparse.Namespace], Headlines]] = {
-    part.__name__: part for part in (pack, collide, contacts, sweep, queries, cloth, robot_motion, robot_pack)
+    part.__name__: part for part in (pack, collide, contacts, sweep, queries, cloth, untangle, robot_motion, robot_pack)
 }
 
 

@@ -163,9 +163,9 @@ impl fmt::Display for Answer<'_> {
         let slopes =
             Vec::from_iter(slopes.map(|(joint, slope)| format!("{joint} {:.6}", unsigned_zero(*slope))));
         writeln!(f, "  gradient  {}", slopes.join(", "))?;
-        base_gradient
-            .iter()
-            .try_for_each(|slopes| writeln!(f, "  by base   {:.6?}", slopes.map(unsigned_zero)))
+        base_gradient.iter().try_for_each(|slopes| {
+            writeln!(f, "  by base   {:.6?}", Vec::from_iter(slopes.iter().copied().map(unsigned_zero)))
+        })
     }
 }
 
