@@ -47,11 +47,18 @@ impl<'a> ClothView<'a> {
 
     /// Plays the history of an untangling, in which the curves shrink. `frame` has the faces and the obstacles.
     pub fn of_untangling(frame: &'a Frame, untangled: &'a Untangled) -> Self {
-        let history = &untangled.history;
-        let frames = Sequence::new(history.len(), move |step| {
+        // One round often undoes most of a tangle, so the rounds are blended into at least this many moments.
+        const MOMENTS: usize = 48;
+        let (history, steps) = (&untangled.history, untangled.history.len().saturating_sub(1));
+        let in_step = MOMENTS.div_ceil(steps.max(1));
+        let frames = Sequence::new(steps * in_step + 1, move |moment| {
+            let (step, fraction) = (moment / in_step, (moment % in_step) as f64 / in_step as f64);
+            let ends = history[step].iter().zip(&history[steps.min(step + 1)]);
             Ok(Frame {
-                name: format!("{}, step {step} of {}", frame.name, history.len() - 1),
-                cloth: frame.cloth.with_vertices(history[step].clone())?,
+                name: format!("{}, after {step} of {steps} moves", frame.name),
+                cloth: frame
+                    .cloth
+                    .with_vertices(ends.map(|(from, to)| from + (to - from) * fraction).collect())?,
                 obstacles: frame.obstacles.clone(),
             })
         });

@@ -165,10 +165,15 @@ fn experiment(mut args: Args) -> Result {
     plot(&run, &own_depths, [("", &trials[..made]), (", your meshes", &trials[made..])])?;
     #[cfg(feature = "viewer")]
     {
-        let (name, cloth) = shown(&run, &args, &given)?;
-        let untangled = untangle(&cloth, &UntangleOptions { keeps_history: true, ..Default::default() })?;
-        let frame = osculate::cloth::Frame { name, cloth, obstacles: Vec::new() };
-        run.show(|| Ok(osculate_viewer::ClothView::of_untangling(&frame, &untangled)))?;
+        let mut kept = None;
+        let (run, kept) = (&run, &mut kept);
+        run.show(move || {
+            let (name, cloth) = shown(run, &args, &given)?;
+            let untangled = untangle(&cloth, &UntangleOptions { keeps_history: true, ..Default::default() })?;
+            let (frame, untangled) =
+                kept.insert((osculate::cloth::Frame { name, cloth, obstacles: Vec::new() }, untangled));
+            Ok(osculate_viewer::ClothView::of_untangling(frame, untangled))
+        })?;
     }
     Ok(())
 }
