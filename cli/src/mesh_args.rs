@@ -22,7 +22,7 @@ pub fn mesh_help() -> String {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading a mesh")]
 pub struct MeshArgs {
-    /// Multiply the mesh's coordinates as it is read: 0.001 turns millimetres into metres
+    /// Multiply the coordinates of each mesh that is read: 0.001 turns millimetres into metres
     #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = parse_scale)]
     pub scale: f64,
     /// Whether an open mesh has an inside

@@ -16,7 +16,7 @@ const STEPS: u64 = 1000;
 /// The work's last report.
 struct Status {
     stage: String,
-    share: Option<f64>,
+    fraction: Option<f64>,
 }
 
 /// Runs `work` on this thread while another draws, from `show_at` on. The line is clear on return.
@@ -24,13 +24,13 @@ pub fn watch<T>(stage: &str, show_at: Instant, work: impl FnOnce(Progress) -> T)
     if !io::stderr().is_terminal() {
         return work(Progress::default());
     }
-    let status = Arc::new(Mutex::new(Status { stage: stage.into(), share: None }));
+    let status = Arc::new(Mutex::new(Status { stage: stage.into(), fraction: None }));
     let reported = Arc::clone(&status);
-    let progress = Progress::new(move |stage, share| {
+    let progress = Progress::new(move |stage, fraction| {
         // Another report follows soon, so no worker waits for the lock.
         if let Ok(mut status) = reported.try_lock() {
             stage.clone_into(&mut status.stage);
-            status.share = Some(share);
+            status.fraction = Some(fraction);
         }
         ControlFlow::Continue(())
     });
@@ -55,11 +55,11 @@ pub fn watch<T>(stage: &str, show_at: Instant, work: impl FnOnce(Progress) -> T)
 }
 
 fn draw(bar: &ProgressBar, status: &Status) {
-    let template = match status.share {
+    let template = match status.fraction {
         Some(_) => "{spinner} {msg:28} [{bar:28}] {percent:>3}% {elapsed}",
         None => "{spinner} {msg:28} {elapsed}",
     };
     bar.set_style(ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> "));
     bar.set_message(status.stage.clone());
-    bar.update(|state| state.set_pos((status.share.unwrap_or(0.0) * STEPS as f64) as u64));
+    bar.update(|state| state.set_pos((status.fraction.unwrap_or(0.0) * STEPS as f64) as u64));
 }

@@ -76,7 +76,7 @@ def measure(
 ) -> Measures:
     """Measures a tree, or rows of x, y, z and radius.
 
-    It samples until the volume ratio is known to the share `precision`, or else takes `samples` points.
+    It samples until the volume ratio is known to the fraction `precision`, or else takes `samples` points.
     """
     if isinstance(samples, float) and samples.is_integer():
         samples = int(samples)

@@ -33,7 +33,7 @@ class LinkMeasures:
 
 @dataclass(frozen=True)
 class BlockedPair:
-    """Two links, or a link and an object, whose spheres meet where no shapes do, and their share of the free poses."""
+    """Two links, or a link and an object, whose spheres meet where no shapes do, and their fraction of the free poses."""
 
     links: tuple[str, str]
     share: float

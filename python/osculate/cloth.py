@@ -126,7 +126,7 @@ class Contacts:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """The share of a step that is safe, and the contact that limits it.
+    """The fraction of a step that is safe, and the contact that limits it.
 
     `touching` pairs of features touch at the start, and limit nothing. `pressed` pairs have no gap left and
     would still come closer: the fraction is 0 only if there is one.

@@ -107,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     add("seeds", count, "N", "run this many seeds, counting up from --seed")
     add("seed", int, "N", "the first seed")
     add("effort", counts, "N,...", "one or more, from 1 to 9")
-    add("precision", float, "SHARE", "of each volume ratio")
+    add("precision", float, "FRACTION", "of each volume ratio")
     add("scale", float, "S", "multiply each mesh's coordinates as it is read")
     add("interior", str, "RULE", "whether an open mesh has an inside: auto, solid or sheet")
     add("time_limit", float, "S", "stop a command after this many seconds")

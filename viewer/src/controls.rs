@@ -76,7 +76,7 @@ impl Controls {
 
     /// Cuts across `axis` or the line of sight, or stops if that is the cut already.
     pub fn toggle_cut(&mut self, axis: Option<Axis>) {
-        self.cut = self.cut.is_none_or(|cut| cut.axis != axis).then_some(Cut { axis, share: 0.5 });
+        self.cut = self.cut.is_none_or(|cut| cut.axis != axis).then_some(Cut { axis, fraction: 0.5 });
         self.cut_toward = self.camera.axes().column(2).into();
     }
 
@@ -113,7 +113,7 @@ impl Controls {
             'v' => self.toggle_cut(None),
             '[' | ']' => {
                 if let Some(cut) = &mut self.cut {
-                    cut.share = (cut.share + if letter == '[' { -0.02 } else { 0.02 }).clamp(0.0, 1.0);
+                    cut.fraction = (cut.fraction + if letter == '[' { -0.02 } else { 0.02 }).clamp(0.0, 1.0);
                 }
             }
             'b' if self.background != Background::Dark => self.background = Background::Dark,
@@ -207,7 +207,7 @@ mod tests {
     #[test]
     fn keys_work_the_cut_and_the_rest_reach_the_view() {
         let (controls, film) = after("xz]w");
-        assert_eq!(controls.cut, Some(Cut { axis: Some(Axis::Z), share: 0.52 }));
+        assert_eq!(controls.cut, Some(Cut { axis: Some(Axis::Z), fraction: 0.52 }));
         assert_eq!(controls.plane().unwrap().normal, Vector::z());
         assert_eq!(film.keys, [Key::Char('w')]);
         assert_eq!(after("xx").0.cut, None);

@@ -13,7 +13,7 @@ pub struct Cut {
     /// The axis, or `None` to face the camera wherever that is.
     pub axis: Option<Axis>,
     /// The place, from 0 at the scene's least coordinate to 1 at its greatest, or from its far end to its near one.
-    pub share: f64,
+    pub fraction: f64,
 }
 
 impl Cut {
@@ -21,12 +21,12 @@ impl Cut {
     pub(crate) fn plane(&self, bounds: &Aabb, toward: &Vector) -> Plane {
         match self.axis {
             Some(axis) => Plane {
-                point: bounds.min + bounds.extents() * self.share,
+                point: bounds.min + bounds.extents() * self.fraction,
                 normal: axis.unit() * toward[axis as usize].signum(),
             },
             None => {
                 let depth = bounds.extents().dot(&toward.abs());
-                Plane { point: bounds.center() + toward * (self.share - 0.5) * depth, normal: *toward }
+                Plane { point: bounds.center() + toward * (self.fraction - 0.5) * depth, normal: *toward }
             }
         }
     }
@@ -36,12 +36,12 @@ impl FromStr for Cut {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (axis, share) = text.split_once('=').unwrap_or((text, "0.5"));
+        let (axis, fraction) = text.split_once('=').unwrap_or((text, "0.5"));
         let axis =
             if axis.eq_ignore_ascii_case("view") { Ok(None) } else { Axis::from_str(axis, true).map(Some) };
-        match (axis, share.parse()) {
-            (Ok(axis), Ok(share @ 0.0..=1.0)) => Ok(Self { axis, share }),
-            _ => Err("expected x, y, z or view, and perhaps a share from 0 to 1, such as z=0.3"),
+        match (axis, fraction.parse()) {
+            (Ok(axis), Ok(fraction @ 0.0..=1.0)) => Ok(Self { axis, fraction }),
+            _ => Err("expected x, y, z or view, and perhaps a fraction from 0 to 1, such as z=0.3"),
         }
     }
 }
@@ -73,9 +73,9 @@ mod tests {
 
     #[test]
     fn reads_an_axis_and_a_share() {
-        assert_eq!("Z".parse(), Ok(Cut { axis: Some(Axis::Z), share: 0.5 }));
-        assert_eq!("x=0.25".parse(), Ok(Cut { axis: Some(Axis::X), share: 0.25 }));
-        assert_eq!("view=1".parse(), Ok(Cut { axis: None, share: 1.0 }));
+        assert_eq!("Z".parse(), Ok(Cut { axis: Some(Axis::Z), fraction: 0.5 }));
+        assert_eq!("x=0.25".parse(), Ok(Cut { axis: Some(Axis::X), fraction: 0.25 }));
+        assert_eq!("view=1".parse(), Ok(Cut { axis: None, fraction: 1.0 }));
         for text in ["w", "x=", "x=2", "x=NaN"] {
             assert!(text.parse::<Cut>().is_err(), "{text}");
         }

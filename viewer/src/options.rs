@@ -36,9 +36,9 @@ pub struct ViewOptions {
     /// The level to show, from 0 for the coarsest; several stand side by side
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     pub level: Vec<usize>,
-    /// Cut away the near side of a plane, at a share of the way along an axis or, facing the camera, along the
+    /// Cut away the near side of a plane, at a fraction of the way along an axis or, facing the camera, along the
     /// line of sight: z, z=0.3 or view
-    #[arg(long, value_name = "AXIS[=SHARE]")]
+    #[arg(long, value_name = "AXIS[=FRACTION]")]
     pub cut: Option<Cut>,
     /// Turn the camera to look straight at the cut
     #[arg(long, requires = "cut", conflicts_with = "camera")]

@@ -84,8 +84,8 @@ fn cut(ui: &mut Ui, controls: &mut Controls) {
         }
         if let Some(cut) = &mut controls.cut {
             ui.spacing_mut().slider_width = 60.0;
-            let label = format!("{:.2}", cut.share);
-            ui.add(egui::Slider::new(&mut cut.share, 0.0..=1.0).show_value(false).text(label));
+            let label = format!("{:.2}", cut.fraction);
+            ui.add(egui::Slider::new(&mut cut.fraction, 0.0..=1.0).show_value(false).text(label));
         }
     });
 }

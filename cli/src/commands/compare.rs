@@ -72,8 +72,8 @@ pub struct Args {
     /// The other body in the count of false hits [default: a copy of each packing]
     #[arg(long, value_name = "MESH")]
     against: Option<PathBuf>,
-    /// Sample until each volume ratio's 95% interval is within this share of its value
-    #[arg(long, value_name = "SHARE", default_value_t = JobOptions::default().precision)]
+    /// Sample until each volume ratio's 95% interval is within this fraction of its value
+    #[arg(long, value_name = "FRACTION", default_value_t = JobOptions::default().precision)]
     precision: f64,
     /// Run the jobs that failed before again
     #[arg(long)]

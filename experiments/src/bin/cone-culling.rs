@@ -35,7 +35,7 @@ struct Row {
     culling: Culling,
     faces: usize,
     pairs: usize,
-    /// The share of the faces that lie in cleared patches.
+    /// The fraction of the faces that lie in cleared patches.
     cleared: Option<f64>,
     tests: usize,
     /// For a lone frame, with all that must be built.

@@ -43,7 +43,7 @@ struct Row {
     /// This and the next are shares of the true ratio.
     rms_error: f64,
     mean_half_width: f64,
-    /// The share of trials whose 95% interval held the truth.
+    /// The fraction of trials whose 95% interval held the truth.
     held_truth: f64,
 }
 

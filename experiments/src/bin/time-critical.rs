@@ -35,7 +35,7 @@ struct Row {
     budget: u64,
     cases: usize,
     accuracy: f64,
-    /// The share of the cases that are apart, but not yet known to be.
+    /// The fraction of the cases that are apart, but not yet known to be.
     false_alarms: f64,
     /// Collisions that were called apart.
     missed: usize,

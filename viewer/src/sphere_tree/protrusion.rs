@@ -30,8 +30,9 @@ pub(crate) fn colors(mesh: &Mesh, spheres: &[Sphere]) -> Vec<Color> {
 fn color(percent: f64) -> Color {
     let above = STOPS.partition_point(|stop| stop.0 < percent).clamp(1, STOPS.len() - 1);
     let [(low, from), (high, to)] = [STOPS[above - 1], STOPS[above]];
-    let share = (percent.max(low).min(high) / low).log(high / low);
-    let mix = |from: u8, to: u8| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8;
+    let fraction = (percent.max(low).min(high) / low).log(high / low);
+    let mix =
+        |from: u8, to: u8| (f64::from(from) * (1.0 - fraction) + f64::from(to) * fraction).round() as u8;
     Color(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
 }
 

@@ -6,7 +6,7 @@ pub struct SphereTreeStyle {
     #[arg(long, value_enum, value_name = "BY", default_value_t)]
     pub color: Coloring,
     /// The spheres' opacity, from 0 to 1 [default: 0.35, or 0.6 when colored by protrusion]
-    #[arg(long, value_name = "SHARE", value_parser = share)]
+    #[arg(long, value_name = "FRACTION", value_parser = fraction)]
     pub opacity: Option<f32>,
     /// Draw the mesh's edges
     #[arg(long)]
@@ -22,7 +22,7 @@ pub struct SphereTreeStyle {
 /// What the spheres' colors show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Coloring {
-    /// Siblings share a color, and cousins a hue
+    /// Siblings fraction a color, and cousins a hue
     #[default]
     Family,
     /// How far each sticks out, from blue at 0.5% of the diagonal to orange at 30%
@@ -40,6 +40,6 @@ impl SphereTreeStyle {
     }
 }
 
-fn share(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|fraction| (0.0..=1.0).contains(fraction)).ok_or("expected a number from 0 to 1")
 }

@@ -15,11 +15,11 @@ use crate::failure::Result;
 
 const EXAMPLES: &str = "\
 The measures, in which spheres on links fixed to a link help to cover it:
-  uncovered   the share of the link's surface that lies in no sphere
+  uncovered   the fraction of the link's surface that lies in no sphere
   worst gap   the greatest distance from that surface to the spheres
   protrusion  the greatest distance from the link's own spheres to its shapes
   waste       the volume of its spheres outside the shapes, overlaps counted once
-  blocked     the share of poses free for the shapes in which spheres collide
+  blocked     the fraction of poses free for the shapes in which spheres collide
 
 Examples:
   osculate robot measure panda.urdf panda_spherized.urdf --srdf panda.srdf

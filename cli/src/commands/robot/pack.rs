@@ -39,9 +39,9 @@ pub struct Args {
     /// Use few spheres that stick out of their link by at most D, in place of a budget
     #[arg(long, value_name = "D", group = "budget", conflicts_with_all = ["spheres", "max_blocked"])]
     max_protrusion: Option<f64>,
-    /// Add spheres until they block at most this share of the free poses, from 0 to 1; --spheres is then a limit
+    /// Add spheres until they block at most this fraction of the free poses, from 0 to 1; --spheres is then a limit
     /// [default limit: 40 for each link]
-    #[arg(long, value_name = "SHARE", group = "budget")]
+    #[arg(long, value_name = "FRACTION", group = "budget")]
     max_blocked: Option<f64>,
     /// Fix a link's number of spheres; may be repeated
     #[arg(long, value_name = "LINK=N", value_parser = parse_for_link::<usize>)]

@@ -14,7 +14,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct PoseArgs {
-    /// The number of random poses that the blocked share is measured on
+    /// The number of random poses that the blocked fraction is measured on
     #[arg(long, value_name = "N", default_value_t = RobotMeasureOptions::default().poses as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_POSES as i64))]
     poses: u32,

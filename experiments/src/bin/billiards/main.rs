@@ -59,7 +59,7 @@ struct Checks {
     jams: usize,
     /// In radii.
     worst_overlap: f64,
-    /// From one look to the next, as a share of the energy.
+    /// From one look to the next, as a fraction of the energy.
     worst_energy_rise: f64,
 }
 

@@ -14,7 +14,7 @@ const ITERATIONS: usize = 12;
 /// Wider than the strongest wind can carry the sheet.
 const FLOOR_WIDTH: f64 = 200.0;
 
-/// Two vertices, their distance at rest, and the share of its error that one pass takes out.
+/// Two vertices, their distance at rest, and the fraction of its error that one pass takes out.
 struct Spring([usize; 2], f64, f64);
 
 pub struct Solver {

@@ -38,7 +38,7 @@ struct Row {
     landed: usize,
     /// Drops whose centre has passed through the ground.
     tunnelled: usize,
-    /// As a share of the first volume.
+    /// As a fraction of the first volume.
     volume_error: f64,
     /// What gravity and drag do not account for, over the volume: a speed.
     momentum_error: f64,

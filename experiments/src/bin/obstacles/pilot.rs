@@ -34,7 +34,7 @@ pub fn steer(game: &mut Game<'_>) -> Result {
     Ok(())
 }
 
-/// As a share of [`AHEAD`].
+/// As a fraction of [`AHEAD`].
 fn time_clear(game: &Game<'_>, target: [i32; 2], radius: f64) -> Result<f64> {
     let poses: Vec<Pose> =
         (0..=12).map(|k| game.craft_after(target, AHEAD * f64::from(k) / 12.0)).collect::<Result<_>>()?;

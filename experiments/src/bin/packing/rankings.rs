@@ -20,7 +20,7 @@ const MEASURES: [(&str, Measure); 5] = [
     ("mean_protrusion", |row| row.mean_protrusion),
 ];
 
-/// Values closer than this share are a tie: the worst protrusion is known no better.
+/// Values closer than this fraction are a tie: the worst protrusion is known no better.
 const TIE: f64 = 0.01;
 
 #[derive(Serialize)]
@@ -39,7 +39,7 @@ struct Prediction {
     measure: &'static str,
     /// Pairs of packings whose false hits differ by more than chance.
     pairs: usize,
-    /// The share of them in which the measure prefers the one with fewer.
+    /// The fraction of them in which the measure prefers the one with fewer.
     agreement: Option<f64>,
 }
 
