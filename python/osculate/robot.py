@@ -61,9 +61,6 @@ __all__ = [
     "write_model",
 ]
 
-# The most spheres that `max_blocked` goes to by itself, for each link.
-_SPHERES_PER_LINK = 40
-
 
 @dataclass(frozen=True, eq=False)
 class SphereModel:
@@ -132,8 +129,6 @@ def pack(
     those of `keep_free`. With `max_blocked`, spheres are added until they block at most that share of the random
     ones. `spheres` is then a limit, by default 40 for each link.
     """
-    if max_blocked is not None and spheres is None and max_protrusion is None:
-        spheres = _SPHERES_PER_LINK * len(robot.meshes) + sum((link_spheres or {}).values())
     budget = one_budget(spheres=spheres, max_protrusion=max_protrusion)
     given = options(
         budget=budget,

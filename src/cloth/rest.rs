@@ -52,6 +52,7 @@ impl Rest {
 
 impl Cloth {
     /// What the user should know if `thickness` is above the height of some triangles of the cloth's mesh.
+    #[doc(hidden)]
     pub fn thickness_warning(&self, thickness: f64) -> Option<String> {
         let heights = (thickness > 0.0).then(|| self.rest.heights(&self.objects))?;
         let (lower, all) = (heights.partition_point(|&height| height < thickness), heights.len());

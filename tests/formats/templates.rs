@@ -2,6 +2,9 @@
 
 use osculate::formats::{read_mesh, read_obj_groups, write_mesh_like};
 use osculate::{Mesh, Point};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 const QUAD: &str = "# a quad\nmtllib silk.mtl\no left sleeve\nv 0 0 0 1 0 0\nv 1.00 0 0 # kept\nv 1 1 \\\n0\nv 0 1 0\nv 5 5 5\n\
                     vt 0.5 0.5\nvn 0 0 1\ng a b\nusemtl silk\nf 1/1/1 2/1/1 3/1/1 -2/1/1\ng c\nf 1 2 5\nl 1 2\n";
@@ -55,4 +58,25 @@ fn groups_are_listed_and_another_mesh_is_refused() {
         let error = write_mesh_like(&output, &other, &source).unwrap_err().to_string();
         assert!(error.contains("does not have the vertices and faces") && !output.exists(), "{error}");
     }
+}
+
+#[test]
+fn whatever_is_read_can_be_rewritten() {
+    const PIECES: [&str; 12] = ["", "1", "3", "-1", "nan", "\n", " ", "#", ",", "\\\n", "/", " 4 2"];
+    let (mut rng, folder, mut read) = (Xoshiro256PlusPlus::seed_from_u64(1), tempfile::tempdir().unwrap(), 0);
+    for _ in 0..600 {
+        let mut text = QUAD.to_owned();
+        for _ in 0..3 {
+            let start = rng.random_range(0..text.len());
+            text.replace_range(start..start + rng.random_range(0..2), PIECES.choose(&mut rng).unwrap());
+        }
+        std::fs::write(folder.path().join("a.obj"), &text).unwrap();
+        if read_mesh(folder.path().join("a.obj")).is_ok() {
+            rewritten(text.as_bytes(), |vertices| {
+                vertices.iter_mut().for_each(|p| p.y += rng.random_range(-1.0..1.0))
+            });
+            read += 1;
+        }
+    }
+    assert!(read > 100);
 }

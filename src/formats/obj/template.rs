@@ -15,7 +15,7 @@ use crate::{Mesh, Progress};
 fn for_each_statement(
     path: &Path,
     mut visit: impl FnMut(Statement, Fields, &[u8], usize) -> Parsed<()>,
-) -> Parsed<usize> {
+) -> Parsed<()> {
     let (mut input, mut text, mut vertices) = (Input::text(path, &Progress::default())?, Vec::new(), 0);
     while let Some(line) = input.line()? {
         let kind = Statement::of(Fields::new(line).word().unwrap_or_default());
@@ -30,7 +30,7 @@ fn for_each_statement(
         visit(kind, fields, &text, vertices).map_err(|fault| fault.at(input.place()))?;
         vertices += usize::from(kind == Statement::Vertex);
     }
-    Ok(vertices)
+    Ok(())
 }
 
 /// The vertex of each corner of a face, and the corner's own text, such as `7/2/5`.
@@ -48,8 +48,10 @@ fn corners(mut fields: Fields<'_>, known: usize) -> Parsed<(Vec<u32>, Vec<&[u8]>
 pub(in crate::formats) fn with_positions(path: &Path, mesh: &Mesh) -> Parsed<Vec<u8>> {
     const MISFIT: &str =
         "the file does not have the vertices and faces of the mesh that is to be written like it";
-    let (mut out, positions, mut faces) = (Vec::new(), mesh.vertices(), mesh.faces());
-    let vertices = for_each_statement(path, |kind, mut fields, text, known| {
+    let (source, positions) = (super::read(path, &Progress::default())?.vertices, mesh.vertices());
+    require!(source.len() == positions.len(), "{MISFIT}");
+    let (mut out, mut faces) = (Vec::new(), mesh.faces());
+    for_each_statement(path, |kind, mut fields, text, known| {
         match kind {
             Statement::Vertex => {
                 require!(known < positions.len(), "{MISFIT}");
@@ -62,12 +64,13 @@ pub(in crate::formats) fn with_positions(path: &Path, mesh: &Mesh) -> Parsed<Vec
             Statement::Face => {
                 let (vertices, words) = corners(fields, known)?;
                 require!(vertices.iter().all(|&vertex| (vertex as usize) < positions.len()), "{MISFIT}");
-                let cut = polygon::cut(positions, &vertices)?;
-                let own = faces.split_off(..cut.len());
+                // A polygon that crosses itself may be cut into another number of triangles at other positions.
+                let own = faces.split_off(..polygon::cut(&source, &vertices)?.len());
                 require!(
                     own.is_some_and(|own| own.as_flattened().iter().all(|v| vertices.contains(v))),
                     "{MISFIT}"
                 );
+                let cut = polygon::cut(positions, &vertices)?;
                 match own.filter(|&own| own != cut) {
                     None => out.extend_from_slice(text),
                     Some(own) => {
@@ -83,7 +86,7 @@ pub(in crate::formats) fn with_positions(path: &Path, mesh: &Mesh) -> Parsed<Vec
         out.push(b'\n');
         Ok(())
     })?;
-    require!(vertices == positions.len() && faces.is_empty(), "{MISFIT}");
+    require!(faces.is_empty(), "{MISFIT}");
     Ok(out)
 }
 

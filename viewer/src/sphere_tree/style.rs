@@ -22,7 +22,7 @@ pub struct SphereTreeStyle {
 /// What the spheres' colors show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Coloring {
-    /// Siblings fraction a color, and cousins a hue
+    /// Siblings share a color, and cousins a hue
     #[default]
     Family,
     /// How far each sticks out, from blue at 0.5% of the diagonal to orange at 30%
