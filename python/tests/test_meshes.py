@@ -78,9 +78,9 @@ def test_wrong_files_raise_ordinary_exceptions(tmp_path):
 
 
 def test_rays_meet_the_first_face_or_miss(box):
-    assert box.cast_ray([0, 3, 0], [0, -2, 0]).distance == 2.5
+    assert box.cast_ray([0, 3, 0], [0, -2, 0]).distance == 2
     hits = box.cast_ray([0, 3, 0], [[0, -1, 0], [0, 1, 0]])
-    assert hits.point[0].tolist() == [0, 0.5, 0] and (box.vertices[box.faces[hits.face[0]], 1] == 0.5).all()
+    assert hits.point[0].tolist() == [0, 1, 0] and (box.vertices[box.faces[hits.face[0]], 1] == 1).all()
     assert hits.distance[1] == np.inf and hits.face[1] == -1
     with pytest.raises(ValueError, match="not be zero"):
         box.cast_ray([0, 3, 0], [0, 0, 0])
