@@ -8,7 +8,9 @@ use std::f64::consts::TAU;
 use cpu_time::ProcessTime;
 use osculate::continuous::SweepOptions;
 use osculate::nalgebra::Isometry3;
-use osculate::robot::{Checker, CheckerOptions, JointPath, Robot, RobotOptions, Scene, SceneObject, Shape};
+use osculate::robot::{
+    Checker, CheckerOptions, CollisionShape, JointPath, Robot, RobotOptions, Scene, SceneObject,
+};
 use osculate::{Point, Pose, Result, Vector};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -74,9 +76,9 @@ fn clutter(count: usize, reach: f64) -> Result<Scene> {
         let mut vector = || Vector::from_fn(|_, _| rng.random_range(-1.0..1.0));
         let place = vector().normalize() * reach * (0.85 + 0.35 * vector().x);
         let shape = match index % 3 {
-            0 => Shape::Box { size: Vector::new(1.5, 1.0, 0.3) * size },
-            1 => Shape::Sphere { radius: 0.5 * size },
-            _ => Shape::Cylinder { radius: 0.3 * size, length: 1.5 * size },
+            0 => CollisionShape::Box { size: Vector::new(1.5, 1.0, 0.3) * size },
+            1 => CollisionShape::Sphere { radius: 0.5 * size },
+            _ => CollisionShape::Cylinder { radius: 0.3 * size, length: 1.5 * size },
         };
         let pose = Isometry3::new(place, vector() * 3.0).try_into()?;
         scene.objects.push(SceneObject::new(format!("obstacle {index}"), shape, pose));
@@ -96,7 +98,7 @@ fn cloud(count: usize, reach: f64) -> Scene {
         };
         point * reach + Vector::from_fn(|_, _| rng.random_range(-0.002..0.002))
     });
-    let shape = Shape::Points { points: points.collect(), radius: 0.005 };
+    let shape = CollisionShape::Points { points: points.collect(), radius: 0.005 };
     scene.objects.push(SceneObject::new("cloud", shape, Pose::identity()));
     scene
 }

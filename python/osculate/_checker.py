@@ -21,14 +21,14 @@ from ._scene import Scene, SceneObject, from_native, native_object, native_scene
 class RobotDistance:
     """The nearest of the pairs that are tested. For a batch, each field has a first axis.
 
-    `points` are the witness points of the two `items`, in the scene. `gradient` is that of the distance by each
+    `points` are the witness points of the `pair`, in the scene. `gradient` is that of the distance by each
     joint, then by a moving base's position and by a turn of it. In collision the distance and the gradient are 0.
     If no pair is tested, the distance is infinite.
     """
 
     colliding: bool | Flags
     distance: float | Floats
-    items: tuple[str, str] | list[tuple[str, str]]
+    pair: tuple[str, str] | list[tuple[str, str]]
     points: Floats
     gradient: Floats
 
@@ -39,7 +39,7 @@ class RobotContact:
 
     time: float
     pose: Floats
-    items: tuple[str, str]
+    pair: tuple[str, str]
     points: Floats
     distance: float
     tolerance: float
@@ -117,12 +117,12 @@ class Checker:
         """The least distance, with its witness points and its gradient."""
         poses, is_batch = self._cases("pose", pose, (self._width,))
         length = self._width - bool(self._moving_base)
-        items, numbers = self._native.distance(poses, length)
+        pairs, numbers = self._native.distance(poses, length)
         rows = numbers.reshape(len(poses), 7 + length)
         distances, points, gradients = rows[:, 0], rows[:, 1:7].reshape(-1, 2, 3), rows[:, 7:]
         if is_batch:
-            return RobotDistance(distances == 0, distances, items, points, gradients)
-        return RobotDistance(bool(distances[0] == 0), float(distances[0]), items[0], points[0], gradients[0])
+            return RobotDistance(distances == 0, distances, pairs, points, gradients)
+        return RobotDistance(bool(distances[0] == 0), float(distances[0]), pairs[0], points[0], gradients[0])
 
     def sweep(
         self,
@@ -185,6 +185,6 @@ class Checker:
         return f"<osculate.robot.Checker of {self._robot.name!r}>"
 
 
-def _contact(items: tuple[str, str], row: list[float]) -> RobotContact:
+def _contact(pair: tuple[str, str], row: list[float]) -> RobotContact:
     time, distance, tolerance = row[:3]
-    return RobotContact(time, np.array(row[9:]), items, np.reshape(row[3:9], (2, 3)), distance, tolerance)
+    return RobotContact(time, np.array(row[9:]), pair, np.reshape(row[3:9], (2, 3)), distance, tolerance)

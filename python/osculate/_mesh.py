@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Flags, Floats, Indices, finite, floats, indices
+from ._arrays import Floats, Indices, finite, floats, indices
 from ._plain import PathLike, build
 
 Interior: TypeAlias = Literal["auto", "solid", "sheet"]
@@ -135,8 +135,8 @@ class Mesh:
         """Measures the mesh, and looks for defects."""
         return build(MeshInfo, self._native.info())
 
-    def contains(self, points: ArrayLike) -> bool | Flags:
-        """For one point or (n, 3), whether it is in the solid or on it. Exact, except for a soup."""
+    def contains(self, points: ArrayLike) -> Any:
+        """Whether a point is in the solid or on it. Exact, except for a soup. Points as (n, 3) give an array."""
         places = finite("points", points, (3,), (None, 3))
         flags = self._native.contains(places.reshape(-1, 3))
         return bool(flags[0]) if places.ndim == 1 else flags

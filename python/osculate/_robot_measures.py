@@ -58,7 +58,7 @@ class KeptTasks:
     free: int
     kept: int
     lost: list[int]
-    poses: BlockedPoses | None
+    blocked_poses: BlockedPoses | None
 
 
 @dataclass(frozen=True)

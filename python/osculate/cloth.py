@@ -352,8 +352,8 @@ class Cloth:
         at: ArrayLike | None = None,
         obstacles_at: Sequence[ArrayLike] = (),
         *,
-        free: ArrayLike | None = None,
-        obstacles_free: Sequence[ArrayLike] | None = None,
+        start: ArrayLike | None = None,
+        obstacles_start: Sequence[ArrayLike] | None = None,
         straight: bool = False,
         thickness: float = 0.0,
         pinned: ArrayLike = (),
@@ -366,13 +366,15 @@ class Cloth:
         `pinned` has the vertices that stay, and `layers` those of each layer, from the innermost out. Each is an
         array of indices or a mask. `rounds` is the budget, by default 1,000.
 
-        From a `free` frame the result is always free, unless the obstacles have moved since `obstacles_free`.
+        From a free frame as `start` the result is always free, unless the obstacles have moved since `obstacles_start`.
         With `straight` it is reached on straight lines, so that a `sweep` between the two finds nothing.
         """
         frame = _frame("at", self._meshes[0].vertices if at is None else at, obstacles_at)
-        start = None
-        if free is not None:
-            start = _frame("free", free, obstacles_at if obstacles_free is None else obstacles_free)
+        free = None
+        if start is not None:
+            free = _frame("start", start, obstacles_at if obstacles_start is None else obstacles_start)
+        elif obstacles_start is not None:
+            raise ValueError("obstacles_start needs the cloth's start too")
         given = options(
             straight=straight,
             thickness=thickness,
@@ -381,7 +383,7 @@ class Cloth:
             rounds=rounds,
             seed=seed,
         )
-        return build(Untangled, self._native.untangle(frame, start, given))
+        return build(Untangled, self._native.untangle(frame, free, given))
 
     def _vertices(self, name: str, given: ArrayLike) -> NDArray[np.uint32]:
         array, count = np.asarray(given), len(self._meshes[0].vertices)

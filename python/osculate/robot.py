@@ -126,7 +126,7 @@ def pack(
     """Covers every link, with at most `spheres` in all (64 by default) or within `max_protrusion`.
 
     With `unblock`, some tightness is given up so that the spheres block fewer poses: random ones in `scene`, and
-    those of `keep_free`. With `max_blocked`, spheres are added until they block at most that share of the random
+    those of `keep_free`. With `max_blocked`, spheres are added until they block at most that fraction of the random
     ones. `spheres` is then a limit, by default 40 for each link.
     """
     budget = one_budget(spheres=spheres, max_protrusion=max_protrusion)

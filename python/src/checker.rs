@@ -77,7 +77,7 @@ impl Checker {
 
     fn collisions(&self, py: Python<'_>, poses: Floats<'_>) -> PyResult<Vec<Vec<(String, String)>>> {
         self.answer(py, &poses, |checker, _, pose| {
-            checker.collisions(pose)?.into_iter().map(|items| names(checker, items)).collect()
+            checker.collisions(pose)?.into_iter().map(|pair| names(checker, pair)).collect()
         })
     }
 
@@ -98,7 +98,7 @@ impl Checker {
             row[0] = nearest.distance;
             row[1..7].copy_from_slice(nearest.points.map(<[f64; 3]>::from).as_flattened());
             checker.gradient(pose, &nearest, &mut row[7..])?;
-            Ok((names(checker, nearest.items)?, row))
+            Ok((names(checker, nearest.pair)?, row))
         })?;
         let (names, rows): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         Ok((names, flat(py, rows.concat())))
@@ -113,10 +113,10 @@ impl Checker {
         margins: Margins,
     ) -> PyResult<Vec<Option<((String, String), Vec<f64>)>>> {
         self.along(py, &paths, margins, |checker, path, options| {
-            let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
+            let described = |RobotContact { time, pair, points, distance, tolerance, .. }| {
                 let (points, pose) = (points.map(<[f64; 3]>::from), checker.pose_on(path, time)?);
                 Ok((
-                    names(checker, items)?,
+                    names(checker, pair)?,
                     [&[time, distance, tolerance], points.as_flattened(), &pose].concat(),
                 ))
             };
@@ -206,6 +206,6 @@ impl Checker {
     }
 }
 
-fn names(checker: &robot::Checker, items: [Item; 2]) -> Result<(String, String)> {
-    Ok(checker.names(items)?.map(str::to_owned).into())
+fn names(checker: &robot::Checker, pair: [Item; 2]) -> Result<(String, String)> {
+    Ok(checker.names(pair)?.map(str::to_owned).into())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use osculate::robot::{Scene, SceneObject, Shape};
+use osculate::robot::{CollisionShape, Scene, SceneObject};
 use osculate::{Point, Pose, Vector};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -34,39 +34,40 @@ pub fn scene((objects, allowed, base): SceneOf<Floats<'_>>) -> PyResult<Scene> {
 }
 
 pub fn object((name, pose, shapes, link, frame): ObjectOf<Floats<'_>>) -> PyResult<SceneObject> {
-    let mut object = SceneObject::new(name, Shape::Sphere { radius: 0.0 }, one_pose(&pose)?);
+    let mut object = SceneObject::new(name, CollisionShape::Sphere { radius: 0.0 }, one_pose(&pose)?);
     object.shapes = shapes.into_iter().map(shape).collect::<PyResult<_>>()?;
     (object.link, object.frame) = (link, frame);
     Ok(object)
 }
 
-fn shape((kind, numbers, mesh, pose): ShapeOf<Floats<'_>>) -> PyResult<(Shape, Pose)> {
+fn shape((kind, numbers, mesh, pose): ShapeOf<Floats<'_>>) -> PyResult<(CollisionShape, Pose)> {
     let shape = match (&kind[..], numbers.as_slice()?, mesh) {
-        ("box", &[x, y, z], _) => Shape::Box { size: Vector::new(x, y, z) },
-        ("sphere", &[radius], _) => Shape::Sphere { radius },
-        ("cylinder", &[radius, length], _) => Shape::Cylinder { radius, length },
-        ("capsule", &[radius, length], _) => Shape::Capsule { radius, length },
-        ("points", &[radius, ref points @ ..], _) => {
-            Shape::Points { points: points.as_chunks().0.iter().copied().map(Point::from).collect(), radius }
-        }
-        (_, _, Some(mesh)) => Shape::Mesh(mesh.0),
+        ("box", &[x, y, z], _) => CollisionShape::Box { size: Vector::new(x, y, z) },
+        ("sphere", &[radius], _) => CollisionShape::Sphere { radius },
+        ("cylinder", &[radius, length], _) => CollisionShape::Cylinder { radius, length },
+        ("capsule", &[radius, length], _) => CollisionShape::Capsule { radius, length },
+        ("points", &[radius, ref points @ ..], _) => CollisionShape::Points {
+            points: points.as_chunks().0.iter().copied().map(Point::from).collect(),
+            radius,
+        },
+        (_, _, Some(mesh)) => CollisionShape::Mesh(mesh.0),
         _ => return Err(PyValueError::new_err(format!("these are not the numbers of a {kind}"))),
     };
     Ok((shape, one_pose(&pose)?))
 }
 
 pub fn to_python<'py>(py: Python<'py>, scene: &Scene) -> PyResult<SceneOf<Object<'py>>> {
-    let shape = |(shape, pose): &(Shape, Pose)| {
+    let shape = |(shape, pose): &(CollisionShape, Pose)| {
         let (kind, numbers, mesh) = match *shape {
-            Shape::Box { size } => ("box", size.as_slice().to_vec(), None),
-            Shape::Sphere { radius } => ("sphere", vec![radius], None),
-            Shape::Cylinder { radius, length } => ("cylinder", vec![radius, length], None),
-            Shape::Capsule { radius, length } => ("capsule", vec![radius, length], None),
-            Shape::Points { ref points, radius } => {
+            CollisionShape::Box { size } => ("box", size.as_slice().to_vec(), None),
+            CollisionShape::Sphere { radius } => ("sphere", vec![radius], None),
+            CollisionShape::Cylinder { radius, length } => ("cylinder", vec![radius, length], None),
+            CollisionShape::Capsule { radius, length } => ("capsule", vec![radius, length], None),
+            CollisionShape::Points { ref points, radius } => {
                 let coordinates = points.iter().flat_map(|point| point.iter().copied());
                 ("points", [radius].into_iter().chain(coordinates).collect(), None)
             }
-            Shape::Mesh(ref mesh) => ("mesh", Vec::new(), Some(mesh.clone())),
+            CollisionShape::Mesh(ref mesh) => ("mesh", Vec::new(), Some(mesh.clone())),
             _ => ("mesh", Vec::new(), Some(shape.mesh().map_err(exception)?.into())),
         };
         Ok((kind.into(), flat(py, numbers), mesh.map(Mesh), matrices(py, [*pose])))

@@ -35,7 +35,7 @@ def test_a_sweep_finds_the_wire_that_both_ends_miss(arm):
     checker.add(WIRE)
     contact = checker.sweep(path, tolerance=1e-6)
     assert not checker.collide(path).any() and not checker.is_free(path)
-    assert contact.items[1] == "wire" and 0 < checker.distance(contact.pose).distance <= 1.001e-6
+    assert contact.pair[1] == "wire" and 0 < checker.distance(contact.pose).distance <= 1.001e-6
     assert checker.collisions(path.mean(axis=0)) == [("forearm", "wire")]
     assert checker.sweep(path, clearance=0.005).time < contact.time
     checker.move_object("wire", [3, 0, 0])
@@ -79,7 +79,7 @@ def test_gradients_and_jacobians_are_those_of_differences(arm):
     pose = checker.pose({"lift": 0.9, "turn": 0.05, "elbow": 0.3, "grip": 0.02})
     steps = pose + 1e-7 * np.eye(len(pose))
     here = checker.distance(pose)
-    assert "ball" in here.items and np.isclose(np.linalg.norm(here.points[0] - here.points[1]), here.distance)
+    assert "ball" in here.pair and np.isclose(np.linalg.norm(here.points[0] - here.points[1]), here.distance)
     assert np.allclose((checker.distance(steps).distance - here.distance) / 1e-7, here.gradient, atol=1e-4)
     moved = checker.link_poses(steps)["right_finger"][:, :3, 3] - arm.link_poses(pose)["right_finger"][:3, 3]
     assert np.allclose(moved.T / 1e-7, arm.jacobian(pose, "right_finger")[:3], atol=1e-5)

@@ -150,7 +150,9 @@ def test_a_cape_is_untangled_and_keeps_its_texture_coordinates(tmp_path):
     )
     assert cloth.check(done.vertices).is_free() and (done.vertices[:2] == cape.vertices[:2]).all()
     assert done.max_move == pytest.approx(np.linalg.norm(done.vertices - cape.vertices, axis=1).max())
-    assert cloth.untangle(free=done.vertices, straight=True).free_step
+    assert cloth.untangle(start=done.vertices, straight=True).free_step
+    with pytest.raises(ValueError, match="obstacles_start needs"):
+        cloth.untangle(obstacles_start=[])
     assert cloth.untangle(rounds=0).left.pairs.tolist() == cloth.check().pairs.tolist()
 
     osculate.write_mesh(tmp_path / "free.obj", osculate.Mesh(done.vertices, cape.faces), like=source)

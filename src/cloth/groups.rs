@@ -15,7 +15,7 @@ use crate::error::ensure;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[doc(alias = "can_collide", alias = "collision_filter")]
-pub struct Groups {
+pub struct VertexGroups {
     /// The group of each vertex of the cloth.
     pub cloth: Vec<u32>,
     /// The group of each vertex of each obstacle, or none at all if the obstacles are in no group.
@@ -27,7 +27,7 @@ pub struct Groups {
     pub _rest_default: (),
 }
 
-/// [`Groups`] in the common numbering of all objects.
+/// [`VertexGroups`] in the common numbering of all objects.
 #[derive(Clone, Debug, Default)]
 pub(super) struct GroupTable {
     /// It ends at the last vertex that has a group.
@@ -59,11 +59,11 @@ impl GroupTable {
 
 impl Cloth {
     /// Sets the groups for every later query. The default tests everything again.
-    pub fn set_groups(&mut self, groups: &Groups) -> Result<()> {
-        let (Groups { cloth, obstacles, ignored, .. }, objects) = (groups, &mut self.objects);
+    pub fn set_groups(&mut self, groups: &VertexGroups) -> Result<()> {
+        let (VertexGroups { cloth, obstacles, ignored, .. }, objects) = (groups, &mut self.objects);
         let (given, known) = (cloth.len(), objects.cloth_vertices);
         ensure!(
-            given == known || *groups == Groups::default(),
+            given == known || *groups == VertexGroups::default(),
             "the cloth has {known} vertices, but {given} have a group"
         );
         let (given, known) = (obstacles.len(), objects.obstacles.len());

@@ -23,7 +23,7 @@ pub use contacts::{
 };
 pub use crossing::{CheckOptions, Crossings, Curve, CurveKind, ObstacleCrossings};
 pub use culling::{Culling, Facing, facing_direction, front_facing};
-pub use groups::Groups;
+pub use groups::VertexGroups;
 pub use near::{Near, NearEdgeEdge, NearOptions, NearVertexFace, ObstacleNear};
 pub use objects::Positions;
 pub use seams::weld;

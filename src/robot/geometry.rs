@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
-use super::Shape;
+use super::CollisionShape;
 use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::geometry::{polygon, triangle};
 use crate::mesh::Interior;
@@ -37,7 +37,7 @@ pub(super) struct Shapes {
     interior: Interior,
     pub balls: Vec<Sphere>,
     /// The boxes, cylinders and capsules, each with the faces that stand for it.
-    primitives: Vec<(Shape, Pose, Range<usize>)>,
+    primitives: Vec<(CollisionShape, Pose, Range<usize>)>,
 }
 
 impl Shapes {
@@ -51,14 +51,20 @@ impl Shapes {
     }
 
     /// Adds `shape`, and the mesh that stands for it.
-    pub fn add_primitive(&mut self, shape: Shape, mesh: &Mesh, scale: &Vector, origin: &Isometry3<f64>) {
+    pub fn add_primitive(
+        &mut self,
+        shape: CollisionShape,
+        mesh: &Mesh,
+        scale: &Vector,
+        origin: &Isometry3<f64>,
+    ) {
         let first = self.faces.len();
         self.add(mesh, scale, origin);
         self.primitives.push((shape, Pose::unchecked(*origin), first..self.faces.len()));
     }
 
     /// The shapes as the URDF gives them, with the meshes joined in one. `whole` is what they finish as.
-    pub fn true_shapes(&self, whole: Option<&LinkGeometry>) -> Result<Vec<(Shape, Pose)>> {
+    pub fn true_shapes(&self, whole: Option<&LinkGeometry>) -> Result<Vec<(CollisionShape, Pose)>> {
         let mut mesh = whole.and_then(|whole| whole.mesh.clone());
         if !self.primitives.is_empty() {
             let mut faces = self.faces.clone();
@@ -69,10 +75,10 @@ impl Shapes {
                 .map(Arc::new);
         }
         let ball = |ball: &Sphere| {
-            (Shape::Sphere { radius: ball.radius }, Pose::identity().shifted(&ball.center.coords))
+            (CollisionShape::Sphere { radius: ball.radius }, Pose::identity().shifted(&ball.center.coords))
         };
         let primitives = self.primitives.iter().map(|(shape, pose, _)| (shape.clone(), *pose));
-        let mesh = mesh.map(|mesh| (Shape::Mesh(mesh), Pose::identity()));
+        let mesh = mesh.map(|mesh| (CollisionShape::Mesh(mesh), Pose::identity()));
         Ok(mesh.into_iter().chain(primitives).chain(self.balls.iter().map(ball)).collect())
     }
 

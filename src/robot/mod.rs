@@ -45,7 +45,7 @@ pub use pack::{RobotPackOptions, pack};
 pub use read::{Mount, RobotOptions, UpAxis};
 pub use scene::{Scene, SceneObject};
 pub use semantics::IgnoreReason;
-pub use shape::Shape;
+pub use shape::CollisionShape;
 pub use task::Task;
 
 use self::files::xml::Xml;
@@ -87,7 +87,7 @@ pub struct Link {
     /// The shapes for self-collision tests, including what the mounting plane exempts from the cover.
     collision_mesh: Option<Arc<Mesh>>,
     /// The same as they truly are, each with its pose. All the meshes are joined in one.
-    shapes: Vec<(Shape, Pose)>,
+    shapes: Vec<(CollisionShape, Pose)>,
     /// Whether the URDF gives it shapes, and none of them is to be covered.
     is_left_out: bool,
 }

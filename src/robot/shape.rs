@@ -10,7 +10,7 @@ use crate::{Mesh, Point, Result, Vector, shapes};
 /// A solid shape about its own origin. Lengths are metres.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum CollisionShape {
     /// A box along the axes.
     Box {
         /// The length of each side.
@@ -47,7 +47,7 @@ pub enum Shape {
     },
 }
 
-impl Shape {
+impl CollisionShape {
     /// A mesh for pictures. Round shapes are faceted, and each point of a cloud is an octahedron.
     #[doc(hidden)]
     pub fn mesh(&self) -> Result<Mesh> {

@@ -1,6 +1,6 @@
 //! Groups of vertices that ignore each other.
 
-use osculate::cloth::{CheckOptions, Cloth, Groups, SweepOptions};
+use osculate::cloth::{CheckOptions, Cloth, SweepOptions, VertexGroups};
 use osculate::{Vector, shapes};
 use rand::RngExt;
 
@@ -12,13 +12,13 @@ fn groups_take_out_exactly_the_pairs_with_two_vertices_that_ignore_each_other() 
     let mut rng = rng(41);
     let [start, end] = [(); 2].map(|()| crumpled(&mut rng, 14, [80.0; 3]));
     let cloth = Vec::from_iter(start.vertices().iter().map(|_| rng.random_range(0..6)));
-    let groups = Groups { cloth, ignored: vec![[1, 1], [4, 2]], ..Default::default() };
+    let groups = VertexGroups { cloth, ignored: vec![[1, 1], [4, 2]], ..Default::default() };
     let is_tested = |first: &[u32], second: &[u32]| {
         let group = |vertex: &u32| groups.cloth[*vertex as usize];
         first.iter().all(|a| second.iter().all(|b| !matches!([group(a), group(b)], [1, 1] | [2, 4] | [4, 2])))
     };
     let (mut cloth, face) = (Cloth::new(&start, &[]).unwrap(), |face: u32| &start.faces()[face as usize]);
-    let mut answers = |groups: &Groups| {
+    let mut answers = |groups: &VertexGroups| {
         cloth.set_groups(groups).unwrap();
         // A second call keeps its pairs, which must not outlive the groups.
         cloth.near(start.vertices(), &within(5.0)).unwrap();
@@ -28,7 +28,7 @@ fn groups_take_out_exactly_the_pairs_with_two_vertices_that_ignore_each_other() 
             cloth.sweep(start.vertices(), end.vertices(), &SweepOptions::default()).unwrap().edge_edge,
         )
     };
-    let (found, mut all) = (answers(&groups), answers(&Groups::default()));
+    let (found, mut all) = (answers(&groups), answers(&VertexGroups::default()));
     assert!(found.0.len() < all.0.len() && found.1.len() < all.1.len() && found.2.len() < all.2.len());
     all.0.retain(|&[a, b]| is_tested(face(a), face(b)));
     all.1.retain(|pair| is_tested(&[pair.vertex], face(pair.face)));
@@ -41,7 +41,7 @@ fn a_seam_needs_only_its_own_vertices_and_an_obstacle_may_be_ignored() {
     let panel = shapes::sheet(2.0, 2.0, 4, 4).unwrap();
     let (both, ball) =
         (joined(&panel, &moved(&panel, |p| p + Vector::x() * 2.0)), shapes::sphere(0.7, 1).unwrap());
-    let mut groups = Groups {
+    let mut groups = VertexGroups {
         cloth: both.vertices().iter().map(|p| u32::from(p.x == 1.0)).collect(),
         obstacles: vec![vec![7; ball.vertices().len()]],
         ignored: vec![[1, 1], [0, 7]],

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use osculate::cloth::{
-    CheckOptions, Cloth, Culling, Frame, Groups, NearOptions, Sequence, SweepOptions, TangleOptions,
-    UntangleOptions, Untangled, weld,
+    CheckOptions, Cloth, Culling, Frame, NearOptions, Sequence, SweepOptions, TangleOptions, UntangleOptions,
+    Untangled, VertexGroups, weld,
 };
 use osculate::nalgebra::Rotation3;
 use osculate::{Error, Mesh, Point, Progress, Vector, shapes};
@@ -335,7 +335,7 @@ fn welded_copies_follow_their_vertex_and_groups_are_honoured() {
 
     let mut cloth = Cloth::new(&whole, &[]).unwrap();
     let groups = layers().iter().zip(0..).flat_map(|(layer, group)| vec![group; layer.len()]).collect();
-    cloth.set_groups(&Groups { cloth: groups, ignored: vec![[0, 1]], ..Default::default() }).unwrap();
+    cloth.set_groups(&VertexGroups { cloth: groups, ignored: vec![[0, 1]], ..Default::default() }).unwrap();
     assert_eq!(cloth.untangle(whole.vertices(), &plain()).unwrap().moved, 0);
 }
 

@@ -2,7 +2,7 @@
 
 use osculate::continuous::SweepOptions;
 use osculate::nalgebra::Isometry3;
-use osculate::robot::{Checker, CheckerOptions, Item, JointPath, Scene, SceneObject, Shape};
+use osculate::robot::{Checker, CheckerOptions, CollisionShape, Item, JointPath, Scene, SceneObject};
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 
 use crate::poses::{lone, numbers};
@@ -69,10 +69,7 @@ fn sweeps_are_never_later_than_dense_samples_and_end_within_the_tolerance() {
                     frames.into_iter().all(|(a, b)| (a.to_matrix() - b.to_matrix()).amax() < 1e-9),
                     "{label}"
                 );
-                assert!(
-                    twin.gap_of(contact.items, &pose) <= clearance + tolerance + FACETS,
-                    "{label}: early"
-                );
+                assert!(twin.gap_of(contact.pair, &pose) <= clearance + tolerance + FACETS, "{label}: early");
                 assert!(contact.distance <= clearance + tolerance, "{label}: early");
             }
             // Only a pass within the tolerance may be answered either way.
@@ -121,7 +118,9 @@ fn a_grain_that_a_shape_brushes_for_an_instant_is_never_missed() {
                 corners.max_by(|a, b| a.coords.dot(&outward).total_cmp(&b.coords.dot(&outward))).unwrap();
             let (place, size) = (tip + outward * solid.radius, 1e-8);
             let shape =
-                [Shape::Sphere { radius: size }, Shape::Box { size: Vector::repeat(size) }][case % 2].clone();
+                [CollisionShape::Sphere { radius: size }, CollisionShape::Box { size: Vector::repeat(size) }]
+                    [case % 2]
+                    .clone();
             let mut grain = SceneObject::new("grain", shape, Isometry3::from(place).try_into().unwrap());
             grain.link = holder.map(|link| format!("l{link}"));
             let mut scene = twin.scene.clone();
@@ -153,7 +152,7 @@ fn a_spline_is_natural_and_hits_what_its_straight_path_misses() {
     let bend = |time: f64| (turn(time - 1e-4) - 2.0 * turn(time) + turn(time + 1e-4)) * 1e8;
     assert!(turn(1.0 / 3.0).abs() < 1e-12 && (turn(0.5) - 0.3).abs() < 1e-12);
     assert!(bend(1e-4).abs() < 0.01 && (bend(0.333) - bend(0.334)).abs() < 0.1);
-    let wire = Shape::Cylinder { radius: 0.0005, length: 3.0 };
+    let wire = CollisionShape::Cylinder { radius: 0.0005, length: 3.0 };
     checker.add(SceneObject::new("wire", wire, "0.39,0.1,0".parse().unwrap())).unwrap();
     let is_free = |path: &JointPath| checker.is_free(path, &SweepOptions::default()).unwrap();
     let straight = JointPath::straight(&poses, 5).unwrap();
@@ -168,7 +167,7 @@ fn a_part_that_enters_an_open_solid_by_its_hole_is_a_contact() {
         cube.vertices().to_vec(),
         cube.faces().iter().filter(|face| !is_lid(face)).copied().collect(),
     );
-    let cup = Shape::Mesh(cup.unwrap().into());
+    let cup = CollisionShape::Mesh(cup.unwrap().into());
     // A box must be wholly inside, and a ball need only touch the solid.
     for (geometry, height) in [(r#"<box size="0.2 0.2 0.2"/>"#, 0.4), (r#"<sphere radius="0.1"/>"#, 0.6)] {
         let checker = lone(geometry, cup.clone(), Pose::identity());
@@ -183,7 +182,7 @@ fn a_part_that_enters_an_open_solid_by_its_hole_is_a_contact() {
 fn a_disc_turns_and_slides_flush_over_another_without_a_hit() {
     let checker = lone(
         r#"<cylinder radius="0.2" length="1"/>"#,
-        Shape::Cylinder { radius: 0.2, length: 1.0 },
+        CollisionShape::Cylinder { radius: 0.2, length: 1.0 },
         Pose::identity(),
     );
     let [from, to] =
@@ -211,7 +210,7 @@ fn queries_allocate_nothing_and_threads_agree() {
     for seed in 0..10 {
         let (twin, mut random) = (Twin::new(seed), Random::new(seed));
         let (mut checker, options) = (twin.checker(), SweepOptions::default());
-        let cloud = Shape::Points {
+        let cloud = CollisionShape::Points {
             points: (0..500).map(|_| Point::from(random.vector() * 2.0)).collect(),
             radius: 0.0,
         };

@@ -1,7 +1,7 @@
 //! The checker at rest.
 
 use osculate::nalgebra::{Isometry3, UnitQuaternion};
-use osculate::robot::{Checker, CheckerOptions, Item, Scene, SceneObject, Shape};
+use osculate::robot::{Checker, CheckerOptions, CollisionShape, Item, Scene, SceneObject};
 use osculate::{Point, Pose, Vector, shapes};
 
 use crate::support::*;
@@ -97,7 +97,7 @@ fn the_jacobian_matches_differences() {
 }
 
 /// A robot of one link with this geometry, whose pose is that of its base, beside one obstacle.
-pub fn lone(geometry: &str, obstacle: Shape, pose: Pose) -> Checker {
+pub fn lone(geometry: &str, obstacle: CollisionShape, pose: Pose) -> Checker {
     let link = format!(r#"<link name="a"><collision><geometry>{geometry}</geometry></collision></link>"#);
     let (robot, mut scene) = (Folder::new().robot(&link).unwrap(), Scene::default());
     scene.objects.push(SceneObject::new("b", obstacle, pose));
@@ -112,7 +112,7 @@ pub fn numbers(placement: Isometry3<f64>) -> [f64; 7] {
 fn round_shapes_are_right_to_a_micrometre_and_never_unsafe() {
     let mut random = Random::new(1);
     for radius in [1e-4, 0.03, 2.0] {
-        let cylinder = Shape::Cylinder { radius, length: 0.4 };
+        let cylinder = CollisionShape::Cylinder { radius, length: 0.4 };
         let ball = lone(r#"<sphere radius="0.05"/>"#, cylinder.clone(), Pose::identity());
         let rod = lone(r#"<cylinder radius="0.05" length="0.3"/>"#, cylinder, Pose::identity());
         for _ in 0..100 {
@@ -141,12 +141,15 @@ fn round_shapes_are_right_to_a_micrometre_and_never_unsafe() {
 fn containment_counts_either_way_round() {
     let shapes = |size: f64| {
         [
-            Shape::Box { size: Vector::repeat(size) },
-            Shape::Sphere { radius: size },
-            Shape::Cylinder { radius: size, length: size },
-            Shape::Capsule { radius: size, length: size },
-            Shape::Mesh(shapes::sphere(size, 1).unwrap().into()),
-            Shape::Points { points: [Point::new(9.0, 9.0, 9.0), Point::origin()].into(), radius: size },
+            CollisionShape::Box { size: Vector::repeat(size) },
+            CollisionShape::Sphere { radius: size },
+            CollisionShape::Cylinder { radius: size, length: size },
+            CollisionShape::Capsule { radius: size, length: size },
+            CollisionShape::Mesh(shapes::sphere(size, 1).unwrap().into()),
+            CollisionShape::Points {
+                points: [Point::new(9.0, 9.0, 9.0), Point::origin()].into(),
+                radius: size,
+            },
         ]
     };
     let far = Isometry3::new(Vector::new(300.0, 0.0, -7.0), Vector::new(0.3, 0.2, 0.1));
@@ -165,9 +168,10 @@ fn containment_counts_either_way_round() {
 
 #[test]
 fn flush_faces_touch_and_a_hair_more_is_free() {
-    for obstacle in
-        [Shape::Box { size: Vector::new(4.0, 4.0, 1.0) }, Shape::Cylinder { radius: 0.5, length: 1.0 }]
-    {
+    for obstacle in [
+        CollisionShape::Box { size: Vector::new(4.0, 4.0, 1.0) },
+        CollisionShape::Cylinder { radius: 0.5, length: 1.0 },
+    ] {
         for geometry in [r#"<box size="1 1 1"/>"#, r#"<cylinder radius="0.5" length="1"/>"#] {
             let checker = lone(geometry, obstacle.clone(), Pose::identity());
             let meets = |z| checker.collide(&[0.0, 0.0, z, 0.0, 0.0, 0.0, 1.0]).unwrap().is_some();
@@ -178,7 +182,7 @@ fn flush_faces_touch_and_a_hair_more_is_free() {
 
 #[test]
 fn objects_are_added_moved_and_removed_and_a_failure_changes_nothing() {
-    let (arm, ball) = (arm(), Shape::Sphere { radius: 0.01 });
+    let (arm, ball) = (arm(), CollisionShape::Sphere { radius: 0.01 });
     let mut checker = Checker::new(&arm, &Scene::default(), &CheckerOptions::default()).unwrap();
     let meeting = |checker: &Checker| {
         let pairs = checker.collisions(&checker.rest()).unwrap();
@@ -190,7 +194,10 @@ fn objects_are_added_moved_and_removed_and_a_failure_changes_nothing() {
     for (wrong, cause) in [
         (SceneObject::new("hand", ball.clone(), Pose::identity()), "already named"),
         (SceneObject::new("c", ball, Pose::identity()).attached_to("hnad"), "the nearest is `hand`"),
-        (SceneObject::new("c", Shape::Sphere { radius: f64::NAN }, Pose::identity()), "object `c`: a radius"),
+        (
+            SceneObject::new("c", CollisionShape::Sphere { radius: f64::NAN }, Pose::identity()),
+            "object `c`: a radius",
+        ),
     ] {
         assert!(checker.add(wrong).unwrap_err().to_string().contains(cause), "{cause}");
     }

@@ -1,6 +1,6 @@
 //! Scene files.
 
-use osculate::robot::{Checker, CheckerOptions, JointPath, Scene, SceneObject, Shape};
+use osculate::robot::{Checker, CheckerOptions, CollisionShape, JointPath, Scene, SceneObject};
 use osculate::{Point, Result};
 
 use crate::support::*;
@@ -58,7 +58,7 @@ fn both_formats_give_the_same_scene() {
         let checker = Checker::new(&arm(), &scene, &CheckerOptions::default()).unwrap();
         assert!(scene.warnings.is_empty() && checker.warnings().is_empty(), "{name}");
         let found = checker.distance(&checker.rest()).unwrap().unwrap();
-        assert_eq!(checker.names(found.items).unwrap(), ["bit", "roof"], "{name}");
+        assert_eq!(checker.names(found.pair).unwrap(), ["bit", "roof"], "{name}");
         assert!((found.distance - 0.02).abs() < 1e-9, "{name}: {found:?}");
         scene.allowed.clear();
         let strict = Checker::new(&arm(), &scene, &CheckerOptions::default()).unwrap();
@@ -105,7 +105,7 @@ fn a_wrong_scene_names_its_line_and_field() {
     );
 }
 
-fn arm_among(shape: Shape, place: &str) -> Checker {
+fn arm_among(shape: CollisionShape, place: &str) -> Checker {
     let mut checker = Checker::new(&arm(), &Scene::default(), &CheckerOptions::default()).unwrap();
     checker.add(SceneObject::new("thing", shape, place.parse().unwrap())).unwrap();
     checker
@@ -134,7 +134,7 @@ fn a_soup_has_no_inside_for_a_pose_or_a_path_and_gets_a_warning() {
     };
     let faces = (0..ball.faces().len() as u32).map(|face| [0, 1, 2].map(|k| 3 * face + k)).collect();
     let soup = osculate::Mesh::new((0..ball.faces().len()).flat_map(shrunk).collect(), faces).unwrap();
-    let checker = arm_among(Shape::Mesh(soup.into()), "0,0,0");
+    let checker = arm_among(CollisionShape::Mesh(soup.into()), "0,0,0");
     assert!(checker.warnings()[0].contains("soups") && checker.warnings()[0].contains("thing"));
     let pose = checker.rest();
     assert!(checker.collide(&pose).unwrap().is_none());
@@ -143,7 +143,7 @@ fn a_soup_has_no_inside_for_a_pose_or_a_path_and_gets_a_warning() {
 
 #[test]
 fn a_far_obstacle_does_not_coarsen_the_tolerance_unasked() {
-    let checker = arm_among(Shape::Sphere { radius: 1.0 }, "1e12,0,0");
+    let checker = arm_among(CollisionShape::Sphere { radius: 1.0 }, "1e12,0,0");
     let pose = checker.rest();
     let error = checker.sweep(&JointPath::edge(&pose, &pose), &Default::default()).unwrap_err();
     assert!(error.to_string().contains("far from the origin"));

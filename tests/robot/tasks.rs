@@ -1,8 +1,8 @@
 //! Spheres that leave poses free: by themselves, in scenes, and up to a share.
 
 use osculate::robot::{
-    Checker, CheckerOptions, Robot, RobotMeasureOptions, RobotPackOptions, Scene, SceneObject, Shape,
-    SphereModel, Task, measure, pack,
+    Checker, CheckerOptions, CollisionShape, Robot, RobotMeasureOptions, RobotPackOptions, Scene,
+    SceneObject, SphereModel, Task, measure, pack,
 };
 use osculate::{Point, Pose, Vector};
 use rand::{RngExt, SeedableRng};
@@ -104,7 +104,7 @@ fn the_inner_faces_of_a_gripper_fit_closely() {
 
 fn box_at(name: &str, side: f64, center: Point) -> SceneObject {
     let pose = Pose::identity().translated(&center.coords).unwrap();
-    SceneObject::new(name, Shape::Box { size: Vector::repeat(side) }, pose)
+    SceneObject::new(name, CollisionShape::Box { size: Vector::repeat(side) }, pose)
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_scene_blocks_spheres_where_the_exact_checker_says() {
     write_model(folder.path("s.urdf"), &arm, &model, &Default::default()).unwrap();
     let srdf = osculate::robot::RobotOptions { srdf: Some(folder.path("s.srdf")), ..Default::default() };
     let mut scene = Scene::read("data/arm/scene.json").unwrap();
-    let cloud = Shape::Points {
+    let cloud = CollisionShape::Points {
         points: [Point::new(0.1, 0.2, 0.4), Point::new(-0.2, 0.0, 0.6)].into(),
         radius: 0.01,
     };
@@ -165,7 +165,7 @@ fn a_scene_blocks_spheres_where_the_exact_checker_says() {
         keep_free: vec![Task::new(scene, poses.clone())],
         ..Default::default()
     };
-    let found = measure(&arm, &model, &options).unwrap().keep_free.unwrap().poses.unwrap();
+    let found = measure(&arm, &model, &options).unwrap().keep_free.unwrap().blocked_poses.unwrap();
     assert!(blocked > 20 && blocked < free.len(), "{blocked} of {}", free.len());
     assert_eq!(
         (found.free, found.share.value, found.missed),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use osculate::formats::write_mesh;
 use osculate::nalgebra::{Isometry3, UnitQuaternion};
 use osculate::proximity::distance;
-use osculate::robot::{Checker, CheckerOptions, Item, Robot, Scene, SceneObject, Shape};
+use osculate::robot::{Checker, CheckerOptions, CollisionShape, Item, Robot, Scene, SceneObject};
 use osculate::{Mesh, Point, Pose, Vector, shapes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -41,15 +41,15 @@ impl Random {
     }
 
     /// Of kinds 0 to 4 for a link, and also a cloud for an object.
-    fn shape(&mut self, kinds: usize) -> Shape {
+    fn shape(&mut self, kinds: usize) -> CollisionShape {
         let (radius, length) = (self.between(0.002, 0.06), self.between(0.01, 0.3));
         match self.below(kinds) {
-            0 => Shape::Box { size: Vector::new(radius, length, self.between(0.001, 0.2)) },
-            1 => Shape::Sphere { radius },
-            2 => Shape::Cylinder { radius, length },
-            3 => Shape::Capsule { radius, length },
-            4 => Shape::Mesh(shapes::torus(0.04 + radius, 0.02, 10, 5).unwrap().into()),
-            _ => Shape::Points {
+            0 => CollisionShape::Box { size: Vector::new(radius, length, self.between(0.001, 0.2)) },
+            1 => CollisionShape::Sphere { radius },
+            2 => CollisionShape::Cylinder { radius, length },
+            3 => CollisionShape::Capsule { radius, length },
+            4 => CollisionShape::Mesh(shapes::torus(0.04 + radius, 0.02, 10, 5).unwrap().into()),
+            _ => CollisionShape::Points {
                 points: (0..12).map(|_| (self.vector() * 0.2).into()).collect(),
                 radius: radius / 4.0,
             },
@@ -66,17 +66,17 @@ pub struct Solid {
     pub radius: f64,
 }
 
-fn solids(item: Item, link: Option<usize>, shape: &Shape, offset: Isometry3<f64>) -> Vec<Solid> {
+fn solids(item: Item, link: Option<usize>, shape: &CollisionShape, offset: Isometry3<f64>) -> Vec<Solid> {
     let solid = |mesh: Mesh, radius| Solid { item, link, offset, mesh: mesh.into(), radius };
     let segment = |from, to| Mesh::new(vec![from, to], vec![[0, 1, 1]]).unwrap();
     let on_axis = |z| Point::new(0.0, 0.0, z);
     match *shape {
-        Shape::Sphere { radius } => vec![solid(segment(on_axis(0.0), on_axis(0.0)), radius)],
-        Shape::Capsule { radius, length } => {
+        CollisionShape::Sphere { radius } => vec![solid(segment(on_axis(0.0), on_axis(0.0)), radius)],
+        CollisionShape::Capsule { radius, length } => {
             vec![solid(segment(on_axis(-length / 2.0), on_axis(length / 2.0)), radius)]
         }
-        Shape::Cylinder { radius, length } => vec![solid(inscribed_prism(radius, length), 0.0)],
-        Shape::Points { ref points, radius } => {
+        CollisionShape::Cylinder { radius, length } => vec![solid(inscribed_prism(radius, length), 0.0)],
+        CollisionShape::Points { ref points, radius } => {
             points.iter().map(|&point| solid(segment(point, point), radius)).collect()
         }
         _ => vec![solid(shape.mesh().unwrap(), 0.0)],
@@ -127,12 +127,16 @@ fn origin_tag(origin: &Isometry3<f64>) -> String {
     format!(r#"<origin xyz="{} {} {}" rpy="{roll} {pitch} {yaw}"/>"#, t.x, t.y, t.z)
 }
 
-fn geometry_tag(shape: &Shape, folder: &Folder, file: &str) -> String {
+fn geometry_tag(shape: &CollisionShape, folder: &Folder, file: &str) -> String {
     match shape {
-        Shape::Box { size } => format!(r#"<box size="{} {} {}"/>"#, size.x, size.y, size.z),
-        Shape::Sphere { radius } => format!(r#"<sphere radius="{radius}"/>"#),
-        Shape::Cylinder { radius, length } => format!(r#"<cylinder radius="{radius}" length="{length}"/>"#),
-        Shape::Capsule { radius, length } => format!(r#"<capsule radius="{radius}" length="{length}"/>"#),
+        CollisionShape::Box { size } => format!(r#"<box size="{} {} {}"/>"#, size.x, size.y, size.z),
+        CollisionShape::Sphere { radius } => format!(r#"<sphere radius="{radius}"/>"#),
+        CollisionShape::Cylinder { radius, length } => {
+            format!(r#"<cylinder radius="{radius}" length="{length}"/>"#)
+        }
+        CollisionShape::Capsule { radius, length } => {
+            format!(r#"<capsule radius="{radius}" length="{length}"/>"#)
+        }
         _ => {
             write_mesh(folder.path(file), &shape.mesh().unwrap()).unwrap();
             format!(r#"<mesh filename="{file}"/>"#)

@@ -50,7 +50,7 @@ impl RobotPathView {
             Ok([checker.link_poses(&pose)?, checker.object_poses(&pose)?].concat())
         };
         let frames: Vec<_> = (0..=steps).map(frames).collect::<osculate::Result<_>>()?;
-        let verdict = match contact.map(|contact| checker.names(contact.items)).transpose()? {
+        let verdict = match contact.map(|contact| checker.names(contact.pair)).transpose()? {
             Some([a, b]) => format!("{a} meets {b} at time {end:.6}"),
             None => "It is proven that the path is free".into(),
         };
@@ -75,7 +75,7 @@ impl RobotPathView {
 }
 
 fn parts(robot: &Robot, checker: &Checker, contact: Option<RobotContact>) -> osculate::Result<Vec<Part>> {
-    let meets = |item| contact.is_some_and(|contact| contact.items.contains(&item));
+    let meets = |item| contact.is_some_and(|contact| contact.pair.contains(&item));
     let mut parts = Vec::new();
     for (frame, mesh) in robot.links().iter().enumerate().filter_map(|(k, link)| Some((k, link.mesh()?))) {
         let met = meets(robot::Item::Link(frame)).then(|| Shape::mesh(mesh, Color::ORANGE));
@@ -96,9 +96,9 @@ fn parts(robot: &Robot, checker: &Checker, contact: Option<RobotContact>) -> osc
     Ok(parts)
 }
 
-fn drawn(shape: &robot::Shape, color: Color) -> osculate::Result<Shape> {
+fn drawn(shape: &robot::CollisionShape, color: Color) -> osculate::Result<Shape> {
     Ok(match shape {
-        robot::Shape::Points { points, radius } => {
+        robot::CollisionShape::Points { points, radius } => {
             Shape::spheres(&Vec::from_iter(points.iter().map(|&point| (Sphere::new(point, *radius), color))))
         }
         _ => Shape::mesh(&shape.mesh()?, color),
@@ -157,7 +157,7 @@ mod tests {
     fn the_last_moment_is_the_contact() {
         let arm = Robot::read("../data/arm/arm.urdf", &RobotOptions::default()).unwrap();
         let mut checker = Checker::new(&arm, &Default::default(), &Default::default()).unwrap();
-        let wire = robot::Shape::Cylinder { radius: 0.0005, length: 3.0 };
+        let wire = robot::CollisionShape::Cylinder { radius: 0.0005, length: 3.0 };
         checker.add(SceneObject::new("wire", wire, "0.3,0,0".parse().unwrap())).unwrap();
         let [from, to] = ["lift=1,turn=-1", "lift=1,turn=1"].map(|pose| arm.joint_values(pose).unwrap());
         let path = JointPath::edge(&from, &to);

@@ -163,7 +163,10 @@ fn poses_to_keep_free_are_read_beside_their_scenes() {
     let flags = "--srdf arm.srdf --poses 200 --keep-free meshes/free.jsonl";
     let packed = json(here, &format!("robot pack arm.urdf --spheres 30 --effort 1 -o s.json {flags}"));
     let kept = &packed["keep_free"];
-    assert!(kept["tasks"] == 2 && kept["poses"]["poses"] == 3 && kept["kept"] == kept["free"], "{kept}");
+    assert!(
+        kept["tasks"] == 2 && kept["blocked_poses"]["poses"] == 3 && kept["kept"] == kept["free"],
+        "{kept}"
+    );
     assert_eq!(&json(here, &format!("robot measure arm.urdf s.json {flags}"))["keep_free"], kept);
 
     for (line, cause) in

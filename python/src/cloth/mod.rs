@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::PyReadonlyArrayDyn;
 use osculate::cloth::{
-    self, AdvanceOptions, CheckOptions, Groups, NearOptions, Positions, StepOptions, SweepOptions,
-    UntangleOptions,
+    self, AdvanceOptions, CheckOptions, NearOptions, Positions, StepOptions, SweepOptions, UntangleOptions,
+    VertexGroups,
 };
 use osculate::{Point, Progress, Result};
 use pyo3::prelude::*;
@@ -75,7 +75,7 @@ impl Cloth {
         let mut groups = groups.iter().map(|groups| Ok(groups.as_slice()?.to_vec()));
         let (cloth, obstacles) =
             (groups.next().transpose()?.unwrap_or_default(), groups.collect::<PyResult<_>>()?);
-        let groups = Groups { cloth, obstacles, ignored: rows(&ignored)?, ..Groups::default() };
+        let groups = VertexGroups { cloth, obstacles, ignored: rows(&ignored)?, ..VertexGroups::default() };
         fresh.set_groups(&groups).map_err(exception)?;
         Ok(Self(Arc::new(Shared { fresh, warm: Mutex::default() })))
     }

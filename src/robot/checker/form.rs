@@ -14,7 +14,7 @@ use crate::bvh::oriented::OrientedBox;
 use crate::error::ensure;
 use crate::geometry::tolerance::FRAME_DRIFT;
 use crate::mesh::SolidKind;
-use crate::robot::Shape;
+use crate::robot::CollisionShape;
 use crate::robot::shape::cuboid;
 use crate::{Aabb, Mesh, Point, Result, Sphere, Vector};
 
@@ -52,32 +52,34 @@ pub(super) struct Form {
 
 impl Form {
     /// `None` for a cloud of no points.
-    fn new(shape: &Shape) -> Result<Option<Self>> {
+    fn new(shape: &CollisionShape) -> Result<Option<Self>> {
         shape.check()?;
         let along_z =
             |length: f64| vec![Point::new(0.0, 0.0, -length / 2.0), Point::new(0.0, 0.0, length / 2.0)];
         let (mesh, radius, kind) = match *shape {
-            Shape::Box { size } => (cuboid(&size)?.into(), 0.0, Kind::Box),
-            Shape::Sphere { radius } => (Mesh::origin().clone().into(), radius, Kind::Round),
-            Shape::Cylinder { radius, length } => (fine_prism(radius, length)?.into(), 0.0, Kind::Mesh),
-            Shape::Capsule { radius, length } => {
+            CollisionShape::Box { size } => (cuboid(&size)?.into(), 0.0, Kind::Box),
+            CollisionShape::Sphere { radius } => (Mesh::origin().clone().into(), radius, Kind::Round),
+            CollisionShape::Cylinder { radius, length } => {
+                (fine_prism(radius, length)?.into(), 0.0, Kind::Mesh)
+            }
+            CollisionShape::Capsule { radius, length } => {
                 (Mesh::new(along_z(length), vec![[0, 1, 1]])?.into(), radius, Kind::Round)
             }
-            Shape::Mesh(ref mesh) => (mesh.clone(), 0.0, Kind::Mesh),
-            Shape::Points { ref points, .. } if points.is_empty() => return Ok(None),
-            Shape::Points { ref points, radius } => {
+            CollisionShape::Mesh(ref mesh) => (mesh.clone(), 0.0, Kind::Mesh),
+            CollisionShape::Points { ref points, .. } if points.is_empty() => return Ok(None),
+            CollisionShape::Points { ref points, radius } => {
                 let faces = (0..points.len() as u32).map(|point| [point; 3]).collect();
                 (Mesh::new(points.to_vec(), faces)?.into(), radius, Kind::Round)
             }
         };
         let hull = match *shape {
-            Shape::Box { size } => Some(Hull::of_box(size / 2.0)),
-            Shape::Sphere { .. } => Some(Hull::of_box(Vector::zeros())),
-            Shape::Cylinder { radius, length } => {
+            CollisionShape::Box { size } => Some(Hull::of_box(size / 2.0)),
+            CollisionShape::Sphere { .. } => Some(Hull::of_box(Vector::zeros())),
+            CollisionShape::Cylinder { radius, length } => {
                 Some(Hull::of_cylinder(radius, length, FACET_ERROR + 2.0 * FRAME_DRIFT * radius))
             }
-            Shape::Capsule { length, .. } => Some(Hull::of_box(Vector::z() * length / 2.0)),
-            Shape::Mesh(_) | Shape::Points { .. } => None,
+            CollisionShape::Capsule { length, .. } => Some(Hull::of_box(Vector::z() * length / 2.0)),
+            CollisionShape::Mesh(_) | CollisionShape::Points { .. } => None,
         };
         Ok(Some(Self::of_mesh(mesh, radius, kind, hull)))
     }
@@ -141,15 +143,17 @@ impl Form {
 }
 
 /// The forms of `shapes`, in order. Equal shapes share one. An error comes with the index of its shape.
-pub(super) fn prepare(shapes: &[&Shape]) -> Result<Vec<Option<Arc<Form>>>, (usize, crate::Error)> {
-    let key = |shape: &Shape| {
+pub(super) fn prepare(shapes: &[&CollisionShape]) -> Result<Vec<Option<Arc<Form>>>, (usize, crate::Error)> {
+    let key = |shape: &CollisionShape| {
         let (address, numbers) = match shape {
-            Shape::Box { size } => (0, (*size).into()),
-            Shape::Sphere { radius } => (1, [*radius; 3]),
-            Shape::Cylinder { radius, length } => (2, [*radius, *length, 0.0]),
-            Shape::Capsule { radius, length } => (3, [*radius, *length, 0.0]),
-            Shape::Mesh(mesh) => (Arc::as_ptr(mesh).addr(), [0.0; 3]),
-            Shape::Points { points, radius } => (points.as_ptr().addr(), [*radius, points.len() as f64, 1.0]),
+            CollisionShape::Box { size } => (0, (*size).into()),
+            CollisionShape::Sphere { radius } => (1, [*radius; 3]),
+            CollisionShape::Cylinder { radius, length } => (2, [*radius, *length, 0.0]),
+            CollisionShape::Capsule { radius, length } => (3, [*radius, *length, 0.0]),
+            CollisionShape::Mesh(mesh) => (Arc::as_ptr(mesh).addr(), [0.0; 3]),
+            CollisionShape::Points { points, radius } => {
+                (points.as_ptr().addr(), [*radius, points.len() as f64, 1.0])
+            }
         };
         (address, numbers.map(f64::to_bits))
     };

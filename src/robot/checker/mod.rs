@@ -51,18 +51,18 @@ pub struct CheckerOptions {
 ///
 /// ```
 /// use osculate::continuous::SweepOptions;
-/// use osculate::robot::{Checker, CheckerOptions, JointPath, Robot, RobotOptions, Scene, SceneObject, Shape};
+/// use osculate::robot::{Checker, CheckerOptions, JointPath, Robot, RobotOptions, Scene, SceneObject, CollisionShape};
 ///
 /// let arm = Robot::read("data/arm/arm.urdf", &RobotOptions::default())?;
 /// let mut checker = Checker::new(&arm, &Scene::default(), &CheckerOptions::default())?;
 /// let (from, to) = (arm.joint_values("lift=1,turn=-1")?, arm.joint_values("lift=1,turn=1")?);
 /// assert!(checker.is_free(&JointPath::edge(&from, &to), &SweepOptions::default())?);
 ///
-/// let wire = Shape::Cylinder { radius: 0.0005, length: 3.0 };
+/// let wire = CollisionShape::Cylinder { radius: 0.0005, length: 3.0 };
 /// checker.add(SceneObject::new("wire", wire, "0.3,0,0".parse()?))?;
 /// assert_eq!([checker.collide(&from)?, checker.collide(&to)?], [None, None]);
 /// let contact = checker.sweep(&JointPath::edge(&from, &to), &SweepOptions::default())?.unwrap();
-/// assert!(contact.time < 0.5 && checker.names(contact.items)?[1] == "wire");
+/// assert!(contact.time < 0.5 && checker.names(contact.pair)?[1] == "wire");
 /// # Ok::<(), osculate::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -141,14 +141,14 @@ impl Checker {
     }
 
     /// The names of a pair. It fails for an item that this checker lacks, such as the last object after a removal.
-    pub fn names(&self, items: [Item; 2]) -> Result<[&str; 2]> {
+    pub fn names(&self, pair: [Item; 2]) -> Result<[&str; 2]> {
         let name = |item| match item {
             Item::Link(link) => self.robot.link_names.get(link),
             Item::Object(object) => self.scene.objects.get(object).map(|object| &object.name),
         };
-        match items.map(name) {
+        match pair.map(name) {
             [Some(a), Some(b)] => Ok([a, b]),
-            _ => Err(Error::Invalid(format!("the pair {items:?} names an item that this checker lacks"))),
+            _ => Err(Error::Invalid(format!("the pair {pair:?} names an item that this checker lacks"))),
         }
     }
 

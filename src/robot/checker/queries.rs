@@ -21,7 +21,7 @@ impl Checker {
     pub fn collide(&self, pose: &[f64]) -> Result<Option<[Item; 2]>> {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
-        Ok(self.assembly.first_within(&frames, 0.0).map(|(items, _)| items))
+        Ok(self.assembly.first_within(&frames, 0.0).map(|(pair, _)| pair))
     }
 
     /// Every such pair, in order.
@@ -41,18 +41,18 @@ impl Checker {
     pub fn distance(&self, pose: &[f64]) -> Result<Option<RobotDistance>> {
         let mut frames = PerBody::new();
         self.place(pose, &mut frames)?;
-        if let Some((items, shapes)) = self.assembly.first_within(&frames, 0.0) {
+        if let Some((pair, shapes)) = self.assembly.first_within(&frames, 0.0) {
             return Ok(Some(RobotDistance {
                 colliding: true,
                 distance: 0.0,
-                items,
+                pair,
                 points: shapes.gap().points,
             }));
         }
-        Ok(self.assembly.nearest(&frames).map(|(items, Gap { distance, points })| RobotDistance {
+        Ok(self.assembly.nearest(&frames).map(|(pair, Gap { distance, points })| RobotDistance {
             colliding: false,
             distance: distance.max(f64::MIN_POSITIVE),
-            items,
+            pair,
             points,
         }))
     }
@@ -71,7 +71,7 @@ impl Checker {
             Item::Link(link) => skeleton.links.get(link).map(|mount| mount.0),
             Item::Object(object) => self.mounts.get(object).map(|mount| mount.0),
         };
-        let [Some(a), Some(b)] = distance.items.map(body) else {
+        let [Some(a), Some(b)] = distance.pair.map(body) else {
             return Err(crate::Error::Invalid("the distance names an item that this checker lacks".into()));
         };
         gradient.fill(0.0);
@@ -106,10 +106,10 @@ impl Checker {
     pub fn sweep(&self, path: &JointPath<'_>, options: &SweepOptions) -> Result<Option<RobotContact>> {
         self.along(path, options, |sweep, index| {
             let impact = sweep.first_contact()?;
-            let (Gap { distance, points }, items) =
+            let (Gap { distance, points }, pair) =
                 (sweep.gap(&impact), impact.pieces.map(|piece| piece.item));
             let time = (index as f64 + impact.time) / path.segments() as f64;
-            Some(RobotContact { time, items, points, distance, tolerance: sweep.margins.tolerance })
+            Some(RobotContact { time, pair, points, distance, tolerance: sweep.margins.tolerance })
         })
     }
 
@@ -140,7 +140,8 @@ impl Checker {
         self.poses_of(&self.assembly.skeleton.links, pose)
     }
 
-    /// Each object's frame in the scene.
+    /// Each object's frame in the scene, for the viewer.
+    #[doc(hidden)]
     pub fn object_poses(&self, pose: &[f64]) -> Result<Vec<Pose>> {
         self.poses_of(&self.mounts, pose)
     }

@@ -24,8 +24,8 @@ pub struct RobotDistance {
     pub colliding: bool,
     /// The least distance. It is 0 only if they collide.
     pub distance: f64,
-    /// The pair.
-    pub items: [Item; 2],
+    /// What is nearest.
+    pub pair: [Item; 2],
     /// The point of each that is nearest to the other, in the scene. If they collide, a point of both.
     #[doc(alias = "witness")]
     pub points: [Point; 2],
@@ -39,7 +39,7 @@ pub struct RobotContact {
     #[doc(alias = "time_of_impact")]
     pub time: f64,
     /// What meets.
-    pub items: [Item; 2],
+    pub pair: [Item; 2],
     /// The point of each that is then nearest to the other, in the scene.
     pub points: [Point; 2],
     /// The distance between those; 0 if the two collide.

@@ -56,7 +56,7 @@ pub struct KeptTasks {
     /// The indices of the others.
     pub lost: Vec<usize>,
     /// The same, pose by pose; `None` if no pose is free for the shapes.
-    pub poses: Option<BlockedPoses>,
+    pub blocked_poses: Option<BlockedPoses>,
 }
 
 /// What meets in one of the SRDF's poses.
@@ -124,8 +124,8 @@ impl PoseTests<'_> {
             }
             tally.add(verdicts);
         }
-        let (kept, poses) = (free - lost.len(), tally.blocked_poses());
-        Ok((!tasks.is_empty()).then_some(KeptTasks { tasks: tasks.len(), free, kept, lost, poses }))
+        let (kept, blocked_poses) = (free - lost.len(), tally.blocked_poses());
+        Ok((!tasks.is_empty()).then_some(KeptTasks { tasks: tasks.len(), free, kept, lost, blocked_poses }))
     }
 
     pub fn named(&self) -> Vec<PoseVerdict> {

@@ -42,7 +42,7 @@ const STALE: f64 = 0.7;
 /// Successive variations weigh the keep-outs by these factors.
 const STRICTNESS: [f64; 3] = [1.0, 3.0, 0.3];
 
-/// When the aim is a share of blocked poses, waste counts only this much, so that few spheres reach it.
+/// When the aim is a fraction of blocked poses, waste counts only this much, so that few spheres reach it.
 const WASTE_FOR_A_SHARE: f64 = 0.05;
 
 /// A part on its way.

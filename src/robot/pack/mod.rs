@@ -26,7 +26,7 @@ use crate::random::mix;
 /// The most random poses that steer the spheres, for each step of effort.
 const POSES: usize = 6000;
 
-/// On the way to a share of blocked poses, that share is tested when the spheres have grown by this factor.
+/// On the way to a fraction of blocked poses, that fraction is tested when the spheres have grown by this factor.
 const TEST_PERIOD: f64 = 1.04;
 
 /// Covers each link's shapes with spheres of its own, in its frame. The cover of the surface and the
@@ -50,7 +50,7 @@ pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
     let poses = POSES * usize::from(options.effort);
     let survey = steering.map(|surroundings| Survey::new(robot, surroundings, mix(options.seed), poses));
     let mut growth = Growth::new(robot, &parts, survey, options)?;
-    let Some(share) = options.max_blocked else {
+    let Some(fraction) = options.max_blocked else {
         while growth.step(budget)? {}
         return Ok(SphereModel::of(robot, growth.finish()?));
     };
@@ -61,12 +61,12 @@ pub fn pack(robot: &Robot, options: &RobotPackOptions) -> Result<SphereModel> {
         options.seed,
         RobotMeasureOptions::default().poses,
     );
-    grow_until(share, budget, robot, &mut growth, &poses)
+    grow_until(fraction, budget, robot, &mut growth, &poses)
 }
 
-/// The first spheres that block at most `share` of the free `poses`; or else the last within `budget`, with a warning.
+/// The first spheres that block at most `fraction` of the free `poses`; or else the last within `budget`, with a warning.
 fn grow_until(
-    share: f64,
+    fraction: f64,
     budget: usize,
     robot: &Robot,
     growth: &mut Growth<'_>,
@@ -74,12 +74,12 @@ fn grow_until(
 ) -> Result<SphereModel> {
     let mut is_last = false;
     loop {
-        if is_last || growth.checker().is_some_and(|drafts| poses.blocks_at_most(drafts, share)) {
+        if is_last || growth.checker().is_some_and(|drafts| poses.blocks_at_most(drafts, fraction)) {
             let spheres = growth.finish()?;
-            let is_met = poses.blocks_at_most(&SphereChecker::new(robot, &spheres), share);
+            let is_met = poses.blocks_at_most(&SphereChecker::new(robot, &spheres), fraction);
             if is_met || is_last {
                 let (count, mut model) = (growth.count(), SphereModel::of(robot, spheres));
-                let percent = 100.0 * share;
+                let percent = 100.0 * fraction;
                 model.warnings.extend((!is_met).then(|| {
                     format!("the search ended at {count} spheres, which still block over {percent}% of the free poses")
                 }));

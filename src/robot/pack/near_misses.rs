@@ -1,6 +1,6 @@
 //! Prices the free poses in which a link's spheres come near something.
 //!
-//! The share of blocked poses is a step function of the spheres, which tells a search nothing. So each near miss
+//! The fraction of blocked poses is a step function of the spheres, which tells a search nothing. So each near miss
 //! costs half its weight if the spheres meet, and up to another half as they come nearer and then overlap deeper.
 //! Costs add over pairs: a pair that blocks everything then hides no gain elsewhere.
 

@@ -8,7 +8,7 @@ use crate::pack::{Budget, PackOptions};
 use crate::robot::names::of_link;
 use crate::robot::{Robot, Scene, Task};
 
-/// The most spheres that the search for a blocked share goes to for each link, if the user gives no limit.
+/// The most spheres that the search for a blocked fraction goes to for each link, if the user gives no limit.
 const SPHERES_PER_LINK: usize = 40;
 
 /// What [`pack`](super::pack) makes.
@@ -26,9 +26,9 @@ pub struct RobotPackOptions {
     pub link_margins: BTreeMap<String, f64>,
     /// Whether to give up some tightness so that fewer poses are blocked. On by default.
     pub unblock: bool,
-    /// Stops adding spheres once they block at most this share of the free poses, from 0 to 1, as
-    /// [`measure`](crate::robot::measure) finds it by default with the same seed. The budget is then only a limit. If
-    /// that ends the search, the model has a warning.
+    /// Stops adding spheres once they block at most this fraction of the free poses, from 0 to 1, as
+    /// [`measure`](crate::robot::measure) finds it by default with the same seed. The budget is then only a limit, so
+    /// raise it: the command line allows 40 spheres a link. If the limit ends the search, the model has a warning.
     pub max_blocked: Option<f64>,
     /// The obstacles around the random poses and the named ones.
     #[serde(skip)]
@@ -77,11 +77,14 @@ impl RobotPackOptions {
             "a robot's budget is a number of spheres or a greatest protrusion"
         );
         self.for_mesh(self.budget, self.margin).check()?;
-        if let Some(share) = self.max_blocked {
-            ensure!((0.0..=1.0).contains(&share), "the blocked share must be from 0 to 1, not {share}");
+        if let Some(fraction) = self.max_blocked {
+            ensure!(
+                (0.0..=1.0).contains(&fraction),
+                "the blocked fraction must be from 0 to 1, not {fraction}"
+            );
             ensure!(
                 matches!(self.budget, Budget::Spheres(_)),
-                "a blocked share cannot go with a greatest protrusion"
+                "a blocked fraction cannot go with a greatest protrusion"
             );
         }
         ensure!(

@@ -36,10 +36,10 @@ impl<'a> PoseSample<'a> {
             .count()
     }
 
-    /// Whether the spheres block at most this `share` of the free ones.
-    pub fn blocks_at_most(&self, checker: &SphereChecker<'_>, share: f64) -> bool {
+    /// Whether the spheres block at most this `fraction` of the free ones.
+    pub fn blocks_at_most(&self, checker: &SphereChecker<'_>, fraction: f64) -> bool {
         let count = self.is_free.len();
-        let (allowed, mut blocked) = (share * self.count_free(checker, count) as f64, 0);
+        let (allowed, mut blocked) = (fraction * self.count_free(checker, count) as f64, 0);
         let is_blocked = |&index: &usize| {
             self.is_free[index].get() == Some(&true)
                 && !checker.at(&self.pose(index), self.scene).blocking().is_empty()

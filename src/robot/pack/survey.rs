@@ -22,9 +22,9 @@ const PER_PAIR: usize = 400;
 const NAMED_WEIGHT: f64 = 0.5;
 const TASKS_WEIGHT: f64 = 6.0;
 
-/// A pair weighs its share of a set's poses to this power. Rare pairs then count for more than their share, since a
+/// A pair weighs its fraction of a set's poses to this power. Rare pairs then count for more than their fraction, since a
 /// robot's real poses are not uniform: a stowed arm is one pose in millions, and the start of every task.
-const SHARE_POWER: f64 = 0.72;
+const FRACTION_POWER: f64 = 0.72;
 
 /// A link, and the other link or else `None` for any obstacle.
 type Pair = (usize, Option<usize>);
@@ -138,6 +138,6 @@ impl<'a> Survey<'a> {
 
 /// One pair's near misses among this many free `poses`, of a set with this `weight`.
 fn weighted(misses: Vec<NearMiss>, poses: f64, weight: f64) -> impl Iterator<Item = NearMiss> {
-    let weight = weight * libm::pow(misses.len() as f64 / poses, SHARE_POWER) / misses.len() as f64;
+    let weight = weight * libm::pow(misses.len() as f64 / poses, FRACTION_POWER) / misses.len() as f64;
     misses.into_iter().map(move |miss| NearMiss { weight, ..miss })
 }

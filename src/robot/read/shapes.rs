@@ -6,7 +6,7 @@ use super::meshes::MeshLoader;
 use super::options::RobotOptions;
 use crate::formats::xml::{Element, child, children, tag};
 use crate::geometry::tolerance::FRAME_DRIFT;
-use crate::robot::Shape;
+use crate::robot::CollisionShape;
 use crate::robot::files::findings::Findings;
 use crate::robot::files::xml::Xml;
 use crate::robot::geometry::{Shapes, capsule, prism};
@@ -63,14 +63,14 @@ impl<'a> ShapeLoader<'a> {
                     "box" => {
                         let size = sizes(urdf, shape, "size", name, findings)?.into();
                         let cube = shapes::cuboid(Vector::repeat(1.0))?;
-                        found.add_primitive(Shape::Box { size }, &cube, &size, &origin);
+                        found.add_primitive(CollisionShape::Box { size }, &cube, &size, &origin);
                     }
                     "cylinder" => {
                         let length = size("length")?;
                         let radius = padded(size("radius")?, length);
                         let scale = Vector::new(radius, radius, length);
                         found.add_primitive(
-                            Shape::Cylinder { radius, length },
+                            CollisionShape::Cylinder { radius, length },
                             &prism(1.0, 1.0)?,
                             &scale,
                             &origin,
@@ -80,7 +80,12 @@ impl<'a> ShapeLoader<'a> {
                         let length = size("length")?;
                         let radius = padded(size("radius")?, length);
                         let (mesh, scale) = (capsule(radius, length)?, Vector::repeat(1.0));
-                        found.add_primitive(Shape::Capsule { radius, length }, &mesh, &scale, &origin);
+                        found.add_primitive(
+                            CollisionShape::Capsule { radius, length },
+                            &mesh,
+                            &scale,
+                            &origin,
+                        );
                     }
                     "ellipsoid" => {
                         // A polyhedron around the unit ball is still around it when both are stretched.

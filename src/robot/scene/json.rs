@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::{Scene, SceneObject};
 use crate::error::ensure;
 use crate::formats::{ReadOptions, explain_json, read_mesh_with_warnings, read_points};
-use crate::robot::Shape;
+use crate::robot::CollisionShape;
 use crate::robot::files::text::Text;
 use crate::{Error, Point, Pose, Result};
 
@@ -86,14 +86,17 @@ fn parse<'a, T: Deserialize<'a>>(file: &Text, part: &'a str, outer: &str) -> Res
 }
 
 impl Entry {
-    fn shape(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Shape> {
-        let mut shapes = Vec::from_iter(self.r#box.map(|size| Shape::Box { size: size.into() }));
-        shapes.extend(self.sphere.map(|radius| Shape::Sphere { radius }));
+    fn shape(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<CollisionShape> {
+        let mut shapes = Vec::from_iter(self.r#box.map(|size| CollisionShape::Box { size: size.into() }));
+        shapes.extend(self.sphere.map(|radius| CollisionShape::Sphere { radius }));
         shapes.extend(
-            self.cylinder.as_ref().map(|&Round { radius, length }| Shape::Cylinder { radius, length }),
+            self.cylinder
+                .as_ref()
+                .map(|&Round { radius, length }| CollisionShape::Cylinder { radius, length }),
         );
-        shapes
-            .extend(self.capsule.as_ref().map(|&Round { radius, length }| Shape::Capsule { radius, length }));
+        shapes.extend(
+            self.capsule.as_ref().map(|&Round { radius, length }| CollisionShape::Capsule { radius, length }),
+        );
         ensure!(self.radius.is_some() == self.points.is_some(), "`points` and `radius` go together");
         ensure!(self.scale.is_none() || self.mesh.is_some(), "`scale` is only for a `mesh`");
         if let Some(path) = &self.mesh {
@@ -102,19 +105,19 @@ impl Entry {
             let options = ReadOptions { scale: self.scale.unwrap_or(1.0), ..Default::default() };
             let (mesh, skipped) = read_mesh_with_warnings(path, &options)?;
             warnings.extend(skipped);
-            shapes.push(Shape::Mesh(mesh.into()));
+            shapes.push(CollisionShape::Mesh(mesh.into()));
         }
         if let Some((points, radius)) = self.points.as_ref().zip(self.radius) {
             let points = match points {
                 Points::Listed(points) => points.iter().copied().map(Point::from).collect(),
                 Points::File(path) => read_points(&folder.join(path))?.into(),
             };
-            shapes.push(Shape::Points { points, radius });
+            shapes.push(CollisionShape::Points { points, radius });
         }
         let one = || {
             Error::Invalid("give one of `box`, `sphere`, `cylinder`, `capsule`, `mesh` and `points`".into())
         };
-        let [shape] = <[Shape; 1]>::try_from(shapes).map_err(|_| one())?;
+        let [shape] = <[CollisionShape; 1]>::try_from(shapes).map_err(|_| one())?;
         shape.check().map(|()| shape)
     }
 }

@@ -6,7 +6,7 @@ mod moveit;
 
 use std::path::Path;
 
-use super::Shape;
+use super::CollisionShape;
 use super::files::text::Text;
 use crate::{Pose, Result};
 
@@ -34,7 +34,7 @@ pub struct SceneObject {
     /// Its frame: in the scene, or in that of its `link` or its `frame`.
     pub pose: Pose,
     /// Its shapes, each with a pose in its frame.
-    pub shapes: Vec<(Shape, Pose)>,
+    pub shapes: Vec<(CollisionShape, Pose)>,
     /// The link that it moves with. It is not tested against that link, nor those fixed to it.
     pub link: Option<String>,
     /// For an obstacle: a link that is fixed to the root, in whose frame it is given.
@@ -43,7 +43,7 @@ pub struct SceneObject {
 
 impl SceneObject {
     /// An obstacle of one shape.
-    pub fn new(name: impl Into<String>, shape: Shape, pose: Pose) -> Self {
+    pub fn new(name: impl Into<String>, shape: CollisionShape, pose: Pose) -> Self {
         Self { name: name.into(), pose, shapes: vec![(shape, Pose::identity())], link: None, frame: None }
     }
 

@@ -11,7 +11,7 @@ use crate::formats::{ReadOptions, read_mesh_with_warnings};
 use crate::robot::files::text::Text;
 use crate::robot::read::paths;
 use crate::robot::shape::scaled;
-use crate::robot::{Shape, names};
+use crate::robot::{CollisionShape, names};
 use crate::{Error, Mesh, Point, Pose, Result};
 
 pub(super) fn read(file: &Text) -> Result<Scene> {
@@ -106,7 +106,7 @@ impl Reader<'_> {
         }
         for (mesh, pose) in object.meshes.iter().zip(mesh_poses) {
             let shape = self.mesh(&mesh.value).map_err(|error| self.fault(mesh, "meshes", error))?;
-            shapes.push((Shape::Mesh(shape.into()), pose));
+            shapes.push((CollisionShape::Mesh(shape.into()), pose));
         }
         let mut pose = object.pose.as_ref().map_or(Ok(Pose::identity()), |pose| self.pose(pose, "pose"))?;
         let mut frame =
@@ -132,7 +132,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn primitive(&self, Primitive { kind, dimensions }: &Primitive) -> Result<Shape> {
+    fn primitive(&self, Primitive { kind, dimensions }: &Primitive) -> Result<CollisionShape> {
         let name = match &kind.value {
             PrimitiveKind::Number(number @ 1..=5) => {
                 ["box", "sphere", "cylinder", "cone", "prism"][*number - 1].into()
@@ -141,9 +141,9 @@ impl Reader<'_> {
             PrimitiveKind::Name(name) => name.to_lowercase(),
         };
         let shape = match (name.as_str(), &dimensions.value[..]) {
-            ("box", &[x, y, z]) => Shape::Box { size: [x, y, z].into() },
-            ("sphere", &[radius]) => Shape::Sphere { radius },
-            ("cylinder", &[length, radius]) => Shape::Cylinder { radius, length },
+            ("box", &[x, y, z]) => CollisionShape::Box { size: [x, y, z].into() },
+            ("sphere", &[radius]) => CollisionShape::Sphere { radius },
+            ("cylinder", &[length, radius]) => CollisionShape::Cylinder { radius, length },
             ("box" | "sphere" | "cylinder", given) => {
                 let count =
                     ["sphere", "cylinder", "box"].iter().position(|other| *other == name).unwrap_or(0) + 1;

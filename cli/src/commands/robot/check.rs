@@ -105,7 +105,7 @@ pub fn run(args: &Args, context: &Context) -> Result {
         Ok(Case { pose, is_list: matches!(q, WrittenPose::List(_)), has_base: base.is_some() })
     })?;
     reader.warn_of_limits(|line| cases.place(line));
-    let names = |items| checker.names(items);
+    let names = |pair| checker.names(pair);
     cases.answer(context, |case| {
         let pairs = args.all.then(|| checker.collisions(&case.pose)).transpose()?;
         let pairs =
@@ -137,7 +137,7 @@ fn measure<'a>(robot: &'a Robot, checker: &'a Checker, order: &[usize], case: &C
         gradient: Some(Gradient { by_joint, is_list: case.is_list }),
         base_gradient: case.has_base.then(|| slopes[joints.len()..].to_vec()),
     };
-    let pair = Some(checker.names(found.items)?);
+    let pair = Some(checker.names(found.pair)?);
     Ok(Answer { colliding: found.colliding, pair, pairs: None, nearest: Some(nearest) })
 }
 

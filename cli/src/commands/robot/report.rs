@@ -96,8 +96,8 @@ fn write_blocked(f: &mut fmt::Formatter<'_>, blocked: &BlockedPoses, kind: &str)
     Ok(())
 }
 
-fn write_tasks(f: &mut fmt::Formatter<'_>, KeptTasks { free, kept, poses, .. }: &KeptTasks) -> fmt::Result {
-    let Some(blocked) = poses else {
+fn write_tasks(f: &mut fmt::Formatter<'_>, tasks: &KeptTasks) -> fmt::Result {
+    let KeptTasks { free, kept, blocked_poses: Some(blocked), .. } = tasks else {
         return writeln!(f, "The shapes themselves collide in every given pose.");
     };
     write_blocked(f, blocked, "given")?;

@@ -114,8 +114,8 @@ pub fn run(args: &Args, context: &Context) -> Result {
         };
         #[cfg(not(feature = "viewer"))]
         let outputs = Vec::new();
-        let described = |RobotContact { time, items, points, distance, tolerance, .. }| {
-            checker.names(items).map(|pair| Contact { time, pair, points, distance, tolerance })
+        let described = |RobotContact { time, pair, points, distance, tolerance, .. }| {
+            checker.names(pair).map(|pair| Contact { time, pair, points, distance, tolerance })
         };
         let contact = found.map(described).transpose()?;
         Ok(Answer { hit: contact.is_some(), contact, outputs })

@@ -1,6 +1,6 @@
 //! A small position-based solver (Müller et al. 2007), which leaves its contacts to [`Cloth::advance`].
 
-use osculate::cloth::{AdvanceOptions, Cloth, Groups, NearOptions};
+use osculate::cloth::{AdvanceOptions, Cloth, NearOptions, VertexGroups};
 use osculate::{Mesh, Point, Result, Vector, shapes};
 
 /// In seconds. Lengths are in metres.
@@ -48,11 +48,11 @@ impl Solver {
             // The floor alone is left to meet.
             let [own, floor, body] =
                 [(0, at.len()), (1, 4), (0, body.vertices().len())].map(|(group, count)| vec![group; count]);
-            cloth.set_groups(&Groups {
+            cloth.set_groups(&VertexGroups {
                 cloth: own,
                 obstacles: vec![floor, body],
                 ignored: vec![[0, 0]],
-                ..Groups::default()
+                ..VertexGroups::default()
             })?;
         }
         let thickness = Some(0.2 * (at[1] - at[0]).norm());
