@@ -3,8 +3,8 @@
     python benches/cloth_peers.py --frame MESH --step FRAME0 FRAME1 [--threads 2]
 
 All calls are made in one process, on objects that are kept from call to call, and no two calls have the same input.
-ipctk gets `AdditiveCCD` and the fastest of its broad phases in a trial. With one thread a time is the median
-CPU time, and with more the least wall time. The rows `cloth check` are of the whole command, with reading and JSON.
+ipctk gets `AdditiveCCD` and `LBVH`, or the fastest of all its broad phases in a trial. With one thread a time is the
+median CPU time, and with more the least wall time. The rows `cloth check` are of the whole command.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -107,10 +108,10 @@ def step(race: Race, paths: list[Path], tries_all: bool) -> None:
     (start, faces), (end, _) = map(load, paths)
     edges, cloth, name = ipctk.edges(faces), Cloth(osculate.Mesh(start, faces)), paths[0].parent.name
     mesh = ipctk.CollisionMesh(start, edges, faces)
-    phases = [ipctk.LBVH, *([ipctk.HashGrid, ipctk.SpatialHash, ipctk.SweepAndPrune] if tries_all else [])]
+    kinds = [ipctk.LBVH, *([ipctk.HashGrid, ipctk.SpatialHash, ipctk.SweepAndPrune] if tries_all else [])]
 
     def by_ipctk(call: Call) -> dict[str, Call]:
-        return {f"ipctk, {phase.__name__}": lambda *at, phase=phase: call(phase(), *at) for phase in phases}
+        return {f"ipctk, {kind.__name__}": partial(call, kind()) for kind in kinds}
 
     # Each start is before the first contact, so it is as crossed as the first frame and no more.
     first = cloth.sweep(start, end, first=True).first_time or 1.0
@@ -151,7 +152,7 @@ def main() -> None:
     parser.add_argument("--step", type=Path, nargs=2, action="append", default=[], metavar="FRAME")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--lbvh", action="store_true", help="skip the trial of ipctk's other broad phases")
+    parser.add_argument("--all-broad-phases", action="store_true", help="try ipctk's others beside its LBVH")
     parser.add_argument("--binary", type=Path, default=Path("target/release/osculate"))
     args = parser.parse_args()
     use_cores(args.threads)
@@ -159,7 +160,7 @@ def main() -> None:
     for path in args.frame:
         check(race, path, args.binary)
     for paths in args.step:
-        step(race, paths, not args.lbvh)
+        step(race, paths, args.all_broad_phases)
 
 
 if __name__ == "__main__":

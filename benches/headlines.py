@@ -25,6 +25,7 @@ from timing import print_head, print_row, span, speed_up, use_cores
 
 MESHES = ("spot", "homer", "fandisk", "cow")
 BUILT_IN = tuple(f"builtin:{name}" for name in ("figure", "knot", "gear", "torus"))
+CONTACTS_BENCH = ["cargo", "bench", "--no-default-features", "--bench", "contacts", "--"]
 # The README's rows, by their query.
 Headlines = dict[str, str]
 
@@ -60,9 +61,7 @@ def collide(args: argparse.Namespace) -> Headlines:
 def contacts(args: argparse.Namespace) -> Headlines:
     sources = [*meshes(args), *BUILT_IN]
     over_coal = interference_peers.contacts(interference_peers.each_with_the_next(sources))
-    command = (
-        [args.contacts_bench] if args.contacts_bench else ["cargo", "bench", "--bench", "contacts", "--"]
-    )
+    command = [args.contacts_bench] if args.contacts_bench else CONTACTS_BENCH
     table = subprocess.check_output([*command, *sources], text=True)
     print(f"\n{table}", end="")
     over_parry = map(float, re.findall(r"([\d.]+) \|$", table, re.MULTILINE))
@@ -91,7 +90,7 @@ def cloth(args: argparse.Namespace) -> Headlines:
         cloth_peers.step(race, frames(args, folder), args.all_broad_phases)
     over = race.speed_ups
     return {
-        "`cloth check`": f"{span(over['`check`'])} times as fast as MeshLib",
+        "`cloth check`": f"{span(over['`check`'])} times as fast as MeshLib, without curves",
         "`cloth sweep`, `safe_step`": f"{span(over['`sweep`'] + over['`safe_step`'])} times as fast as ipctk",
     }
 
@@ -103,8 +102,8 @@ def untangle(args: argparse.Namespace) -> Headlines:
         command = [args.binary.with_name("untangling"), "--out", folder]
         tables = [subprocess.check_output([*command, *more], text=True) for more in ([], [*real, "--depths", "0"])]
     print(*tables, sep="\n")
-    ours, baseline = re.findall(r"solved (\d+%)", tables[0])
-    return {"`cloth untangle`": f"Solves {ours} of the made tangles, and contour minimisation {baseline}"}
+    ours, baseline = re.findall(r"solved (\d+ of \d+)", tables[0])
+    return {"`cloth untangle`": f"Solves {ours} made tangles, and contour minimisation {baseline}"}
 
 
 def robot_files(args: argparse.Namespace, name: str) -> tuple[Path, Path, Path]:
@@ -116,7 +115,7 @@ def robot_files(args: argparse.Namespace, name: str) -> tuple[Path, Path, Path]:
 def robot_motion(args: argparse.Namespace) -> Headlines:
     rows = [robot_pinocchio.motion(*robot_files(args, name)) for name in ("panda", "ur5")]
     poses, edges = (span(row[query] for row in rows) for query in ("Pose", "Free edge"))
-    return {"`robot check`, `robot sweep`": f"{poses} and {edges} times as fast as Pinocchio and its samples"}
+    return {"`robot check`, `robot sweep`": f"{poses} times as fast as Pinocchio, and {edges} on a free edge"}
 
 
 def robot_pack(args: argparse.Namespace) -> Headlines:

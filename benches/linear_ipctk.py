@@ -31,6 +31,7 @@ Kind = Literal["vertex-face", "edge-edge"]
 KINDS: tuple[Kind, Kind] = ("vertex-face", "edge-edge")
 SAMPLE = 50_000
 CAP_SECONDS = 0.25
+PASSES = 3
 # At rest and apart along z, as either kind, so that timing it gives the cost of calling from Python.
 IDLE = np.array([[0, 0, 9], [1, 0, 5], [0, 1, 0], [1, 1, 0]] * 2, dtype=np.float64)
 
@@ -70,9 +71,18 @@ def one_by_one(library: Any, kind: Kind, queries: Queries) -> tuple[NDArray[np.f
     return np.minimum(seconds[:], CAP_SECONDS), np.array(hits[:], dtype=bool)
 
 
+def best_of_passes(library: Any, kind: Kind, queries: Queries) -> tuple[NDArray[np.float64], Flags]:
+    """The same, with each query's least time in several passes, since our own time is a best round too."""
+    seconds, hits = one_by_one(library, kind, queries)
+    ended = seconds < CAP_SECONDS
+    for _ in range(PASSES - 1):
+        seconds[ended] = np.minimum(seconds[ended], one_by_one(library, kind, queries[ended])[0])
+    return seconds, hits
+
+
 def tight_inclusion(kind: Kind, queries: Queries) -> tuple[float, Flags]:
     """The bare test. The class `TightInclusionCCD` also keeps a distance, which takes longer."""
-    seconds, hits = one_by_one(ipctk.tight_inclusion, kind, queries)
+    seconds, hits = best_of_passes(ipctk.tight_inclusion, kind, queries)
     return seconds.sum(), hits
 
 
@@ -81,7 +91,7 @@ def additive(kind: Kind, queries: Queries) -> tuple[float, Flags]:
 
     The hits cannot join them, since each would shorten the step for the rest.
     """
-    seconds, hits = one_by_one(ipctk.AdditiveCCD(), kind, queries)
+    seconds, hits = best_of_passes(ipctk.AdditiveCCD(), kind, queries)
     start, end = (np.asfortranarray(half.reshape(-1, 3)) for half in np.split(queries[~hits], 2, axis=1))
     corners, candidates = np.arange(len(start)).reshape(-1, 4), ipctk.Candidates()
     if kind == "vertex-face":
@@ -132,7 +142,7 @@ def linear(folder: Path | None, steps: Sequence[Sequence[Path]]) -> dict[str, li
         halves = [[half.copy() for half in np.split(queries, 2, axis=1)] for queries in sets]
         calls = [partial(osculate.linear, kind, start, end) for kind, (start, end) in zip(KINDS, halves)]
         truth = np.concatenate([call().hit for call in calls])
-        ours = race({"Ours": Work(len(truth), calls)}, rounds=15)["Ours"]
+        ours = race({"Ours": Work(len(truth), calls)})["Ours"]
         for peer, ask in PEERS.items():
             seconds, flags = zip(*map(ask, KINDS, sets))
             theirs, hits = sum(seconds) / len(truth), np.concatenate(flags)

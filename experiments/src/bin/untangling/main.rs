@@ -160,7 +160,8 @@ fn experiment(mut args: Args) -> Result {
     run.results(&Vec::from_iter(groups.flat_map(|group| summarise(group.iter()))), "tangle", &unfit)?;
     run.write_table("trials.csv", &trials)?;
     for row in summarise(trials.iter()) {
-        say(format_args!("{}: solved {:.0}% of {} tangles.", row.method, 100.0 * row.solved, row.trials));
+        let count = (row.solved * row.trials as f64).round();
+        say(format_args!("{}: solved {count} of {} tangles.", row.method, row.trials));
     }
     plot(&run, &own_depths, [("", &trials[..made]), (", your meshes", &trials[made..])])?;
     #[cfg(feature = "viewer")]
