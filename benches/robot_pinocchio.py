@@ -4,6 +4,7 @@
 
 PROBLEMS has a folder of sceneN.yaml and requestN.yaml for each family. The robot may have no continuous or mimic
 joint. In each scene the peer gets the fastest of its set-ups in a trial: all pairs, or one of its broad phases.
+Some of those miss collisions that its test of all pairs finds, and are left out of the scenes where they do.
 """
 
 import argparse
@@ -99,12 +100,14 @@ def in_scene(urdf: Path, srdf: Path, file: Path, winners: Counter[str]) -> dict[
         rows = np.ascontiguousarray(batch[:, [names.index(name) for name in order]])
         return Work(count, [partial(test, row) for row in rows], [idle] * len(rows))
 
-    trial = race({name: peer(test, poses[:100], 100) for name, test in tests.items()}, rounds=2)
+    truth = checker.collide(poses).tolist()
+    right = [name for name, test in tests.items() if [call() for call in peer(test, poses, 1).calls] == truth]
+    if "all pairs" not in right:
+        raise SystemExit(f"Pinocchio and Osculate disagree on a pose in {file}")
+    trial = race({name: peer(tests[name], poses[:100], 100) for name in right}, rounds=2)
     best = min(trial, key=trial.__getitem__)
     winners[best] += 1
     at_poses = peer(tests[best], poses, len(poses))
-    if not np.array_equal(checker.collide(poses), np.array([call() for call in at_poses.calls])):
-        raise SystemExit(f"{best} and Osculate disagree on a pose in {file}")
     samples = np.linspace(edges[:, 0], edges[:, 1], EDGE_SAMPLES, axis=1).reshape(-1, len(names))
     sides = {
         "Pose": (Work(len(poses), [partial(checker.collide, poses)]), at_poses),
