@@ -57,7 +57,7 @@ def main() -> None:
     wire = osculate.robot.SceneObject("wire", osculate.robot.Cylinder(0.0005, 3), [0.3, 0, 0])
     checker = osculate.robot.Checker(arm, osculate.robot.Scene([wire]))
     ends = np.array([checker.pose({"lift": 1, "turn": turn}) for turn in (-1, 1)])
-    print("The straight edge meets:", checker.sweep(ends).items)
+    print("The straight edge meets:", checker.sweep(ends).pair)
     path = plan(arm, checker, ends)
     print(f"OMPL's path has {len(path)} poses, and is proven free: {checker.is_free(path)}")
 

@@ -158,6 +158,6 @@ def test_a_cape_is_untangled_and_keeps_its_texture_coordinates(tmp_path):
     osculate.write_mesh(tmp_path / "free.obj", osculate.Mesh(done.vertices, cape.faces), like=source)
     rest = [re.sub(r"(?m)^v .*", "", path.read_text()) for path in (source, tmp_path / "free.obj")]
     assert rest[0] == rest[1] and (osculate.load(tmp_path / "free.obj").vertices == done.vertices).all()
-    for wrong, words in [({"free": cape.vertices}, "not free"), ({"pinned": [-1]}, "whole numbers")]:
+    for wrong, words in [({"start": cape.vertices}, "not free"), ({"pinned": [-1]}, "whole numbers")]:
         with pytest.raises(ValueError, match=words):
             cloth.untangle(**wrong)

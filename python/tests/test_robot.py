@@ -61,7 +61,8 @@ def test_tasks_are_kept_free_and_measured(arm, model):
     pin = robot.SceneObject("pin", robot.Box([0.002] * 3), (hand @ [0.025, 0, 0.05, 1])[:3])
     tasks = [robot.Task(pose), robot.Task([pose], robot.Scene([pin]))]
     before = robot.measure(arm, model, poses=0, keep_free=tasks).keep_free
-    assert before.free == 2 and 1 in before.lost and ("hand", "pin") in [p.links for p in before.poses.pairs]
+    assert before.free == 2 and 1 in before.lost
+    assert ("hand", "pin") in [pair.links for pair in before.blocked_poses.pairs]
     taught = robot.pack(arm, 40, effort=1, keep_free=tasks)
     assert robot.measure(arm, taught, poses=0, keep_free=tasks).keep_free.kept == 2
     with pytest.raises(ValueError, match="a task's poses"):
